@@ -1,0 +1,92 @@
+// All that the layers above know of an architecture, and of one configured core of it.
+#ifndef ISA_ARCH_H
+#define ISA_ARCH_H
+
+#include <stddef.h>
+
+#include "isa/operation.h"
+
+enum register_group {
+    REGISTERS_GENERAL, // `gpr`
+    REGISTERS_FLOAT,   // `fpr`
+    REGISTERS_USER,    // Other registers that are fault targets by default.
+    REGISTERS_SYSTEM,  // Targets only when named.
+};
+
+struct register_info {
+    const char *name;
+    const char *abi_name; // Or NULL.
+    uint8_t slot;
+    uint8_t words; // 1, or 2 with the low half in `slot` and the high half after it.
+    enum register_group group;
+    uint32_t mask; // The bits of each word that hold state; the rest are hard-wired.
+};
+
+// The instruction categories of Ayatolahi and Sangchoolie (2011), Table 3.1.
+enum category {
+    CATEGORY_LOAD,
+    CATEGORY_STORE,
+    CATEGORY_ARITHMETIC,
+    CATEGORY_BRANCH,
+    CATEGORY_LOGICAL,
+    CATEGORY_PROCESSOR,
+    CATEGORY_COUNT
+};
+
+// What can go wrong in a shared operation. Each architecture has its own exception for it.
+enum access_fault {
+    FAULT_FETCH,
+    FAULT_LOAD,
+    FAULT_STORE,
+    FAULT_MISALIGNED_DATA,
+    FAULT_MISALIGNED_JUMP,
+    FAULT_COUNT
+};
+
+enum misalignment { MISALIGNED_WORKS, MISALIGNED_TRUNCATES, MISALIGNED_TRAPS };
+
+enum {
+    EXCEPTION_NONE = 0,
+    EXCEPTION_LIMIT = 32,
+    DECODE_WINDOW = 3,
+    DISASSEMBLY_SIZE = 64,
+};
+
+struct core {
+    const struct arch *arch;
+    uint32_t pc_mask; // The bits that the program counter has.
+    enum misalignment misaligned_data;
+    bool traps_misaligned_jumps;
+};
+
+struct arch {
+    const char *name;
+    uint16_t elf_machine;
+    bool big_endian;
+
+    const struct register_info *registers; // The general ones first, in order.
+    size_t register_count;
+    uint8_t slots_used; // Of the register file; at least REG_PRIVATE.
+    uint8_t stack_pointer, return_address, first_argument;
+
+    const char *const *exception_names; // By number; 0 is EXCEPTION_NONE.
+    unsigned exception_count;
+    uint8_t exception_for[FAULT_COUNT];
+
+    // Sets the registers that do not start at zero.
+    void (*reset)(const struct core *core, uint32_t *registers);
+    // Decodes words[0]; every word has a result. Those after it affect only the cycles.
+    struct op (*decode)(const struct core *core, const uint32_t words[DECODE_WINDOW]);
+    // Thread-safe.
+    void (*disassemble)(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]);
+    enum category (*category)(uint32_t word);
+};
+
+// These give NULL when there is none.
+const struct arch *arch_for_elf_machine(unsigned elf_machine);
+const struct register_info *arch_register_named(const struct arch *arch, const char *name);
+const struct register_info *arch_register_in_slot(const struct arch *arch, unsigned slot);
+
+const char *category_name(enum category category);
+
+#endif
