@@ -1,0 +1,96 @@
+// The instruction tables: a file for each chapter of the manual, a row for each instruction.
+//
+//     {"mulli", D_FORM(7), PPC_MULTIPLY, rd_ra_simm, {.kind = OP_MULTIPLY}}
+//
+// The first row that matches a word wins, so an extended mnemonic with a meaning or a cost of its
+// own stands before its general form. No row looks at reserved bits, since the core ignores them.
+#ifndef ISA_PPC_INSTRUCTION_H
+#define ISA_PPC_INSTRUCTION_H
+
+#include <stddef.h>
+
+#include "isa/ppc/fields.h"
+#include "isa/ppc/state.h"
+
+// Instructions of a class have the same category and timing.
+enum ppc_class {
+    PPC_ARITHMETIC,
+    PPC_MULTIPLY,
+    PPC_DIVIDE,
+    PPC_LOGICAL,
+    PPC_LOAD_IMMEDIATE,
+    PPC_LOAD,
+    PPC_LOAD_MULTIPLE,
+    PPC_STORE,
+    PPC_STORE_MULTIPLE,
+    PPC_BRANCH,
+    PPC_CONTROL,
+    PPC_SERIALISING,
+    PPC_CONTEXT_SWITCH,
+    PPC_CLASS_COUNT
+};
+
+struct ppc_encoding {
+    uint32_t mask, match;
+    bool has_oe;
+};
+
+struct ppc_instruction {
+    const char *mnemonic;
+    struct ppc_encoding encoding;
+    enum ppc_class class;
+    // Completes `op` from the word's fields; NULL if it is complete. A helper reads the word
+    // itself, and its operands serve only to time the instruction before it.
+    void (*operands)(struct op *op, uint32_t word);
+    struct op op;
+};
+
+struct ppc_chapter {
+    const struct ppc_instruction *rows;
+    size_t count;
+};
+
+// clang-format off
+#define ENCODING(opcd, mask, match, has_oe) \
+    {WORD_BITS(0, 5) | (mask), (uint32_t)(opcd) << 26 | (match), has_oe}
+#define D_FORM(opcd) ENCODING(opcd, 0, 0, false)
+#define X_FORM(opcd, xo) ENCODING(opcd, WORD_BITS(21, 30), (xo) << 1, false)
+#define XO_FORM(xo) ENCODING(31, WORD_BITS(22, 30), (xo) << 1, true)
+#define A_FORM(opcd, xo) ENCODING(opcd, WORD_BITS(26, 30), (xo) << 1, false)
+// The halves of an SPR's number are swapped in the word.
+#define SPR_FIELD(spr) (((spr) & 31) << 16 | ((spr) >> 5) << 11)
+#define XFX_FORM(xo, spr) ENCODING(31, WORD_BITS(11, 30), SPR_FIELD(spr) | (xo) << 1, false)
+#define MFSPR(spr) XFX_FORM(XO_MFSPR, spr)
+#define MTSPR(spr) XFX_FORM(XO_MTSPR, spr)
+
+#define HELPER(function) {.kind = OP_HELPER, .helper = (function)}
+#define COMPUTE(function) {.kind = OP_COMPUTE, .compute = (function)}
+#define NO_EFFECT {.kind = OP_ADD}
+#define CHAPTER(rows) {rows, sizeof(rows) / sizeof((rows)[0])}
+// clang-format on
+
+enum { XO_MFSPR = 339, XO_MTSPR = 467 };
+enum { PPC_TAKEN_BRANCH_CYCLES = 2 };
+
+extern const struct ppc_chapter ppc_arithmetic, ppc_logical, ppc_load_store, ppc_multiple,
+    ppc_branches, ppc_control, ppc_float, ppc_supervisor;
+// All of them in the order of search, then NULL.
+extern const struct ppc_chapter *const ppc_chapters[];
+extern const struct ppc_instruction ppc_illegal;
+
+// Gives &ppc_illegal when no row matches.
+const struct ppc_instruction *ppc_find(uint32_t word);
+// The row's operation with the word's operands, not yet timed.
+struct op ppc_lower(const struct ppc_instruction *row, uint32_t word);
+
+// The members of ppc_arch.
+struct op ppc_decode(const struct core *core, const uint32_t words[DECODE_WINDOW]);
+void ppc_disassemble(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]);
+enum category ppc_category(uint32_t word);
+
+static inline void record_if_rc(struct op *op, uint32_t word) {
+    if (field_rc(word))
+        op->flags |= OP_RECORD;
+}
+
+#endif
