@@ -1,0 +1,125 @@
+// Pruning is only as right as the read and write sets. These properties hold for every core.
+#include <string.h>
+
+#include "isa/ppc/ppc.h"
+#include "tests/unit/isa/bench.h"
+#include "tests/unit/isa/ppc_words.h"
+#include "tests/unit/runner.h"
+
+enum { TRIALS = 50000, SEED = 1 };
+
+// About one address in four is a bus error.
+#define MIRRORED_ADDRESS_BITS (~(uint32_t)(BENCH_MEMORY_SIZE - 1) & ~0x10000000U)
+
+static const struct subject {
+    const struct core *core;
+    uint32_t (*likely_instruction)(GRand *random); // g_rand_int will do for a dense encoding.
+} subjects[] = {
+    {&ppc_mpc565_core, ppc_random_word},
+};
+
+// Gives what is wrong, or NULL.
+typedef const char *property(const struct bench *bench, GRand *random);
+
+static struct bench random_bench(const struct subject *subject, GRand *random) {
+    struct bench bench = {.core = subject->core, .ignored_address_bits = MIRRORED_ADDRESS_BITS};
+    bench.pc = g_rand_int(random) & subject->core->pc_mask;
+    for (size_t i = 0; i < DECODE_WINDOW; i++)
+        bench.words[i] =
+            g_rand_int(random) % 8 ? subject->likely_instruction(random) : g_rand_int(random);
+    randomise_state(&bench, random);
+    return bench;
+}
+
+static void check_on_random_benches(const struct subject *subject, property *find_flaw) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct bench bench = random_bench(subject, random);
+        const char *flaw = find_flaw(&bench, random);
+        if (flaw)
+            ck_abort_msg("%s, trial %d: %08x %s", subject->core->arch->name, trial, bench.words[0],
+                         flaw);
+    }
+}
+
+// `outside`, with the bits that `set` has taken from `inside`.
+static struct bits blend(const struct bits *set, const struct bits *inside,
+                         const struct bits *outside) {
+    struct bits result = *outside;
+    for (size_t i = 0; i < REG_FILE_SIZE; i++)
+        result.registers[i] ^= (inside->registers[i] ^ outside->registers[i]) & set->registers[i];
+    for (size_t i = 0; i < BENCH_MEMORY_SIZE; i++)
+        result.memory[i] ^= (uint8_t)((inside->memory[i] ^ outside->memory[i]) & set->memory[i]);
+    return result;
+}
+
+static bool same_bits(const struct bits *a, const struct bits *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static bool same_results(const struct cpu *a, const struct cpu *b) {
+    return a->next_pc == b->next_pc && a->cycles == b->cycles && a->exception == b->exception &&
+           a->has_fault == b->has_fault && a->fault == b->fault &&
+           a->fault_address == b->fault_address;
+}
+
+static const char *depends_on_unread_bits(const struct bench *bench, GRand *random) {
+    struct step first = bench_step(bench);
+    struct bench other = *bench;
+    randomise_state(&other, random);
+    other.state = blend(&first.read, &bench->state, &other.state);
+    struct step second = bench_step(&other);
+    if (!same_results(&first.cpu, &second.cpu))
+        return "changed its successor, cycles or exception";
+    if (!same_bits(&first.read, &second.read) || !same_bits(&first.written, &second.written))
+        return "changed its read or write set";
+    struct bits expected = blend(&first.written, &first.state, &other.state);
+    return same_bits(&second.state, &expected) ? NULL : "changed its result";
+}
+
+static const char *changes_unwritten_bits(const struct bench *bench, GRand *random) {
+    (void)random;
+    struct step step = bench_step(bench);
+    struct bits expected = blend(&step.written, &step.state, &bench->state);
+    return same_bits(&step.state, &expected) ? NULL : "changed a bit outside its write set";
+}
+
+static const char *reports_false_sites(const struct bench *bench, GRand *random) {
+    (void)random;
+    const struct arch *arch = bench->core->arch;
+    struct step step = bench_step(bench);
+    for (unsigned slot = 0; slot < arch->slots_used; slot++)
+        if ((step.read.registers[slot] | step.written.registers[slot]) & ~state_bits(arch, slot))
+            return "touched a hard-wired bit";
+    return step.read_its_own_result ? "read what it had just written" : NULL;
+}
+
+static const char *lacks_a_defined_result(const struct bench *bench, GRand *random) {
+    (void)random;
+    const struct arch *arch = bench->core->arch;
+    struct cpu cpu = bench_step(bench).cpu;
+    char text[DISASSEMBLY_SIZE] = "";
+    arch->disassemble(bench->words[0], bench->pc, text);
+    if (cpu.cycles == 0 || (cpu.next_pc & ~bench->core->pc_mask))
+        return "took no time or left an impossible PC";
+    if (cpu.exception >= arch->exception_count || !arch->exception_names[cpu.exception])
+        return "raised a nameless exception";
+    return text[0] && arch->category(bench->words[0]) < CATEGORY_COUNT ? NULL
+                                                                       : "has no text or category";
+}
+
+TEST_EACH(bits_that_are_not_read_have_no_influence, subjects) {
+    check_on_random_benches(&subjects[_i], depends_on_unread_bits);
+}
+
+TEST_EACH(bits_that_are_not_written_do_not_change, subjects) {
+    check_on_random_benches(&subjects[_i], changes_unwritten_bits);
+}
+
+TEST_EACH(only_state_from_before_the_instruction_is_read, subjects) {
+    check_on_random_benches(&subjects[_i], reports_false_sites);
+}
+
+TEST_EACH(every_word_has_a_defined_result, subjects) {
+    check_on_random_benches(&subjects[_i], lacks_a_defined_result);
+}

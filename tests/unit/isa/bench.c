@@ -1,0 +1,96 @@
+#include "tests/unit/isa/bench.h"
+
+struct recorder {
+    struct watcher watcher; // First, so that the callbacks can find the rest.
+    const struct bench *bench;
+    struct step *step;
+};
+
+static void note_register(struct watcher *watcher, enum access_kind kind, uint32_t slot,
+                          uint32_t bits) {
+    struct step *step = ((struct recorder *)watcher)->step;
+    if (kind == ACCESS_WRITE) {
+        step->written.registers[slot] |= bits;
+    } else {
+        step->read.registers[slot] |= bits;
+        step->read_its_own_result |= (step->written.registers[slot] & bits) != 0;
+    }
+}
+
+static unsigned byte_shift(const struct cpu *cpu, unsigned index, unsigned bytes) {
+    return 8 * (cpu->core->arch->big_endian ? bytes - 1 - index : index);
+}
+
+static bool find_in_memory(const struct recorder *recorder, uint32_t *address, unsigned bytes) {
+    *address &= ~recorder->bench->ignored_address_bits;
+    return *address <= BENCH_MEMORY_SIZE - bytes;
+}
+
+static bool load(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t *value) {
+    struct recorder *recorder = (struct recorder *)cpu->watcher;
+    if (!find_in_memory(recorder, &address, bytes))
+        return false;
+    *value = 0;
+    for (unsigned i = 0; i < bytes; i++) {
+        *value |= (uint32_t)recorder->step->state.memory[address + i] << byte_shift(cpu, i, bytes);
+        recorder->step->read.memory[address + i] = UINT8_MAX;
+    }
+    return true;
+}
+
+static bool store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t value) {
+    struct recorder *recorder = (struct recorder *)cpu->watcher;
+    if (!find_in_memory(recorder, &address, bytes))
+        return false;
+    for (unsigned i = 0; i < bytes; i++) {
+        recorder->step->state.memory[address + i] = (uint8_t)(value >> byte_shift(cpu, i, bytes));
+        recorder->step->written.memory[address + i] = UINT8_MAX;
+    }
+    return true;
+}
+
+struct step bench_step(const struct bench *bench) {
+    static const struct cpu_bus bus = {load, store};
+    struct step step = {.state = bench->state};
+    struct recorder recorder = {{note_register}, bench, &step};
+    struct cpu cpu = {.core = bench->core,
+                      .bus = &bus,
+                      .watcher = &recorder.watcher,
+                      .registers = step.state.registers,
+                      .pc = bench->pc,
+                      .word = bench->words[0]};
+    struct op op = bench->core->arch->decode(bench->core, bench->words);
+    cpu_execute(&cpu, &op);
+    step.cpu = cpu;
+    step.cpu.watcher = NULL;
+    step.cpu.registers = NULL;
+    return step;
+}
+
+uint32_t random_value(GRand *random) {
+    static const uint32_t edges[] = {0, 0, 0, 32, 0x8000, 0x80000000, 0x80000000};
+    uint32_t value = g_rand_int(random);
+    switch (g_rand_int(random) % 4) {
+    case 0:
+        return value >> (g_rand_int(random) % 32);
+    case 1:
+        return value;
+    default:
+        return edges[value % G_N_ELEMENTS(edges)] + g_rand_int(random) % 3 - 1;
+    }
+}
+
+uint32_t state_bits(const struct arch *arch, unsigned slot) {
+    const struct register_info *info = arch_register_in_slot(arch, slot);
+    if (info)
+        return info->mask;
+    return slot >= REG_PRIVATE && slot < arch->slots_used ? UINT32_MAX : 0;
+}
+
+void randomise_state(struct bench *bench, GRand *random) {
+    const struct arch *arch = bench->core->arch;
+    for (unsigned slot = 0; slot < arch->slots_used; slot++)
+        bench->state.registers[slot] = random_value(random) & state_bits(arch, slot);
+    for (unsigned i = 0; i < BENCH_MEMORY_SIZE; i++)
+        bench->state.memory[i] = (uint8_t)g_rand_int(random);
+}
