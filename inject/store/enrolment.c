@@ -1,0 +1,106 @@
+#include "inject/store/enrolment.h"
+
+#include "inject/store/job.h"
+
+struct enrolment {
+    struct store *store;
+    const struct new_campaign *campaign;
+    struct job job;
+    struct stored_campaign *stored;
+};
+
+static bool write_facts(const struct enrolment *enrolment, GError **error) {
+    const struct campaign_facts *facts = &enrolment->campaign->facts;
+    const uint64_t columns[] = {
+        (uint64_t)enrolment->job.id,
+        enrolment->campaign->model_version,
+        facts->instructions,
+        facts->cycles,
+        facts->clock_hz,
+        facts->planned,
+        facts->is_sampled,
+        facts->population,
+        facts->total_weight,
+        facts->target_bits,
+        facts->scope_cycles,
+    };
+    g_autoptr(sqlite3_stmt) insert = sql_prepare(
+        enrolment->store, error, "INSERT INTO campaign VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)");
+    if (!insert)
+        return false;
+    sql_bind_numbers(insert, columns, G_N_ELEMENTS(columns));
+    return sql_execute(enrolment->store, insert, error);
+}
+
+static bool write_kinds(const struct enrolment *enrolment, GError **error) {
+    g_assert(enrolment->campaign->kind_count <= VERDICT_KIND_LIMIT);
+    for (unsigned i = 0; i < enrolment->campaign->kind_count; i++) {
+        const struct verdict_kind *kind = &enrolment->campaign->kinds[i];
+        if (!sql_run(enrolment->store, error, "INSERT INTO kind VALUES(%" PRId64 ", %u, %Q, %Q)",
+                     enrolment->job.id, i, outcome_name(kind->outcome), kind->detail))
+            return false;
+    }
+    return true;
+}
+
+static bool write_labels(const struct enrolment *enrolment, GError **error) {
+    for (const char *const *label = enrolment->campaign->labels; label && *label; label++) {
+        g_auto(GStrv) parts = g_strsplit(*label, "=", 2);
+        if (g_strv_length(parts) < 2 || !*parts[0])
+            return refuse(error, "--label %s: write KEY=VALUE, such as length=99", *label);
+        if (!sql_run(enrolment->store, error, "REPLACE INTO label VALUES(%" PRId64 ", %Q, %Q)",
+                     enrolment->job.id, parts[0], parts[1]))
+            return false;
+    }
+    return true;
+}
+
+static bool are_same_facts(const struct campaign_facts *a, const struct campaign_facts *b) {
+    return a->instructions == b->instructions && a->cycles == b->cycles &&
+           a->planned == b->planned && a->population == b->population &&
+           a->total_weight == b->total_weight;
+}
+
+static bool are_same_kinds(const struct stored_campaign *stored,
+                           const struct new_campaign *wanted) {
+    for (unsigned i = 0; i < MIN(stored->kind_count, wanted->kind_count); i++)
+        if (stored->kinds[i].outcome != wanted->kinds[i].outcome ||
+            g_strcmp0(stored->kinds[i].detail, wanted->kinds[i].detail) != 0)
+            return false;
+    return stored->kind_count == wanted->kind_count;
+}
+
+// Facts and kinds follow from the options, so if they differ the model did, whatever its number.
+static bool check_model(const struct enrolment *enrolment, GError **error) {
+    const struct stored_campaign *stored = enrolment->stored;
+    const struct new_campaign *wanted = enrolment->campaign;
+    return (stored->model_version == wanted->model_version &&
+            are_same_facts(&stored->facts, &wanted->facts) && are_same_kinds(stored, wanted)) ||
+           job_refuse(enrolment->store, &enrolment->job,
+                      "from another version of the machine model", error);
+}
+
+static bool create_or_match(struct enrolment *enrolment, GError **error) {
+    const struct options *options = enrolment->campaign->options;
+    if (enrolment->job.id && !enrolment->campaign->replaces)
+        return job_check_options(enrolment->store, &enrolment->job, options, error);
+    return job_create(enrolment->store, &enrolment->job, options, error) &&
+           write_facts(enrolment, error) && write_kinds(enrolment, error);
+}
+
+static bool enrol(void *context, GError **error) {
+    struct enrolment *enrolment = context;
+    if (!job_find(enrolment->store, &enrolment->job, error) || !create_or_match(enrolment, error) ||
+        !write_labels(enrolment, error))
+        return false;
+    enrolment->stored = reader_campaign(enrolment->store, enrolment->job.name, error);
+    return enrolment->stored && check_model(enrolment, error);
+}
+
+struct stored_campaign *enrol_campaign(struct store *store, const struct new_campaign *campaign,
+                                       GError **error) {
+    struct enrolment enrolment = {store, campaign, {"campaign", campaign->name, 0}, NULL};
+    if (!sql_transaction(store, enrol, &enrolment, error))
+        g_clear_pointer(&enrolment.stored, stored_campaign_free);
+    return enrolment.stored;
+}

@@ -1,0 +1,27 @@
+// What campaigns and traces share: a name, and options with their files. Private to this folder.
+#ifndef INJECT_STORE_JOB_H
+#define INJECT_STORE_JOB_H
+
+#include "inject/store/sql.h"
+
+struct job {
+    const char *type; // "campaign" or "trace".
+    const char *name;
+    int64_t id; // 0 when the database has no such job.
+};
+
+// These set `job->id`. Creating deletes the job that was found, if one was.
+bool job_find(struct store *store, struct job *job, GError **error);
+bool job_create(struct store *store, struct job *job, const struct options *options,
+                GError **error);
+
+struct options *job_options(struct store *store, int64_t id, GError **error);
+
+// Refuses options that differ from the stored ones, and says how.
+bool job_check_options(struct store *store, const struct job *job, const struct options *options,
+                       GError **error);
+// `difference` completes "already has a campaign 'x'". Gives false.
+bool job_refuse(const struct store *store, const struct job *job, const char *difference,
+                GError **error);
+
+#endif

@@ -1,0 +1,157 @@
+#include "inject/store/reader.h"
+
+#include "inject/store/job.h"
+
+struct name_reading {
+    struct store *store;
+    GPtrArray *names;
+};
+
+static bool read_name(void *context, sqlite3_stmt *row, GError **error) {
+    struct name_reading *reading = context;
+    if (!sql_text(row, 0))
+        return sql_damaged(reading->store, "a campaign has no name", error);
+    g_ptr_array_add(reading->names, g_strdup(sql_text(row, 0)));
+    return true;
+}
+
+// Adds to `names` unless it has some already.
+static bool find_names(struct store *store, const char *comparison, const char *pattern,
+                       GPtrArray *names, GError **error) {
+    struct name_reading reading = {store, names};
+    return names->len > 0 ||
+           sql_each(store, read_name, &reading, error,
+                    "SELECT name FROM job WHERE type = 'campaign' AND name %s %Q ORDER BY id",
+                    comparison, pattern);
+}
+
+static bool refuse_name(struct store *store, const char *name, GError **error) {
+    enum { SHOWN = 8 };
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+    if (!find_names(store, "GLOB", "*", all, error))
+        return false;
+    if (all->len == 0)
+        return refuse(error, "%s holds no campaign; add one with flipsim campaign", store->path);
+    g_autoptr(GString) list = g_string_new(all->pdata[0]);
+    for (unsigned i = 1; i < MIN(all->len, SHOWN); i++)
+        g_string_append_printf(list, ", %s", (char *)all->pdata[i]);
+    return refuse(error, "%s has no campaign '%s'; choose from %s%s", store->path, name, list->str,
+                  all->len > SHOWN ? ", ..." : "");
+}
+
+char **reader_names(struct store *store, const char *pattern, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    if (!find_names(store, "=", pattern, names, error) ||
+        !find_names(store, "GLOB", pattern ? pattern : "*", names, error) ||
+        (names->len == 0 && !refuse_name(store, pattern ? pattern : "*", error)))
+        return NULL;
+    g_ptr_array_add(names, NULL);
+    return (char **)g_ptr_array_free(g_steal_pointer(&names), false);
+}
+
+struct campaign_reading {
+    struct store *store;
+    struct stored_campaign *campaign;
+};
+
+static bool are_facts_possible(const struct campaign_facts *facts, uint64_t faults) {
+    return faults <= facts->planned && facts->planned <= facts->population &&
+           (facts->is_sampled || facts->planned == facts->population) &&
+           facts->total_weight <= (long double)facts->target_bits * facts->scope_cycles;
+}
+
+static bool read_facts(void *context, sqlite3_stmt *row, GError **error) {
+    struct campaign_reading *reading = context;
+    struct stored_campaign *campaign = reading->campaign;
+    uint64_t column[12];
+    bool are_numbers = sql_numbers(row, column, G_N_ELEMENTS(column));
+    campaign->id = (int64_t)column[0];
+    campaign->model_version = (unsigned)column[1];
+    campaign->facts = (struct campaign_facts){
+        .instructions = column[2],
+        .cycles = column[3],
+        .clock_hz = column[4],
+        .planned = column[5],
+        .is_sampled = column[6],
+        .population = column[7],
+        .total_weight = column[8],
+        .target_bits = column[9],
+        .scope_cycles = column[10],
+    };
+    campaign->faults = column[11];
+    return (are_numbers && are_facts_possible(&campaign->facts, campaign->faults)) ||
+           sql_damaged(reading->store, "a campaign's totals are impossible", error);
+}
+
+// OUTCOME_COUNT when there is none.
+static enum outcome outcome_named(const char *name) {
+    enum outcome outcome = 0;
+    while (outcome < OUTCOME_COUNT && g_strcmp0(name, outcome_name(outcome)) != 0)
+        outcome++;
+    return outcome;
+}
+
+static bool read_kind(void *context, sqlite3_stmt *row, GError **error) {
+    struct campaign_reading *reading = context;
+    struct stored_campaign *campaign = reading->campaign;
+    enum outcome outcome = outcome_named(sql_text(row, 1));
+    const char *detail = sql_text(row, 2);
+    uint64_t number;
+    if (!sql_numbers(row, &number, 1) || number != campaign->kind_count ||
+        number >= VERDICT_KIND_LIMIT || outcome == OUTCOME_COUNT)
+        return sql_damaged(reading->store, "a kind of verdict is malformed", error);
+    campaign->kinds[campaign->kind_count++] = (struct verdict_kind){
+        outcome, detail ? g_string_chunk_insert(campaign->strings, detail) : NULL};
+    return true;
+}
+
+static bool read_label(void *context, sqlite3_stmt *row, GError **error) {
+    struct campaign_reading *reading = context;
+    if (!sql_text(row, 0))
+        return sql_damaged(reading->store, "a label is malformed", error);
+    g_ptr_array_add(reading->campaign->labels, g_strdup(sql_text(row, 0)));
+    return true;
+}
+
+static bool read_campaign(struct store *store, struct stored_campaign *campaign, GError **error) {
+    struct campaign_reading reading = {store, campaign};
+    return sql_each(store, read_facts, &reading, error,
+                    "SELECT id, model_version, instructions, cycles, clock_hz, planned, is_sampled,"
+                    " population, total_weight, target_bits, scope_cycles, faults"
+                    " FROM job LEFT JOIN campaign ON job = id"
+                    " WHERE type = 'campaign' AND name = %Q",
+                    campaign->name) &&
+           (campaign->id || refuse_name(store, campaign->name, error)) &&
+           sql_each(store, read_kind, &reading, error,
+                    "SELECT number, outcome, detail FROM kind WHERE job = %" PRId64 " ORDER BY 1",
+                    campaign->id) &&
+           sql_each(store, read_label, &reading, error,
+                    "SELECT key || '=' || value FROM label WHERE job = %" PRId64 " ORDER BY key",
+                    campaign->id);
+}
+
+struct stored_campaign *reader_campaign(struct store *store, const char *name, GError **error) {
+    OWNED(stored_campaign) campaign = g_new0(struct stored_campaign, 1);
+    campaign->strings = g_string_chunk_new(1 << 10);
+    campaign->labels = g_ptr_array_new_with_free_func(g_free);
+    campaign->name = g_string_chunk_insert(campaign->strings, name);
+    return read_campaign(store, campaign, error) ? g_steal_pointer(&campaign) : NULL;
+}
+
+void stored_campaign_free(struct stored_campaign *campaign) {
+    if (!campaign)
+        return;
+    g_ptr_array_unref(campaign->labels);
+    g_string_chunk_free(campaign->strings);
+    g_free(campaign);
+}
+
+struct options *reader_options(struct store *store, const struct stored_campaign *campaign,
+                               GError **error) {
+    OWNED(options) options = job_options(store, campaign->id, error);
+    if (!options)
+        return NULL;
+    const struct option_value *program = options_find(options, "program");
+    bool is_whole = (program && program->file) || sql_damaged(store, "a program is missing", error);
+    return is_whole ? g_steal_pointer(&options) : NULL;
+}

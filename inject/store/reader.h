@@ -1,0 +1,42 @@
+// Reads campaigns back. The file may be someone else's, so all that comes out has been checked.
+//
+//     OWNED(stored_campaign) campaign = reader_campaign(store, "crc32", error);
+//     reader_sites(store, campaign, count_site, &counts, error);
+#ifndef INJECT_STORE_READER_H
+#define INJECT_STORE_READER_H
+
+#include "inject/store/store.h"
+
+struct stored_campaign {
+    int64_t id;
+    const char *name;
+    unsigned model_version;
+    struct campaign_facts facts;
+    uint64_t faults; // Stored when this was read. A running campaign goes on adding.
+    struct verdict_kind kinds[VERDICT_KIND_LIMIT];
+    unsigned kind_count;
+    GPtrArray *labels; // KEY=VALUE, by key.
+    GStringChunk *strings;
+};
+
+// The campaign of exactly that name, or else those that match it as a glob, oldest first. NULL
+// matches all. Finding none is an error. Free the list with g_strfreev.
+char **reader_names(struct store *store, const char *pattern, GError **error);
+
+struct stored_campaign *reader_campaign(struct store *store, const char *name, GError **error);
+void stored_campaign_free(struct stored_campaign *campaign);
+DEFINE_OWNED(stored_campaign)
+
+// With the contents of their files, and `is_stored` set. The caller frees them.
+struct options *reader_options(struct store *store, const struct stored_campaign *campaign,
+                               GError **error);
+
+// There is a verdict for each bit. All of it lasts until the visitor returns. Only a machine can
+// tell whether `place` is one of its words.
+typedef void site_visitor(void *context, const struct site *site, const struct verdict *verdicts);
+
+// Visits every site in order of id.
+bool reader_sites(struct store *store, const struct stored_campaign *campaign, site_visitor *visit,
+                  void *context, GError **error);
+
+#endif

@@ -1,0 +1,33 @@
+// Writes a campaign as it goes, so that a killed one resumes. One thread at a time may call it.
+#ifndef INJECT_STORE_RECORDER_H
+#define INJECT_STORE_RECORDER_H
+
+#include "inject/store/store.h"
+
+struct new_campaign {
+    const char *name;
+    bool replaces;
+    const struct options *options; // All that decides the rows, "program" among them.
+    const char *const *labels;     // KEY=VALUE; ends with NULL.
+    unsigned model_version;
+    struct campaign_facts facts;
+    const struct verdict_kind *kinds;
+    unsigned kind_count;
+};
+
+// Creates the campaign, or takes up the one of that name if it is the same.
+struct recorder *recorder_begin(struct store *store, const struct new_campaign *campaign,
+                                GError **error);
+void recorder_free(struct recorder *recorder);
+DEFINE_OWNED(recorder)
+
+// What the database held when the recorder began. These are safe beside recorder_add.
+uint64_t recorder_resumed_faults(const struct recorder *recorder);
+bool recorder_has_site(const struct recorder *recorder, uint64_t site_id);
+
+// Chunks may come in any order. They reach the disk within about half a second of the next call.
+bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError **error);
+// Commits the rest. The campaign is complete once it has all its planned faults.
+bool recorder_finish(struct recorder *recorder, GError **error);
+
+#endif

@@ -1,0 +1,96 @@
+#include "inject/store/schema.h"
+
+#include "inject/store/packing.h"
+
+#define REGISTER_COLUMNS                                                        \
+    "r0, r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, r13, r14, r15,\n  " \
+    "r16, r17, r18, r19, r20, r21, r22, r23, r24, r25, r26, r27, r28, r29, r30, r31"
+
+// Ids of jobs are never used again, so that a writer notices when its campaign is replaced.
+static const char tables[] =
+    "CREATE TABLE job(id INTEGER PRIMARY KEY AUTOINCREMENT, type TEXT, name TEXT,\n"
+    "  UNIQUE(type, name));"
+    "CREATE TABLE file(sha256 TEXT PRIMARY KEY, contents BLOB);"
+    "CREATE TABLE option(job INT, position INT, name TEXT, text TEXT, path_start INT, file TEXT,\n"
+    "  PRIMARY KEY(job, position)) WITHOUT ROWID;"
+    "CREATE TABLE label(job INT, key TEXT, value TEXT, PRIMARY KEY(job, key)) WITHOUT ROWID;"
+    "CREATE TABLE campaign(job INTEGER PRIMARY KEY, model_version INT, instructions INT,\n"
+    "  cycles INT, clock_hz INT, planned INT, is_sampled INT, population INT, total_weight INT,\n"
+    "  target_bits INT, scope_cycles INT, faults INT);"
+    "CREATE TABLE kind(job INT, number INT, outcome TEXT, detail TEXT,\n"
+    "  PRIMARY KEY(job, number)) WITHOUT ROWID;"
+    "CREATE TABLE location(job INT, place INT, name TEXT, PRIMARY KEY(job, place)) WITHOUT ROWID;"
+    "CREATE TABLE site(job INT, id INT, time INT, cycle INT, weight INT, pc INT, place INT,\n"
+    "  first_bit INT, per_read INT, verdicts TEXT, latencies TEXT, cycle_latencies TEXT,\n"
+    "  PRIMARY KEY(job, id)) WITHOUT ROWID;"
+    "CREATE TABLE step(job INT, time INT, pc INT, cycle INT,\n  " REGISTER_COLUMNS ",\n"
+    "  PRIMARY KEY(job, time)) WITHOUT ROWID;"
+    "CREATE TABLE bit(n INTEGER PRIMARY KEY);"
+    "WITH RECURSIVE up(n) AS (VALUES(0) UNION ALL SELECT n + 1 FROM up WHERE n < 31)"
+    "  INSERT INTO bit SELECT n FROM up;";
+
+static const char plain_views[] =
+    "CREATE VIEW campaigns AS SELECT name, instructions, cycles, faults,\n"
+    "  faults = planned AS complete,\n"
+    "  CASE WHEN is_sampled THEN 'per-read' ELSE 'exhaustive' END AS sampling,\n"
+    "  population, total_weight, planned, target_bits, scope_cycles, clock_hz, model_version\n"
+    "FROM job JOIN campaign ON campaign.job = job.id;"
+    "CREATE VIEW labels AS SELECT name AS campaign, key, value\n"
+    "FROM job JOIN label ON label.job = job.id;"
+    "CREATE VIEW options AS SELECT job.name AS campaign, position, option.name AS name,\n"
+    "  text AS value, file AS sha256\n"
+    "FROM job JOIN option ON option.job = job.id WHERE type = 'campaign';"
+    "CREATE VIEW pctrace AS SELECT name AS campaign, time, pc, cycle\n"
+    "FROM job CROSS JOIN step ON step.job = job.id WHERE type = 'trace';"
+    "CREATE VIEW gprvector AS SELECT name AS campaign, time,\n  " REGISTER_COLUMNS "\n"
+    "FROM job CROSS JOIN step ON step.job = job.id WHERE type = 'trace';";
+
+// The inverse of pack_numbers, for one bit.
+static char *latency_expression(const char *column) {
+    return g_strdup_printf(
+        "CASE WHEN outcome IN ('DHW', 'DSW') THEN (SELECT sum((unicode(substr(%1$s,\n"
+        "    bit.n * length(%1$s) / length(verdicts) + digit.n + 1, 1)) - %2$d)\n"
+        "    << (%3$d * digit.n))\n"
+        "    FROM bit AS digit WHERE digit.n < length(%1$s) / length(verdicts)) END",
+        column, PACKED_ZERO, PACKED_DIGIT_BITS);
+}
+
+// CROSS JOIN fixes the order of the loops, which a planner without statistics would get wrong.
+// LEFT JOIN lets it drop a table that the query does not use.
+static bool create_experiments_view(struct store *store, GError **error) {
+    g_autofree char *latency = latency_expression("latencies");
+    g_autofree char *latency_cycles = latency_expression("cycle_latencies");
+    return sql_run(
+        store, error,
+        "CREATE VIEW experiments AS SELECT job.name AS campaign, site.id + bit.n AS id, time, pc,\n"
+        "  location.name AS location, first_bit + bit.n AS bit, weight, outcome, detail,\n"
+        "  %s AS latency,\n"
+        "  %s AS latency_cycles,\n"
+        "  per_read, site.id AS site\n"
+        "FROM job CROSS JOIN site ON site.job = job.id\n"
+        "LEFT JOIN location ON location.job = job.id AND location.place = site.place\n"
+        "CROSS JOIN bit ON bit.n < length(verdicts)\n"
+        "LEFT JOIN kind ON kind.job = job.id\n"
+        "  AND kind.number = unicode(substr(verdicts, bit.n + 1, 1)) - %d\n"
+        "WHERE type = 'campaign'",
+        latency, latency_cycles, PACKED_FIRST_KIND);
+}
+
+bool schema_create(struct store *store, GError **error) {
+    return sql_run(store, error, "PRAGMA application_id = %d; PRAGMA user_version = %d; %s %s",
+                   SCHEMA_APPLICATION_ID, SCHEMA_VERSION, tables, plain_views) &&
+           create_experiments_view(store, error);
+}
+
+bool schema_delete_job(struct store *store, int64_t job, GError **error) {
+    static const char *const parts[] = {"option",   "label", "campaign", "kind",
+                                        "location", "site",  "step"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (!sql_run(store, error, "DELETE FROM %s WHERE job = %" PRId64, parts[i], job))
+            return false;
+    return sql_run(store, error,
+                   "DELETE FROM job WHERE id = %" PRId64 ";"
+                   "DELETE FROM file WHERE sha256 NOT IN"
+                   "  (SELECT file FROM option WHERE file IS NOT NULL)",
+                   job);
+}

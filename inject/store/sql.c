@@ -1,0 +1,142 @@
+#include "inject/store/sql.h"
+
+bool sql_foreign(const struct store *store, GError **error) {
+    return refuse(error, "%s is not a flipsim results database; name another file", store->path);
+}
+
+bool sql_read_only(const struct store *store, GError **error) {
+    return refuse(error, "%s or its folder is read-only; allow writing, or use a copy elsewhere",
+                  store->path);
+}
+
+bool sql_damaged(const struct store *store, const char *what, GError **error) {
+    return refuse(error, "%s is damaged (%s); restore a copy, or run again into a new file",
+                  store->path, what);
+}
+
+static const char *system_cause(const struct store *store) {
+    int code = sqlite3_system_errno(store->db);
+    return code ? g_strerror(code) : sqlite3_errmsg(store->db);
+}
+
+bool sql_failed(const struct store *store, GError **error) {
+    const char *path = store->path;
+    switch (sqlite3_errcode(store->db)) {
+    case SQLITE_NOTADB:
+        return sql_foreign(store, error);
+    case SQLITE_READONLY:
+        return sql_read_only(store, error);
+    case SQLITE_CANTOPEN:
+        return refuse(error, "cannot open %s: %s; check the path and its permissions", path,
+                      system_cause(store));
+    case SQLITE_BUSY:
+        return give_up(error, "another program has kept %s locked for %d s; close it and run again",
+                       path, SQL_BUSY_SECONDS);
+    case SQLITE_FULL:
+        return give_up(error, "the disk that holds %s is full; free some space and run again",
+                       path);
+    case SQLITE_IOERR:
+        return give_up(error, "cannot use %s: %s; check the disk and its quota, then run again",
+                       path, system_cause(store));
+    case SQLITE_NOMEM:
+        return give_up(error, "out of memory while using %s; free some and run again", path);
+    default: // Our statements are right for our tables, so the file is at fault.
+        return sql_damaged(store, sqlite3_errmsg(store->db), error);
+    }
+}
+
+static char *expand(const char *format, va_list arguments) {
+    char *text = sqlite3_vmprintf(format, arguments);
+    char *copy = g_strdup(text);
+    sqlite3_free(text);
+    g_assert(copy);
+    return copy;
+}
+
+// A macro because only the variadic function itself can start on its arguments.
+#define EXPAND(text, format)                           \
+    va_list arguments;                                 \
+    va_start(arguments, format);                       \
+    g_autofree char *text = expand(format, arguments); \
+    va_end(arguments)
+
+static sqlite3_stmt *prepare(struct store *store, const char *text, GError **error) {
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(store->db, text, -1, &statement, NULL) != SQLITE_OK)
+        sql_failed(store, error);
+    return statement;
+}
+
+bool sql_run(struct store *store, GError **error, const char *format, ...) {
+    EXPAND(text, format);
+    return sqlite3_exec(store->db, text, NULL, NULL, NULL) == SQLITE_OK || sql_failed(store, error);
+}
+
+sqlite3_stmt *sql_prepare(struct store *store, GError **error, const char *format, ...) {
+    EXPAND(text, format);
+    return prepare(store, text, error);
+}
+
+bool sql_each(struct store *store, sql_row_reader *read, void *context, GError **error,
+              const char *format, ...) {
+    EXPAND(text, format);
+    g_autoptr(sqlite3_stmt) query = prepare(store, text, error);
+    if (!query)
+        return false;
+    int status;
+    while ((status = sqlite3_step(query)) == SQLITE_ROW)
+        if (!read(context, query, error))
+            return false;
+    return status == SQLITE_DONE || sql_failed(store, error);
+}
+
+static bool read_integer(void *value, sqlite3_stmt *row, GError **error) {
+    (void)error;
+    *(int64_t *)value = sqlite3_column_int64(row, 0);
+    return true;
+}
+
+bool sql_integer(struct store *store, int64_t *value, GError **error, const char *format, ...) {
+    EXPAND(text, format);
+    return sql_each(store, read_integer, value, error, "%s", text);
+}
+
+bool sql_execute(struct store *store, sqlite3_stmt *statement, GError **error) {
+    bool is_done = sqlite3_step(statement) == SQLITE_DONE || sql_failed(store, error);
+    sqlite3_reset(statement);
+    return is_done;
+}
+
+void sql_bind_numbers(sqlite3_stmt *statement, const uint64_t *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        sqlite3_bind_int64(statement, (int)i + 1, (int64_t)numbers[i]);
+}
+
+// After some errors SQLite has rolled back already, so a failure here means nothing.
+void sql_roll_back(struct store *store) {
+    sql_run(store, NULL, "ROLLBACK");
+}
+
+bool sql_transaction(struct store *store, sql_work *work, void *context, GError **error) {
+    if (!sql_run(store, error, "BEGIN IMMEDIATE"))
+        return false;
+    if (work(context, error) && sql_run(store, error, "COMMIT"))
+        return true;
+    sql_roll_back(store);
+    return false;
+}
+
+bool sql_numbers(sqlite3_stmt *row, uint64_t *numbers, size_t count) {
+    bool are_valid = true;
+    for (int i = 0; i < (int)count; i++) {
+        are_valid &= sqlite3_column_type(row, i) == SQLITE_INTEGER;
+        numbers[i] = (uint64_t)sqlite3_column_int64(row, i);
+        are_valid &= numbers[i] <= INT64_MAX;
+    }
+    return are_valid;
+}
+
+const char *sql_text(sqlite3_stmt *row, int column) {
+    bool is_text = sqlite3_column_type(row, column) == SQLITE_TEXT;
+    return is_text ? (const char *)sqlite3_column_text(row, column) : NULL;
+}

@@ -1,0 +1,88 @@
+#include "inject/store/store.h"
+
+#include <sys/stat.h>
+
+#include "inject/store/schema.h"
+
+// Enough for a whole batch of the recorder, which then shuts readers out only while it commits.
+enum { CACHE_KILOBYTES = 16 << 10 };
+
+// The file may be someone else's, so nothing that it defines may run.
+static void distrust_schema(sqlite3 *db) {
+    sqlite3_db_config(db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+}
+
+// Even a reader asks to write, since it may have to undo the last transaction of a killed writer.
+static bool connect_to_file(struct store *store, enum store_mode mode, GError **error) {
+    // "./" keeps SQLite from giving a meaning to names like ":memory:" and "file:x".
+    g_autofree char *path =
+        g_strconcat(g_path_is_absolute(store->path) ? "" : "./", store->path, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return sql_foreign(store, error);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
+    if (sqlite3_open_v2(path, &store->db, flags, NULL) != SQLITE_OK)
+        return sql_failed(store, error);
+    distrust_schema(store->db);
+    sqlite3_busy_timeout(store->db, SQL_BUSY_SECONDS * 1000);
+    return sql_run(store, error, "PRAGMA cache_size = -%d; PRAGMA query_only = %d", CACHE_KILOBYTES,
+                   mode == STORE_READ);
+}
+
+static bool check_format(struct store *store, GError **error) {
+    int64_t application = 0, version = 0;
+    if (!sql_integer(store, &application, error, "PRAGMA application_id") ||
+        !sql_integer(store, &version, error, "PRAGMA user_version"))
+        return false;
+    if (application != SCHEMA_APPLICATION_ID || version < 1)
+        return sql_foreign(store, error);
+    if (version > SCHEMA_VERSION)
+        return refuse(error, "%s has format %" PRId64 ", newer than this flipsim's %d; upgrade it",
+                      store->path, version, SCHEMA_VERSION);
+    return true;
+}
+
+// SQLite's own test would take a file of one byte for an empty one.
+static bool is_empty(const struct store *store) {
+    struct stat status;
+    return stat(store->path, &status) == 0 && status.st_size == 0;
+}
+
+// Two writers may both have found the file empty; the lock lets one of them go first.
+static bool create_if_empty(void *store, GError **error) {
+    return !is_empty(store) || schema_create(store, error);
+}
+
+static bool read_soundness(void *store, sqlite3_stmt *row, GError **error) {
+    return g_strcmp0(sql_text(row, 0), "ok") == 0 ||
+           sql_damaged(store, "it fails SQLite's quick_check", error);
+}
+
+// Writing into a damaged file would spread the damage.
+static bool prepare_to_write(struct store *store, GError **error) {
+    if (sqlite3_db_readonly(store->db, "main"))
+        return sql_read_only(store, error);
+    if (is_empty(store) && !sql_transaction(store, create_if_empty, store, error))
+        return false;
+    return check_format(store, error) &&
+           sql_each(store, read_soundness, store, error, "PRAGMA quick_check(1)");
+}
+
+struct store *store_open(const char *path, enum store_mode mode, GError **error) {
+    OWNED(store) store = g_new0(struct store, 1);
+    store->path = g_strdup(path);
+    bool is_open = connect_to_file(store, mode, error) &&
+                   (mode == STORE_READ ? check_format : prepare_to_write)(store, error);
+    return is_open ? g_steal_pointer(&store) : NULL;
+}
+
+void store_free(struct store *store) {
+    if (!store)
+        return;
+    sqlite3_close_v2(store->db);
+    g_free(store->path);
+    g_free(store);
+}

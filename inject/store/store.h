@@ -1,0 +1,20 @@
+// The results database. All SQL is in this folder; docs/database.md describes the format.
+//
+//     OWNED(store) store = store_open(path, STORE_WRITE, error);
+//     OWNED(recorder) recorder = recorder_begin(store, &campaign, error);
+//     recorder_add(recorder, chunk, error);
+//     recorder_finish(recorder, error);
+#ifndef INJECT_STORE_STORE_H
+#define INJECT_STORE_STORE_H
+
+#include "base/options.h"
+#include "inject/results.h"
+
+enum store_mode { STORE_READ, STORE_WRITE };
+
+// Writing creates the file. A foreign or newer database is refused untouched.
+struct store *store_open(const char *path, enum store_mode mode, GError **error);
+void store_free(struct store *store);
+DEFINE_OWNED(store)
+
+#endif

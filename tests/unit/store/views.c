@@ -1,0 +1,81 @@
+// What a user sees in plain SQL.
+#include "inject/store/trace_writer.h"
+#include "tests/unit/store/fixture.h"
+
+TEST(experiments_has_a_row_for_each_bit_whatever_the_order_of_chunks) {
+    OWNED(fixture) fixture = fixture_new();
+    ck_assert(fixture_record(fixture, "201", NULL));
+    expect_rows(fixture,
+                "SELECT campaign, id, time, pc, location, bit, weight, outcome, detail, latency,"
+                " latency_cycles, per_read FROM experiments ORDER BY id",
+                "demo|1|10|256|r9|0|2|NI|masked|NULL|NULL|1\n"
+                "demo|2|10|256|r9|1|2|DHW|machine check|0|1|1\n"
+                "demo|3|10|256|r9|2|2|VF|digest|NULL|NULL|1\n"
+                "demo|4|10|256|r9|3|2|DSW|NULL|64|5000000000|1\n"
+                "demo|5|20|4294967292|0x003f7000|8|7|VF|digest|NULL|NULL|0\n"
+                "demo|6|20|4294967292|0x003f7000|9|7|NI|masked|NULL|NULL|0\n"
+                "demo|7|20|260|f1|63|0|DHW|machine check|63|4096|1\n");
+}
+
+TEST(campaigns_counts_the_rows_that_are_there) {
+    static const char query[] = "SELECT name, instructions, cycles, faults, complete, sampling,"
+                                " population, total_weight FROM campaigns";
+    OWNED(fixture) fixture = fixture_new();
+    ck_assert(fixture_record(fixture, "11", NULL));
+    expect_rows(fixture, query, "demo|100|150|2|0|exhaustive|7|22\n");
+    ck_assert(fixture_record(fixture, "012", NULL));
+    expect_rows(fixture, query, "demo|100|150|7|1|exhaustive|7|22\n");
+}
+
+TEST(a_sampled_campaign_is_complete_with_its_samples) {
+    OWNED(fixture) fixture = fixture_new();
+    fixture->campaign.facts.is_sampled = true;
+    fixture->campaign.facts.population = 1000;
+    ck_assert(fixture_record(fixture, "012", NULL));
+    expect_rows(fixture, "SELECT complete, sampling, population FROM campaigns",
+                "1|per-read|1000\n");
+}
+
+TEST(campaigns_share_a_file_that_they_both_name) {
+    OWNED(fixture) fixture = fixture_recorded();
+    fixture->campaign.name = "it's another";
+    ck_assert(fixture_record(fixture, "2", NULL));
+    expect_rows(fixture, "SELECT campaign, count(*) FROM experiments GROUP BY 1",
+                "demo|7\nit's another|1\n");
+    // The digest of "abc" is the first example of FIPS 180.
+    expect_rows(fixture, "SELECT * FROM file",
+                "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad|abc\n");
+}
+
+static bool write_trace(const struct fixture *fixture, uint32_t pc, bool finishes, GError **error) {
+    const uint32_t registers[32] = {[0] = 5, [31] = UINT32_MAX};
+    OWNED(store) store = store_open(fixture->path, STORE_WRITE, error);
+    OWNED(trace_writer)
+    writer = trace_writer_begin(store, "demo", fixture->campaign.replaces, fixture->options, error);
+    return writer && trace_writer_add(writer, 0, pc, 0, registers, error) &&
+           trace_writer_add(writer, 1, pc + 4, 3, registers, error) &&
+           (!finishes || trace_writer_finish(writer, error));
+}
+
+TEST(a_trace_stands_beside_the_campaign_of_its_name) {
+    OWNED(fixture) fixture = fixture_recorded();
+    ck_assert(write_trace(fixture, 256, true, NULL));
+    expect_rows(fixture, "SELECT * FROM pctrace", "demo|0|256|0\ndemo|1|260|3\n");
+    expect_rows(fixture, "SELECT campaign, r0, r1, r31 FROM gprvector WHERE time = 1",
+                "demo|5|0|4294967295\n");
+    expect_rows(fixture, "SELECT count(*) FROM experiments", "7\n");
+}
+
+TEST(a_trace_is_overwritten_only_by_a_finished_one_that_may) {
+    OWNED(fixture) fixture = fixture_new();
+    ck_assert(write_trace(fixture, 0, true, NULL) && write_trace(fixture, 8, true, NULL));
+    ck_assert(write_trace(fixture, 16, false, NULL));
+    options_add(fixture->options, "in", "main");
+    g_autoptr(GError) error = NULL;
+    ck_assert(!write_trace(fixture, 24, true, &error));
+    expect_error(error, ERROR_BAD_INPUT, "a trace 'demo' without --in main");
+    expect_rows(fixture, "SELECT pc FROM pctrace", "8\n12\n");
+    fixture->campaign.replaces = true;
+    ck_assert(write_trace(fixture, 32, true, NULL));
+    expect_rows(fixture, "SELECT pc FROM step", "32\n36\n");
+}
