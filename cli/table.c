@@ -133,7 +133,8 @@ void table_free(struct table *table) {
     g_string_free(table->cell, true);
     g_string_free(table->line, true);
     g_free(table->widths);
-    g_clear_pointer(&table->held, g_ptr_array_unref);
+    if (table->held)
+        g_ptr_array_unref(table->held);
     g_free(table);
 }
 

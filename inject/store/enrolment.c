@@ -100,7 +100,8 @@ static bool enrol(void *context, GError **error) {
 struct stored_campaign *enrol_campaign(struct store *store, const struct new_campaign *campaign,
                                        GError **error) {
     struct enrolment enrolment = {store, campaign, {"campaign", campaign->name, 0}, NULL};
-    if (!sql_transaction(store, enrol, &enrolment, error))
-        g_clear_pointer(&enrolment.stored, stored_campaign_free);
-    return enrolment.stored;
+    if (sql_transaction(store, enrol, &enrolment, error))
+        return enrolment.stored;
+    stored_campaign_free(enrolment.stored);
+    return NULL;
 }

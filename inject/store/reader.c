@@ -131,11 +131,14 @@ static bool read_campaign(struct store *store, struct stored_campaign *campaign,
 }
 
 struct stored_campaign *reader_campaign(struct store *store, const char *name, GError **error) {
-    OWNED(stored_campaign) campaign = g_new0(struct stored_campaign, 1);
+    struct stored_campaign *campaign = g_new0(struct stored_campaign, 1);
     campaign->strings = g_string_chunk_new(1 << 10);
     campaign->labels = g_ptr_array_new_with_free_func(g_free);
     campaign->name = g_string_chunk_insert(campaign->strings, name);
-    return read_campaign(store, campaign, error) ? g_steal_pointer(&campaign) : NULL;
+    if (read_campaign(store, campaign, error))
+        return campaign;
+    stored_campaign_free(campaign);
+    return NULL;
 }
 
 void stored_campaign_free(struct stored_campaign *campaign) {

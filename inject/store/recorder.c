@@ -50,18 +50,24 @@ static struct recorder *recorder_new(struct store *store) {
     return recorder;
 }
 
-struct recorder *recorder_begin(struct store *store, const struct new_campaign *campaign,
-                                GError **error) {
-    OWNED(recorder) recorder = recorder_new(store);
-    recorder->campaign = enrol_campaign(store, campaign, error);
-    if (!recorder->campaign ||
-        !reader_sites(store, recorder->campaign, note_resumed, recorder, error))
-        return NULL;
-    recorder->insert_site = sql_prepare(store, error,
+static bool prepare_insert(struct recorder *recorder, GError **error) {
+    recorder->insert_site = sql_prepare(recorder->store, error,
                                         "INSERT OR IGNORE INTO site VALUES(%" PRId64
                                         ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                                         recorder->campaign->id);
-    return recorder->insert_site ? g_steal_pointer(&recorder) : NULL;
+    return recorder->insert_site != NULL;
+}
+
+struct recorder *recorder_begin(struct store *store, const struct new_campaign *campaign,
+                                GError **error) {
+    struct recorder *recorder = recorder_new(store);
+    recorder->campaign = enrol_campaign(store, campaign, error);
+    if (recorder->campaign &&
+        reader_sites(store, recorder->campaign, note_resumed, recorder, error) &&
+        prepare_insert(recorder, error))
+        return recorder;
+    recorder_free(recorder);
+    return NULL;
 }
 
 void recorder_free(struct recorder *recorder) {

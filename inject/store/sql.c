@@ -54,10 +54,10 @@ static char *expand(const char *format, va_list arguments) {
 }
 
 // A macro because only the variadic function itself can start on its arguments.
-#define EXPAND(text, format)                           \
-    va_list arguments;                                 \
-    va_start(arguments, format);                       \
-    g_autofree char *text = expand(format, arguments); \
+#define EXPAND(text, format)                             \
+    va_list arguments;                                   \
+    va_start(arguments, format);                         \
+    g_autofree char *(text) = expand(format, arguments); \
     va_end(arguments)
 
 static sqlite3_stmt *prepare(struct store *store, const char *text, GError **error) {

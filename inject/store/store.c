@@ -28,6 +28,7 @@ static bool connect_to_file(struct store *store, enum store_mode mode, GError **
         return sql_failed(store, error);
     distrust_schema(store->db);
     sqlite3_busy_timeout(store->db, SQL_BUSY_SECONDS * 1000);
+    // This is also the first read, so the undoing is over before anyone looks at the file's size.
     return sql_run(store, error, "PRAGMA cache_size = -%d; PRAGMA query_only = %d", CACHE_KILOBYTES,
                    mode == STORE_READ);
 }
@@ -72,11 +73,13 @@ static bool prepare_to_write(struct store *store, GError **error) {
 }
 
 struct store *store_open(const char *path, enum store_mode mode, GError **error) {
-    OWNED(store) store = g_new0(struct store, 1);
+    struct store *store = g_new0(struct store, 1);
     store->path = g_strdup(path);
-    bool is_open = connect_to_file(store, mode, error) &&
-                   (mode == STORE_READ ? check_format : prepare_to_write)(store, error);
-    return is_open ? g_steal_pointer(&store) : NULL;
+    if (connect_to_file(store, mode, error) &&
+        (mode == STORE_READ ? check_format : prepare_to_write)(store, error))
+        return store;
+    store_free(store);
+    return NULL;
 }
 
 void store_free(struct store *store) {

@@ -19,19 +19,28 @@ static sqlite3_stmt *prepare_insert(struct store *store, GError **error) {
     return sql_prepare(store, error, "INSERT INTO step VALUES(%s)", parameters->str);
 }
 
-struct trace_writer *trace_writer_begin(struct store *store, const char *name, bool replaces,
-                                        const struct options *options, GError **error) {
-    OWNED(trace_writer) writer = g_new0(struct trace_writer, 1);
+static bool start(struct trace_writer *writer, const char *name, bool replaces,
+                  const struct options *options, GError **error) {
+    struct store *store = writer->store;
     struct job job = {"trace", name, 0};
-    writer->store = store;
     writer->is_in_transaction = sql_run(store, error, "BEGIN IMMEDIATE");
     if (!writer->is_in_transaction || !job_find(store, &job, error) ||
         (job.id && !replaces && !job_check_options(store, &job, options, error)) ||
         !job_create(store, &job, options, error))
-        return NULL;
+        return false;
     writer->job = job.id;
     writer->insert = prepare_insert(store, error);
-    return writer->insert ? g_steal_pointer(&writer) : NULL;
+    return writer->insert != NULL;
+}
+
+struct trace_writer *trace_writer_begin(struct store *store, const char *name, bool replaces,
+                                        const struct options *options, GError **error) {
+    struct trace_writer *writer = g_new0(struct trace_writer, 1);
+    writer->store = store;
+    if (start(writer, name, replaces, options, error))
+        return writer;
+    trace_writer_free(writer);
+    return NULL;
 }
 
 void trace_writer_free(struct trace_writer *writer) {
