@@ -12,12 +12,14 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
 option(FLIPSIM_TESTS "Build the tests and benchmarks, which need Check and Unicorn" OFF)
 
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Werror)
+# A machine's state is read both as structures and as an array of words.
+add_compile_options(-fno-strict-aliasing)
 add_compile_definitions(_GNU_SOURCE FLIPSIM_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(library glib-2.0 capstone libelf sqlite3 jansson libxxhash)
+foreach(library glib-2.0 capstone libelf sqlite3 jansson gsl)
     pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()
 
@@ -31,6 +33,28 @@ endfunction()
 
 add_layer(base PkgConfig::glib-2.0)
 add_layer(isa flipsim_base PkgConfig::capstone)
+add_layer(sim flipsim_isa PkgConfig::libelf m)
+add_layer(inject flipsim_sim PkgConfig::sqlite3 Threads::Threads)
+add_layer(metrics flipsim_inject PkgConfig::gsl)
+add_layer(cli flipsim_metrics PkgConfig::jansson)
+add_executable(flipsim cli/main.c)
+target_link_libraries(flipsim flipsim_cli)
+
+# The lane interpreter is compiled for each vector width; sim/lanes/width.c chooses at run time.
+function(add_kernel name vector_bytes)
+    add_library(kernel_${name} OBJECT sim/lanes/kernel.c)
+    target_compile_definitions(kernel_${name} PRIVATE
+        KERNEL=kernel_${name} VECTOR_BYTES=${vector_bytes})
+    target_compile_options(kernel_${name} PRIVATE ${ARGN})
+    target_link_libraries(kernel_${name} PkgConfig::glib-2.0)
+    target_sources(flipsim_sim PRIVATE $<TARGET_OBJECTS:kernel_${name}>)
+endfunction()
+
+add_kernel(baseline 16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_kernel(avx2 32 -mavx2)
+    add_kernel(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+endif()
 
 if(FLIPSIM_TESTS)
     enable_testing()

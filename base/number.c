@@ -1,0 +1,32 @@
+#include "base/number.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+bool number_parse(const char *text, uint64_t *number) {
+    bool is_hex = g_ascii_strncasecmp(text, "0x", 2) == 0;
+    return g_ascii_string_to_unsigned(is_hex ? text + 2 : text, is_hex ? 16 : 10, 0, UINT64_MAX,
+                                      number, NULL);
+}
+
+bool number_parse_sized(const char *text, unsigned bytes, uint64_t *number) {
+    uint64_t most = UINT64_MAX >> (64 - 8 * bytes);
+    bool is_negative = text[0] == '-';
+    if (!number_parse(text + is_negative, number) || *number > (is_negative ? most / 2 + 1 : most))
+        return false;
+    *number = (is_negative ? -*number : *number) & most;
+    return true;
+}
+
+struct number_text number_grouped(uint64_t number) {
+    char digits[24];
+    int count = snprintf(digits, sizeof digits, "%" PRIu64, number);
+    struct number_text grouped = {0};
+    char *next = grouped.text;
+    for (int i = 0; i < count; i++) {
+        if (i > 0 && (count - i) % 3 == 0)
+            *next++ = ',';
+        *next++ = digits[i];
+    }
+    return grouped;
+}

@@ -1,0 +1,184 @@
+#include "sim/bus.h"
+
+#include "sim/devices/device.h"
+#include "sim/stream.h"
+
+// The part of an access that lies in one word.
+struct piece {
+    uint32_t address;
+    unsigned bytes;
+    unsigned value_shift;
+    const struct area *area;
+    const struct device *device; // When there is no area.
+};
+
+struct access {
+    struct piece pieces[2];
+    unsigned count;
+};
+
+static bool add_piece(const struct map *map, struct access *access, struct piece piece) {
+    piece.area = map_area_at(map, piece.address);
+    piece.device = piece.area ? NULL : map_device_at(map, piece.address);
+    access->pieces[access->count++] = piece;
+    return piece.area || piece.device;
+}
+
+// False when some of it leads nowhere.
+static bool route(const struct map *map, uint32_t address, unsigned bytes, struct access *access) {
+    unsigned first = MIN(bytes, 4 - address % 4);
+    unsigned rest = bytes - first;
+    access->count = 0;
+    return add_piece(map, access, (struct piece){.address = address, .bytes = first,
+                                                 .value_shift = map->byte_swap ? 8 * rest : 0}) &&
+           (rest == 0 ||
+            add_piece(map, access, (struct piece){.address = address + first, .bytes = rest,
+                                                  .value_shift = map->byte_swap ? 0 : 8 * first}));
+}
+
+static struct device_call call_to(struct machine *machine, const struct device *device) {
+    const struct system *system = machine->system;
+    ptrdiff_t number = device - (const struct device *)system->board->devices->data;
+    return (struct device_call){machine, device,
+                                state_part(machine->state, system->device_places[number])};
+}
+
+void device_print(const struct device_call *call, uint8_t byte) {
+    stream_put(call->machine, STREAM_CONSOLE, byte);
+}
+
+static uint32_t register_offset(const struct device *device, uint32_t address) {
+    return (address - device->base) & ~3U;
+}
+
+static uint32_t read_device(struct machine *machine, const struct device *device, uint32_t address,
+                         unsigned bytes) {
+    struct device_call call = call_to(machine, device);
+    unsigned shift = map_shift(&machine->system->map, address, bytes);
+    uint32_t bits = low_bytes(bytes) << shift;
+    return (device->type->load(&call, register_offset(device, address), bits) & bits) >> shift;
+}
+
+static void write_device(struct machine *machine, const struct device *device, uint32_t address,
+                         unsigned bytes, uint32_t value) {
+    struct device_call call = call_to(machine, device);
+    unsigned shift = map_shift(&machine->system->map, address, bytes);
+    uint32_t bits = low_bytes(bytes) << shift;
+    device->type->store(&call, register_offset(device, address), bits, value << shift & bits);
+}
+
+static uint32_t load_piece(struct machine *machine, const struct piece *piece) {
+    if (!piece->area)
+        return read_device(machine, piece->device, piece->address, piece->bytes);
+    unsigned shift = map_shift(&machine->system->map, piece->address, piece->bytes);
+    uint32_t place = area_place(piece->area, piece->address);
+    return machine_read_bits(machine, place, low_bytes(piece->bytes) << shift) >> shift;
+}
+
+static void store_piece(struct machine *machine, const struct piece *piece, uint32_t value) {
+    unsigned shift = map_shift(&machine->system->map, piece->address, piece->bytes);
+    if (piece->area)
+        machine_write_bits(machine, area_place(piece->area, piece->address),
+                           low_bytes(piece->bytes) << shift, value << shift);
+    else
+        write_device(machine, piece->device, piece->address, piece->bytes, value);
+}
+
+static int load_pieces(struct machine *machine, const struct access *access, uint32_t *value) {
+    int waits = 0;
+    *value = 0;
+    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count; piece++) {
+        *value |= load_piece(machine, piece) << piece->value_shift;
+        waits += piece->area ? piece->area->region.load_wait : 0;
+    }
+    return waits;
+}
+
+static int store_pieces(struct machine *machine, const struct access *access, uint32_t value) {
+    int waits = 0;
+    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count; piece++) {
+        store_piece(machine, piece, value >> piece->value_shift);
+        waits += piece->area ? piece->area->region.store_wait : 0;
+    }
+    return waits;
+}
+
+int bus_load(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
+    struct access access;
+    if (!route(&machine->system->map, address, bytes, &access))
+        return BUS_REFUSED;
+    return load_pieces(machine, &access, value);
+}
+
+int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
+    struct access access;
+    if (!route(&machine->system->map, address, bytes, &access))
+        return BUS_REFUSED;
+    for (unsigned i = 0; i < access.count; i++)
+        if (access.pieces[i].area && !access.pieces[i].area->region.is_writable)
+            return BUS_REFUSED;
+    int waits = store_pieces(machine, &access, value);
+    streams_note_store(machine, address, bytes, value);
+    return waits;
+}
+
+// The device that takes all of an aligned access, or NULL.
+static const struct device *device_for(const struct map *map, uint32_t address, unsigned bytes,
+                                       uint32_t *bits) {
+    if (address % bytes != 0)
+        return NULL;
+    *bits = low_bytes(bytes) << map_shift(map, address, bytes);
+    return map_device_at(map, address);
+}
+
+bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
+    uint32_t bits;
+    const struct device *device = device_for(&machine->system->map, address, bytes, &bits);
+    if (!device || !device->type->is_constant ||
+        !device->type->is_constant(device, register_offset(device, address), bits))
+        return false;
+    *value = read_device(machine, device, address, bytes);
+    return true;
+}
+
+// With another stream, or a run that waits for its console, printing can do more.
+bool bus_only_prints(const struct machine *machine, uint32_t address, unsigned bytes) {
+    const struct system *system = machine->system;
+    uint32_t bits;
+    const struct device *device = device_for(&system->map, address, bytes, &bits);
+    return device && system->streams->len == 1 && !system->ends_by_clock &&
+           device->type->only_prints &&
+           device->type->only_prints(device, register_offset(device, address), bits);
+}
+
+static bool route_plain(const struct machine *machine, uint32_t address, unsigned bytes,
+                        uint8_t refused_lines, struct access *access) {
+    enum misalignment rule = machine->system->core->misaligned_data;
+    if (address % bytes != 0 && rule == MISALIGNED_TRAPS)
+        return false;
+    address -= rule == MISALIGNED_TRUNCATES ? address % bytes : 0;
+    if (!route(&machine->system->map, address, bytes, access))
+        return false;
+    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count; piece++)
+        if (!piece->area ||
+            (machine->lines[area_place(piece->area, piece->address) / LINE_WORDS] & refused_lines))
+            return false;
+    return true;
+}
+
+int bus_load_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
+    struct access access;
+    if (route_plain(machine, address, bytes, 0, &access))
+        return load_pieces(machine, &access, value);
+    return bus_load_constant(machine, address, bytes, value) ? 0 : BUS_REFUSED;
+}
+
+int bus_store_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
+    struct access access;
+    if (route_plain(machine, address, bytes, LINE_NEEDS_STEP, &access))
+        return store_pieces(machine, &access, value);
+    if (!bus_only_prints(machine, address, bytes))
+        return BUS_REFUSED;
+    stream_put(machine, STREAM_CONSOLE, (uint8_t)value);
+    return 0;
+}

@@ -1,0 +1,23 @@
+// Loads and stores of every kind: misaligned, to devices, and to nowhere.
+#ifndef SIM_BUS_H
+#define SIM_BUS_H
+
+#include "sim/machine.h"
+
+// Each gives the cycles that it waited, or BUS_REFUSED with nothing changed.
+enum { BUS_REFUSED = -1 };
+
+int bus_load(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
+int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
+
+// For the interpreters. These apply the core's alignment rule, and also refuse whatever needs
+// machine_step: all but plain memory and the two kinds of access below.
+int bus_load_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
+int bus_store_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
+
+// Loads from a device if that gives the same value in every state and does nothing else.
+bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
+// Whether a store does nothing but send its low byte to the console.
+bool bus_only_prints(const struct machine *machine, uint32_t address, unsigned bytes);
+
+#endif

@@ -1,0 +1,303 @@
+// The lane interpreter's loop. It is compiled once for each VECTOR_BYTES, under the name KERNEL.
+#include "sim/lanes/access.h"
+
+// A group on its way through one region.
+struct loop {
+    struct lanes *lanes;
+    struct group group;
+    const struct row *mask; // NULL when no other lane holds anything of use.
+    const struct op *op, *first_op, *join_op;
+    uint32_t base, size;
+    lane_set placed;  // Have left with their own PCs.
+    lane_set refused; // Need a careful step.
+};
+
+ALWAYS_INLINE word *reg(const struct loop *loop, unsigned slot) {
+    return vectors(&loop->lanes->registers[slot]);
+}
+
+ALWAYS_INLINE void set_register(const struct loop *loop, unsigned slot, unsigned v, word value) {
+    put(&loop->lanes->registers[slot], loop->mask, v, value);
+}
+
+ALWAYS_INLINE uint32_t current_pc(const struct loop *loop) {
+    return loop->base + 4 * (uint32_t)(loop->op - loop->first_op);
+}
+
+// Whether the group may go on after an instruction that took these cycles.
+ALWAYS_INLINE bool spend(struct loop *loop, unsigned cycles) {
+    loop->group.cycles_left -= (int32_t)cycles;
+    return --loop->group.time_left > 0 && loop->group.cycles_left > 0;
+}
+
+ALWAYS_INLINE bool next(struct loop *loop) {
+    return spend(loop, loop->op++->cycles) && (!loop->mask || loop->op != loop->join_op);
+}
+
+// Lanes leave the group, having executed the current instruction.
+ALWAYS_INLINE void part(struct loop *loop, lane_set set, unsigned cycles) {
+    row_add(&loop->lanes->time_left, set, UINT32_MAX);
+    row_add(&loop->lanes->cycles_left, set, -cycles);
+    loop->placed |= set;
+}
+
+ALWAYS_INLINE void part_to(struct loop *loop, lane_set set, uint32_t target, unsigned cycles) {
+    row_set(&loop->lanes->pc, set, target);
+    part(loop, set, cycles);
+}
+
+ALWAYS_INLINE uint32_t pc_mask(const struct loop *loop) {
+    return loop->lanes->machine->system->core->pc_mask;
+}
+
+ALWAYS_INLINE void part_to_next(struct loop *loop, lane_set set) {
+    part_to(loop, set, (current_pc(loop) + 4) & pc_mask(loop), loop->op->cycles);
+}
+
+ALWAYS_INLINE bool refuse_all(struct loop *loop) {
+    loop->refused = loop->group.set;
+    return false;
+}
+
+// The whole group goes to a valid target. Past waiting lanes, it is time to choose again.
+ALWAYS_INLINE bool go_to(struct loop *loop, uint32_t target, unsigned cycles) {
+    if (G_UNLIKELY(target - loop->base >= loop->size)) {
+        part_to(loop, loop->group.set, target, cycles);
+        return false;
+    }
+    loop->op = loop->first_op + (target - loop->base) / 4;
+    return spend(loop, cycles) && (!loop->mask || target < loop->group.join_pc);
+}
+
+ALWAYS_INLINE void record(const struct loop *loop, unsigned v, word result) {
+    set_register(loop, REG_CONDITION, v,
+                 op_record(result, reg(loop, REG_FLAGS)[v], reg(loop, REG_CONDITION)[v]));
+}
+
+ALWAYS_INLINE bool finish_value(struct loop *loop) {
+    if (G_UNLIKELY(loop->op->flags & OP_RECORD))
+        FOR_EACH_VECTOR(v)
+            record(loop, v, reg(loop, loop->op->d)[v]);
+    return next(loop);
+}
+
+ALWAYS_INLINE bool value(struct loop *loop, enum op_kind kind) {
+    const struct op op = *loop->op;
+    FOR_EACH_VECTOR(v)
+        set_register(loop, op.d, v,
+                     op_value(kind, reg(loop, op.a)[v], reg(loop, op.b)[v], op.imm, op.mask));
+    return finish_value(loop);
+}
+
+ALWAYS_INLINE bool carrying(struct loop *loop, enum op_kind kind) {
+    const struct op op = *loop->op;
+    FOR_EACH_VECTOR(v) {
+        word flags = reg(loop, REG_FLAGS)[v];
+        word result = op_carrying(kind, &op, reg(loop, op.a)[v], reg(loop, op.b)[v], &flags);
+        set_register(loop, op.d, v, result);
+        set_register(loop, REG_FLAGS, v, flags);
+    }
+    return finish_value(loop);
+}
+
+ALWAYS_INLINE bool compute(struct loop *loop) {
+    const struct op op = *loop->op;
+    struct row *registers = loop->lanes->registers;
+    uint32_t longest = 0;
+    FOR_EACH_LANE(lane, loop->group.set) {
+        struct computed computed = op.compute(registers[op.a].lane[lane], registers[op.b].lane[lane]);
+        registers[op.d].lane[lane] = computed.value;
+        loop->lanes->cycles_left.lane[lane] -= computed.extra_cycles;
+        longest = MAX(longest, computed.extra_cycles);
+    }
+    reserve_cycles(&loop->group, longest);
+    return finish_value(loop);
+}
+
+ALWAYS_INLINE bool compare(struct loop *loop, enum op_kind kind) {
+    const struct op op = *loop->op;
+    FOR_EACH_VECTOR(v)
+        set_register(loop, REG_CONDITION, v,
+                     op_compare(kind, reg(loop, op.a)[v], reg(loop, op.b)[v] + op.imm,
+                                reg(loop, REG_FLAGS)[v], reg(loop, REG_CONDITION)[v], op.shift));
+    return next(loop);
+}
+
+ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bool is_signed) {
+    const struct op op = *loop->op;
+    loop->refused = group_access(loop->lanes, &loop->group, loop->mask, &op, bytes, is_store, is_signed);
+    if (G_LIKELY(!loop->refused))
+        return next(loop) && (!is_store || loop->lanes->overlay.count <= ROW_LIMIT);
+    part_to_next(loop, loop->group.set & ~loop->refused);
+    return false;
+}
+
+// Each lane of the set goes to its own register plus `offset`. Gives those that did.
+ALWAYS_INLINE lane_set scatter(struct loop *loop, lane_set set, unsigned slot, uint32_t offset,
+                               unsigned cycles) {
+    word *pc = vectors(&loop->lanes->pc);
+    FOR_EACH_VECTOR(v) {
+        word target = reg(loop, slot)[v] + offset;
+        loop->refused |= lanes_where(ALL_IF((target & ~pc_mask(loop)) != 0), v) & set;
+        pc[v] = blend(mask_of(set, v), target, pc[v]);
+    }
+    part(loop, set & ~loop->refused, cycles);
+    return set & ~loop->refused;
+}
+
+ALWAYS_INLINE bool take_branch(struct loop *loop, lane_set taken) {
+    const struct op *op = loop->op;
+    uint32_t target = current_pc(loop) + op->imm;
+    if (!taken)
+        return next(loop);
+    if (op->flags & OP_INDIRECT)
+        scatter(loop, taken, op->b, 0, op->taken_cycles);
+    else if (G_UNLIKELY(target & ~pc_mask(loop)))
+        return refuse_all(loop);
+    else if (taken == loop->group.set)
+        return go_to(loop, target, op->taken_cycles);
+    else
+        part_to(loop, taken, target, op->taken_cycles);
+    part_to_next(loop, loop->group.set & ~taken);
+    return false;
+}
+
+ALWAYS_INLINE bool branch(struct loop *loop, enum op_kind kind) {
+    const struct op *op = loop->op;
+    lane_set taken = 0;
+    FOR_EACH_VECTOR(v)
+        taken |= lanes_where(op_value(kind, reg(loop, op->a)[v], reg(loop, op->b)[v], op->imm, op->mask), v);
+    return take_branch(loop, taken & loop->group.set);
+}
+
+ALWAYS_INLINE bool count_down(struct loop *loop) {
+    const struct op op = *loop->op;
+    lane_set taken = 0;
+    if ((current_pc(loop) + op.imm) & ~pc_mask(loop))
+        return refuse_all(loop);
+    FOR_EACH_VECTOR(v) {
+        word count = reg(loop, op.a)[v] - 1;
+        set_register(loop, op.a, v, count);
+        taken |= lanes_where(op_count_taken(count, op.mask), v);
+    }
+    return take_branch(loop, taken & loop->group.set);
+}
+
+ALWAYS_INLINE bool jump(struct loop *loop) {
+    const struct op op = *loop->op;
+    struct row *registers = loop->lanes->registers;
+    lane_set set = loop->group.set;
+    uint32_t pc = current_pc(loop);
+    uint32_t leader = registers[op.a].lane[first_lane(set)];
+    uint32_t target = (pc & op.mask) + op.imm + leader;
+    bool is_shared = op.a == REG_ZERO || !(set & ~lanes_holding(&registers[op.a], leader));
+    if (!is_shared || (target & ~pc_mask(loop))) {
+        row_set(&registers[op.d], scatter(loop, set, op.a, target - leader, op.cycles), pc + 4);
+        return false;
+    }
+    bool is_call = op.d != REG_DISCARD;
+    if (is_call) {
+        FOR_EACH_VECTOR(v)
+            set_register(loop, op.d, v, broadcast(pc + 4));
+        loop->group.join_pc = UINT32_MAX; // Those who wait, wait for the return.
+    }
+    bool may_join = !is_call && op.a != REG_ZERO && set != loop->lanes->running;
+    return go_to(loop, target, op.cycles) && !may_join;
+}
+
+// False when the group has stopped.
+ALWAYS_INLINE bool execute(struct loop *loop) {
+    struct machine *machine = loop->lanes->machine;
+    // clang-format off
+    switch (loop->op->kind) {
+#define VALUE(name, expression) case OP_##name: return value(loop, OP_##name);
+#define BRANCH(name, expression) case OP_##name: return branch(loop, OP_##name);
+#define LOAD(name, bytes, is_signed) case OP_##name: return transfer(loop, bytes, false, is_signed);
+#define STORE(name, bytes) case OP_##name: return transfer(loop, bytes, true, false);
+    VALUE_OPERATIONS(VALUE)
+    BRANCH_OPERATIONS(BRANCH)
+    LOAD_OPERATIONS(LOAD)
+    STORE_OPERATIONS(STORE)
+    case OP_COMPARE_SIGNED: return compare(loop, OP_COMPARE_SIGNED);
+    case OP_COMPARE_UNSIGNED: return compare(loop, OP_COMPARE_UNSIGNED);
+    case OP_ADD_CARRYING: return carrying(loop, OP_ADD_CARRYING);
+    case OP_SHIFT_CARRYING: return carrying(loop, OP_SHIFT_CARRYING);
+    case OP_COUNT_DOWN: return count_down(loop);
+    case OP_JUMP: return jump(loop);
+    case OP_COMPUTE: return compute(loop);
+    case OP_UNDECODED:
+        return machine_decode(machine, (uint32_t)(loop->op - machine->ops)) || refuse_all(loop);
+    case OP_HELPER: return refuse_all(loop);
+    default: __builtin_unreachable();
+    }
+    // clang-format on
+}
+
+ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group, const struct area *area,
+                             const struct row *mask) {
+    const struct op *first_op = &lanes->machine->ops[area->first_place];
+    uint32_t base = area->region.base;
+    struct loop loop = {
+        .lanes = lanes, .group = *group, .mask = mask, .base = base, .size = area->region.size,
+        .first_op = first_op,
+        .op = first_op + (group->pc - base) / 4,
+        .join_op = first_op + MIN(group->join_pc - base, area->region.size) / 4,
+    };
+    while (execute(&loop)) {
+    }
+    row_set(&lanes->pc, group->set & ~loop.placed, current_pc(&loop) & pc_mask(&loop));
+    charge(lanes, &loop.group);
+    if (loop.refused)
+        lanes_step(lanes, loop.refused);
+}
+
+__attribute__((noinline)) static void run_all(struct lanes *lanes, const struct group *group,
+                                              const struct area *area) {
+    run_group(lanes, group, area, NULL);
+}
+
+__attribute__((noinline)) static void run_some(struct lanes *lanes, const struct group *group,
+                                               const struct area *area) {
+    struct row mask;
+    FOR_EACH_VECTOR(v)
+        vectors(&mask)[v] = mask_of(group->set, v);
+    run_group(lanes, group, area, &mask);
+}
+
+static void run_next_group(struct lanes *lanes) {
+    struct group group = choose_group(lanes);
+    const struct area *area = map_area_at(&lanes->machine->system->map, group.pc);
+    if (!area)
+        lanes_step(lanes, group.set);
+    else if (group.set == (lanes->running | lanes->stopped))
+        run_all(lanes, &group, area);
+    else
+        run_some(lanes, &group, area);
+}
+
+static void run(struct lanes *lanes) {
+    while (lanes->running) {
+        lane_set used_up = lanes_used_up(lanes);
+        lane_set in_debt = lanes_in_debt(lanes);
+        if (used_up)
+            lanes_attend(lanes, used_up);
+        else if (in_debt)
+            lanes_evict(lanes, in_debt);
+        else
+            run_next_group(lanes);
+    }
+}
+
+static void add_changes(const struct row *row, uint32_t place, uint32_t expected, lane_set set,
+                        struct changes lists[LANE_COUNT]) {
+    FOR_EACH_LANE(lane, set & ~lanes_holding(row, expected))
+        changes_add(&lists[lane], place, row->lane[lane]);
+}
+
+static void fill(struct row *rows, const uint32_t *values, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_VECTOR(v)
+            vectors(&rows[i])[v] = broadcast(values[i]);
+}
+
+const struct kernel KERNEL = {run, add_changes, fill};

@@ -1,0 +1,42 @@
+#include "sim/lanes/overlay.h"
+
+#include <glib.h>
+
+void overlay_init(struct overlay *overlay, const uint32_t *base, struct op *ops, uint32_t places) {
+    *overlay = (struct overlay){.base = base, .ops = ops, .row_number = g_new0(uint32_t, places)};
+}
+
+void overlay_clear(struct overlay *overlay) {
+    g_free(overlay->row_number);
+    g_aligned_free(overlay->rows);
+    g_free(overlay->places);
+}
+
+void overlay_drop_rows(struct overlay *overlay) {
+    for (; overlay->count > 0; overlay->count--)
+        overlay->row_number[overlay->places[overlay->count]] = 0;
+}
+
+static void grow(struct overlay *overlay) {
+    uint32_t capacity = 2 * overlay->capacity + 256;
+    struct row *rows = g_aligned_alloc(capacity, sizeof *rows, _Alignof(struct row));
+    if (overlay->rows)
+        memcpy(rows, overlay->rows, overlay->capacity * sizeof *rows);
+    g_aligned_free(overlay->rows);
+    overlay->rows = rows;
+    overlay->places = g_renew(uint32_t, overlay->places, capacity);
+    overlay->capacity = capacity;
+}
+
+struct row *overlay_add(struct overlay *overlay, uint32_t place) {
+    uint32_t number = ++overlay->count;
+    if (number >= overlay->capacity)
+        grow(overlay);
+    overlay->row_number[place] = number;
+    overlay->places[number] = place;
+    // Testing first leaves the cache's pages for data untouched.
+    if (overlay->ops[place].kind != OP_UNDECODED)
+        overlay->ops[place].kind = OP_UNDECODED;
+    row_fill(&overlay->rows[number], overlay->base[place]);
+    return &overlay->rows[number];
+}

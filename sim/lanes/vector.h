@@ -1,0 +1,97 @@
+// Rows as the host's vectors, for the kernels. VECTOR_BYTES says how wide they are.
+#ifndef SIM_LANES_VECTOR_H
+#define SIM_LANES_VECTOR_H
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include "isa/semantics.h"
+#include "sim/lanes/internal.h"
+
+enum { VECTOR_LANES = VECTOR_BYTES / 4, VECTOR_COUNT = LANE_COUNT / VECTOR_LANES };
+
+#define FOR_EACH_VECTOR(v) _Pragma("GCC unroll 16") for (unsigned v = 0; v < VECTOR_COUNT; v++)
+
+ALWAYS_INLINE word *vectors(const struct row *row) {
+    return (word *)row->lane;
+}
+
+ALWAYS_INLINE word broadcast(uint32_t value) {
+    return (word){0} + value;
+}
+
+// Takes `yes` where `mask` is all ones.
+ALWAYS_INLINE word blend(word mask, word yes, word no) {
+    return (yes & mask) | (no & ~mask);
+}
+
+// The lanes of vector `v` where `mask` is all ones.
+ALWAYS_INLINE lane_set lanes_where(word mask, unsigned v) {
+#if VECTOR_BYTES == 64
+    lane_set set = _mm512_movepi32_mask((__m512i)mask);
+#elif VECTOR_BYTES == 32
+    lane_set set = (lane_set)_mm256_movemask_ps((__m256)mask);
+#elif defined __x86_64__
+    lane_set set = (lane_set)_mm_movemask_ps((__m128)mask);
+#else
+    lane_set set = 0;
+    for (unsigned i = 0; i < VECTOR_LANES; i++)
+        set |= (lane_set)(mask[i] & 1) << i;
+#endif
+    return set << v * VECTOR_LANES;
+}
+
+// The inverse of lanes_where.
+ALWAYS_INLINE word mask_of(lane_set set, unsigned v) {
+#if VECTOR_BYTES == 64
+    return (word)_mm512_movm_epi32((__mmask16)(set >> v * VECTOR_LANES));
+#else
+    static const struct row bits = {{1, 2, 4, 8, 16, 32, 64, 128}};
+    return ALL_IF((broadcast((uint32_t)(set >> v * VECTOR_LANES)) & *vectors(&bits)) != 0);
+#endif
+}
+
+ALWAYS_INLINE lane_set lanes_holding(const struct row *row, uint32_t value) {
+    lane_set set = 0;
+    FOR_EACH_VECTOR(v)
+        set |= lanes_where(ALL_IF(vectors(row)[v] == value), v);
+    return set;
+}
+
+ALWAYS_INLINE word lesser(word a, word b) {
+#if VECTOR_BYTES == 64
+    return (word)_mm512_min_epu32((__m512i)a, (__m512i)b);
+#elif VECTOR_BYTES == 32
+    return (word)_mm256_min_epu32((__m256i)a, (__m256i)b);
+#else
+    return blend(ALL_IF(a < b), a, b);
+#endif
+}
+
+// The least of the set's words less `origin`, unsigned. All ones for an empty set.
+ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t origin) {
+    word least = broadcast(UINT32_MAX);
+    FOR_EACH_VECTOR(v)
+        least = lesser(least, (vectors(row)[v] - origin) | ~mask_of(set, v));
+    uint32_t result = UINT32_MAX;
+    for (unsigned i = 0; i < VECTOR_LANES; i++)
+        result = MIN(result, least[i]);
+    return result;
+}
+
+ALWAYS_INLINE void row_add(struct row *row, lane_set set, uint32_t amount) {
+    FOR_EACH_VECTOR(v)
+        vectors(row)[v] += mask_of(set, v) & amount;
+}
+
+ALWAYS_INLINE void row_set(struct row *row, lane_set set, uint32_t value) {
+    FOR_EACH_VECTOR(v)
+        vectors(row)[v] = blend(mask_of(set, v), broadcast(value), vectors(row)[v]);
+}
+
+ALWAYS_INLINE unsigned first_lane(lane_set set) {
+    return (unsigned)__builtin_ctzll(set);
+}
+
+#endif

@@ -1,0 +1,119 @@
+#include "sim/machine.h"
+
+static void flag_lines(struct machine *machine) {
+    const struct system *system = machine->system;
+    memset(machine->lines, LINE_UNSAVED_OUTER | LINE_UNSAVED_INNER,
+           system->map.place_count / LINE_WORDS);
+    for (unsigned i = 0; i < system->map.area_count; i++) {
+        const struct area *area = &system->map.areas[i];
+        uint32_t last = (area->first_place + area->region.size / 4) / LINE_WORDS;
+        for (uint32_t line = area->first_place / LINE_WORDS; line <= last; line++)
+            machine->lines[line] |= area->region.is_writable ? 0 : LINE_READ_ONLY;
+    }
+    for (unsigned i = STREAM_CONSOLE + 1; i < system->streams->len; i++) {
+        uint32_t address = g_array_index(system->streams, struct stream, i).address;
+        uint32_t place = map_place(&system->map, address);
+        if (place != NO_PLACE)
+            machine->lines[place / LINE_WORDS] |= LINE_WATCHED;
+    }
+}
+
+// Only what is loaded gets touched, so a large board costs no more than a small one.
+struct machine *machine_new(const struct system *system) {
+    struct machine *machine = g_new0(struct machine, 1);
+    machine->system = system;
+    machine->words = g_new0(uint32_t, system->map.place_count);
+    machine->state = (struct state *)machine->words;
+    machine->lines = g_malloc(system->map.place_count / LINE_WORDS);
+    machine->ops = g_new0(struct op, system->map.place_count);
+    memcpy(machine->words, system->image, system->state_words * sizeof(uint32_t));
+    for (unsigned i = 0; i < system->loaded_pages->len; i++) {
+        uint32_t place = g_array_index(system->loaded_pages, uint32_t, i);
+        memcpy(&machine->words[place], &system->image[place], PAGE_BYTES);
+    }
+    flag_lines(machine);
+    checkpoints_init(machine);
+    return machine;
+}
+
+void machine_free(struct machine *machine) {
+    if (!machine)
+        return;
+    checkpoints_clear(machine);
+    g_free(machine->words);
+    g_free(machine->lines);
+    g_free(machine->ops);
+    g_free(machine);
+}
+
+// The neighbours that decide its timing come from the image, so that a store or a flip changes
+// one operation only.
+static struct op decode(const struct machine *machine, uint32_t place) {
+    const struct system *system = machine->system;
+    uint32_t words[DECODE_WINDOW] = {machine_get(machine, place)};
+    for (unsigned i = 1; i < DECODE_WINDOW && place + i < system->map.place_count; i++)
+        words[i] = system->image[place + i];
+    struct op op = system->core->arch->decode(system->core, words);
+    uint8_t wait = map_area_of_place(&system->map, place)->region.fetch_wait;
+    op.cycles += wait;
+    op.taken_cycles += wait;
+    return op;
+}
+
+static bool has_trigger(const struct system *system, uint32_t place) {
+    for (unsigned i = 0; i < system->triggers->len; i++)
+        if (g_array_index(system->triggers, struct trigger, i).code_place == place)
+            return true;
+    return false;
+}
+
+bool machine_decode(struct machine *machine, uint32_t place) {
+    if (!map_area_of_place(&machine->system->map, place) || has_trigger(machine->system, place) ||
+        (machine->overlay && overlay_find(machine->overlay, place)))
+        return false;
+    machine->ops[place] = decode(machine, place);
+    machine->lines[place / LINE_WORDS] |= LINE_DECODED;
+    return true;
+}
+
+struct op machine_op_at(struct machine *machine, uint32_t place) {
+    bool is_cached = machine->ops[place].kind != OP_UNDECODED || machine_decode(machine, place);
+    return is_cached ? machine->ops[place] : decode(machine, place);
+}
+
+uint32_t machine_read_bits(struct machine *machine, uint32_t place, uint32_t bits) {
+    if (machine->watcher)
+        machine->watcher->access(machine->watcher, ACCESS_READ, place, bits);
+    return machine_get(machine, place) & bits;
+}
+
+void machine_write_bits(struct machine *machine, uint32_t place, uint32_t bits, uint32_t value) {
+    if (machine->watcher)
+        machine->watcher->access(machine->watcher, ACCESS_WRITE, place, bits);
+    machine_put(machine, place, (machine_get(machine, place) & ~bits) | (value & bits));
+}
+
+void machine_read(struct machine *machine, struct span span, uint8_t *bytes) {
+    const struct map *map = &machine->system->map;
+    for (uint32_t i = 0; i < span.size; i++) {
+        unsigned shift = map_shift(map, span.address + i, 1);
+        uint32_t place = map_place(map, span.address + i);
+        bytes[i] = (uint8_t)(machine_read_bits(machine, place, 0xFFU << shift) >> shift);
+    }
+}
+
+void machine_write(struct machine *machine, struct span span, const uint8_t *bytes) {
+    const struct map *map = &machine->system->map;
+    for (uint32_t i = 0; i < span.size; i++) {
+        unsigned shift = map_shift(map, span.address + i, 1);
+        machine_write_bits(machine, map_place(map, span.address + i), 0xFFU << shift,
+                           (uint32_t)bytes[i] << shift);
+    }
+}
+
+void machine_end(struct machine *machine, enum run_end end, uint32_t detail) {
+    if (machine->state->end != RUNNING)
+        return;
+    machine->state->end = end;
+    machine->state->end_detail = detail;
+}

@@ -1,0 +1,98 @@
+// One running copy of a system. It belongs to one thread.
+//
+//     machine_save(machine, CHECKPOINT_INNER);
+//     machine_put(machine, place, machine_get(machine, place) ^ 1);
+//     machine_run(machine, limit_at_time(1000));
+//     machine_restore(machine, CHECKPOINT_INNER);
+#ifndef SIM_MACHINE_H
+#define SIM_MACHINE_H
+
+#include "isa/cpu.h"
+#include "sim/checkpoint.h"
+#include "sim/lanes/overlay.h"
+#include "sim/system.h"
+
+// Memory is divided into lines. A store to a line without flags needs nothing but the store.
+enum line_flag {
+    LINE_UNSAVED_OUTER = 1 << CHECKPOINT_OUTER,
+    LINE_UNSAVED_INNER = 1 << CHECKPOINT_INNER,
+    LINE_DECODED = 1 << 2,
+    LINE_READ_ONLY = 1 << 3,
+    LINE_WATCHED = 1 << 4,
+    LINE_NEEDS_STEP = LINE_READ_ONLY | LINE_WATCHED,
+};
+
+// What is known of the last exception, for messages. It is no part of the state.
+struct crash {
+    bool has_fault;
+    enum access_fault fault;
+    uint32_t address;
+};
+
+struct machine {
+    const struct system *system;
+    struct state *state; // The start of `words`, except while the machine stands for a lane.
+    uint32_t *words;     // By place.
+    uint8_t *lines;
+    struct op *ops; // The decode cache, by place.
+    struct checkpoint checkpoints[CHECKPOINT_COUNT];
+    struct overlay *overlay; // While the machine stands for a lane; else NULL.
+
+    // The owner may set these. Both lists go by stream, and may be NULL or hold NULLs.
+    struct watcher *watcher;     // Is told of every access; the run is then much slower.
+    GByteArray *const *recorded; // Gets the bytes.
+    GByteArray *const *expected; // Is compared with the bytes.
+
+    struct crash crash;
+};
+
+struct machine *machine_new(const struct system *system);
+void machine_free(struct machine *machine);
+DEFINE_OWNED(machine)
+
+// Runs until the end or the limit. What happens before the next instruction has not yet happened.
+void machine_run(struct machine *machine, struct limit limit);
+// The same, but a run that would end before its next instruction does.
+void machine_finish(struct machine *machine, struct limit limit);
+// One instruction, carefully: the definition of what the interpreters do quickly.
+void machine_step(struct machine *machine);
+
+// How far instructions that touch only registers and memory can run unattended.
+struct limit machine_unattended(const struct machine *machine, struct limit limit);
+
+// Fills the decode cache. False when the place is one that only machine_step may execute.
+bool machine_decode(struct machine *machine, uint32_t place);
+struct op machine_op_at(struct machine *machine, uint32_t place);
+
+// Saves the line and forgets the place's decoded operation, as its flags demand.
+void machine_prepare_store(struct machine *machine, uint32_t place);
+
+// These reach any place, read-only or not, and tell nobody.
+static inline uint32_t machine_get(const struct machine *machine, uint32_t place) {
+    if (place < MAP_FIRST_PLACE)
+        return ((const uint32_t *)machine->state)[place];
+    const struct row *row = machine->overlay ? overlay_find(machine->overlay, place) : NULL;
+    return row ? row->lane[machine->overlay->lane] : machine->words[place];
+}
+
+static inline void machine_put(struct machine *machine, uint32_t place, uint32_t value) {
+    if (place < MAP_FIRST_PLACE) {
+        ((uint32_t *)machine->state)[place] = value;
+    } else if (machine->overlay) {
+        overlay_row(machine->overlay, place)->lane[machine->overlay->lane] = value;
+    } else {
+        if (machine->lines[place / LINE_WORDS])
+            machine_prepare_store(machine, place);
+        machine->words[place] = value;
+    }
+}
+
+// Accesses by the host, which the watcher sees. A span must be in memory.
+uint32_t machine_read_bits(struct machine *machine, uint32_t place, uint32_t bits);
+void machine_write_bits(struct machine *machine, uint32_t place, uint32_t bits, uint32_t value);
+void machine_read(struct machine *machine, struct span span, uint8_t *bytes);
+void machine_write(struct machine *machine, struct span span, const uint8_t *bytes);
+
+void machine_end(struct machine *machine, enum run_end end, uint32_t detail);
+
+#endif

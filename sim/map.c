@@ -1,0 +1,86 @@
+#include "sim/map.h"
+
+enum { PAGE_COUNT = 1 << 20 };
+
+static void fill_pages(struct map *map, const struct area *area) {
+    const struct region *region = &area->region;
+    uint32_t waits = region->load_wait + region->store_wait * (WAIT_STATE_LIMIT + 1U);
+    uint64_t end = ((uint64_t)region->base + region->size) / PAGE_BYTES;
+    for (uint64_t page = ((uint64_t)region->base + PAGE_BYTES - 1) / PAGE_BYTES; page < end; page++)
+        map->pages[page] = 4 * area_place(area, (uint32_t)(page * PAGE_BYTES)) + waits;
+}
+
+static void add_area(struct map *map, const struct region *region) {
+    struct area *area = &map->areas[map->area_count++];
+    area->region = *region;
+    area->first_place = map->place_count + region->base % PAGE_BYTES / 4;
+    map->place_count = ((area->first_place + region->size / 4) / PAGE_WORDS + 1) * PAGE_WORDS;
+    fill_pages(map, area);
+}
+
+bool map_init(struct map *map, const struct board *board, GError **error) {
+    const struct region *regions = (const struct region *)board->regions->data;
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < board->regions->len; i++)
+        bytes += MAX(regions[i].size, PAGE_BYTES);
+    if (bytes > MAP_MEMORY_LIMIT)
+        return refuse(error, "the board %s has more than %d MB of memory; describe less of it",
+                      board->name, MAP_MEMORY_LIMIT >> 20);
+    *map = (struct map){
+        .board = board,
+        .areas = g_new(struct area, board->regions->len),
+        .place_count = MAP_FIRST_PLACE,
+        .byte_swap = board->core.arch->big_endian ? 3 : 0,
+        .pages = g_new0(uint32_t, PAGE_COUNT),
+    };
+    for (unsigned i = 0; i < board->regions->len; i++)
+        add_area(map, &regions[i]);
+    return true;
+}
+
+void map_clear(struct map *map) {
+    g_free(map->areas);
+    g_free(map->pages);
+}
+
+const struct area *map_area_at(const struct map *map, uint32_t address) {
+    for (unsigned i = 0; i < map->area_count; i++)
+        if (address - map->areas[i].region.base < map->areas[i].region.size)
+            return &map->areas[i];
+    return NULL;
+}
+
+const struct area *map_area_of_place(const struct map *map, uint32_t place) {
+    for (unsigned i = 0; i < map->area_count; i++)
+        if (place - map->areas[i].first_place < map->areas[i].region.size / 4)
+            return &map->areas[i];
+    return NULL;
+}
+
+const struct device *map_device_at(const struct map *map, uint32_t address) {
+    const struct device *devices = (const struct device *)map->board->devices->data;
+    for (unsigned i = 0; i < map->board->devices->len; i++)
+        if (address - devices[i].base < devices[i].size)
+            return &devices[i];
+    return NULL;
+}
+
+uint32_t map_place(const struct map *map, uint32_t address) {
+    const struct area *area = map_area_at(map, address);
+    return area ? area_place(area, address) : NO_PLACE;
+}
+
+uint32_t map_address(const struct map *map, uint32_t place) {
+    const struct area *area = map_area_of_place(map, place);
+    return area->region.base + 4 * (place - area->first_place);
+}
+
+bool map_holds(const struct map *map, uint32_t address, uint64_t bytes) {
+    for (uint64_t next = address; next < address + bytes;) {
+        const struct area *area = next <= UINT32_MAX ? map_area_at(map, (uint32_t)next) : NULL;
+        if (!area)
+            return false;
+        next = (uint64_t)area->region.base + area->region.size;
+    }
+    return true;
+}

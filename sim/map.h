@@ -1,0 +1,71 @@
+// Where each address of a board leads: to a place in the machine's state, to a device, or nowhere.
+#ifndef SIM_MAP_H
+#define SIM_MAP_H
+
+#include "sim/load/board.h"
+#include "sim/state.h"
+
+enum {
+    PAGE_BYTES = 4096,
+    PAGE_WORDS = PAGE_BYTES / 4,
+    MAP_FIRST_PLACE = 16 * PAGE_WORDS, // The state before memory must fit below.
+    MAP_MEMORY_LIMIT = 1 << 30,        // Bytes, over all regions.
+};
+
+// A region and its places. The place after its last belongs to none.
+struct area {
+    struct region region;
+    uint32_t first_place;
+};
+
+struct map {
+    const struct board *board;
+    struct area *areas;
+    unsigned area_count;
+    uint32_t place_count;
+    uint32_t byte_swap; // 3 for a big-endian core, else 0.
+    // For each page that is all in one region: the byte offset of its places, with the region's
+    // load and store waits in the low bits. Zero for other pages.
+    uint32_t *pages;
+};
+
+bool map_init(struct map *map, const struct board *board, GError **error);
+void map_clear(struct map *map);
+
+// These give NULL, or NO_PLACE, when there is none.
+const struct area *map_area_at(const struct map *map, uint32_t address);
+const struct area *map_area_of_place(const struct map *map, uint32_t place);
+const struct device *map_device_at(const struct map *map, uint32_t address);
+uint32_t map_place(const struct map *map, uint32_t address);
+
+// The address of a memory place.
+uint32_t map_address(const struct map *map, uint32_t place);
+// Whether all these bytes are in memory.
+bool map_holds(const struct map *map, uint32_t address, uint64_t bytes);
+
+static inline uint32_t area_place(const struct area *area, uint32_t address) {
+    return area->first_place + (address - area->region.base) / 4;
+}
+
+static inline uint32_t page_place(uint32_t page, uint32_t address) {
+    return (page / PAGE_BYTES * PAGE_BYTES + address % PAGE_BYTES) / 4;
+}
+
+static inline uint32_t page_load_wait(uint32_t page) {
+    return page & WAIT_STATE_LIMIT;
+}
+
+static inline uint32_t page_store_wait(uint32_t page) {
+    return page / (WAIT_STATE_LIMIT + 1) & WAIT_STATE_LIMIT;
+}
+
+// The lowest bit of these bytes in their word, which they do not leave.
+static inline unsigned map_shift(const struct map *map, uint32_t address, unsigned bytes) {
+    return 8 * (map->byte_swap ? 4 - bytes - address % 4 : address % 4);
+}
+
+static inline uint32_t low_bytes(unsigned bytes) {
+    return UINT32_MAX >> (32 - 8 * bytes);
+}
+
+#endif

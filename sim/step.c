@@ -1,0 +1,141 @@
+// Running a machine: triggers, one careful instruction, and handing over to the interpreter.
+#include "sim/bus.h"
+#include "sim/scalar.h"
+#include "sim/stream.h"
+
+struct stepper {
+    struct cpu cpu; // First, so that the bus can find the rest.
+    struct machine *machine;
+};
+
+static bool add_waits(struct cpu *cpu, int waits) {
+    cpu->cycles += (uint32_t)MAX(waits, 0);
+    return waits != BUS_REFUSED;
+}
+
+static bool load(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t *value) {
+    return add_waits(cpu, bus_load(((struct stepper *)cpu)->machine, address, bytes, value));
+}
+
+static bool store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t value) {
+    return add_waits(cpu, bus_store(((struct stepper *)cpu)->machine, address, bytes, value));
+}
+
+static const struct cpu_bus bus = {load, store};
+
+static void apply_patches(struct machine *machine) {
+    const GArray *patches = machine->system->late_patches;
+    for (unsigned i = 0; i < patches->len; i++) {
+        const struct patch *patch = &g_array_index(patches, struct patch, i);
+        machine_write(machine, patch->span, patch->bytes);
+    }
+}
+
+static void reach_until(struct machine *machine, const struct trigger *trigger) {
+    if (trigger->when.limit.cycles == NEVER) {
+        machine_end(machine, END_UNTIL, 0);
+    } else {
+        machine->state->flags |= STATE_OVERTIME;
+        streams_end_if_caught_up(machine);
+    }
+}
+
+static void fire(struct machine *machine, const struct trigger *trigger) {
+    unsigned status = machine->system->core->arch->first_argument;
+    switch (trigger->action) {
+    case ACTION_EXIT:
+        machine_end(machine, END_EXIT, machine_read_bits(machine, status, UINT32_MAX));
+        break;
+    case ACTION_UNTIL:
+        reach_until(machine, trigger);
+        break;
+    case ACTION_DETECTED:
+        machine->state->end = END_DETECTED; // It outranks another end at the same address.
+        break;
+    case ACTION_CORRECTED:
+        machine->state->flags |= STATE_CORRECTED;
+        break;
+    case ACTION_SET:
+        apply_patches(machine);
+        break;
+    }
+}
+
+// Does what is due before the instruction at `place`.
+static void arrive(struct machine *machine, uint32_t place) {
+    const GArray *triggers = machine->system->triggers;
+    for (unsigned i = 0; i < triggers->len; i++) {
+        const struct trigger *trigger = &g_array_index(triggers, struct trigger, i);
+        uint32_t *visits = state_part(machine->state, trigger->visits_place);
+        uint32_t wanted = MAX(trigger->when.visit, 1);
+        bool is_here = trigger->when.visit ? trigger->code_place == place
+                                           : limit_reached(trigger->when.limit, machine->state);
+        if (is_here && *visits < wanted && ++*visits == wanted)
+            fire(machine, trigger);
+    }
+}
+
+static void execute(struct machine *machine, struct cpu *cpu, uint32_t place) {
+    if (place == NO_PLACE) {
+        cpu->cycles = 1;
+        cpu_fault(cpu, FAULT_FETCH, cpu->pc);
+        return;
+    }
+    if (machine->watcher)
+        machine->watcher->access(machine->watcher, ACCESS_FETCH, place, UINT32_MAX);
+    struct op op = machine_op_at(machine, place);
+    cpu->word = machine_get(machine, place);
+    cpu_execute(cpu, &op);
+}
+
+void machine_step(struct machine *machine) {
+    struct state *state = machine->state;
+    uint32_t place = map_place(&machine->system->map, state->pc);
+    arrive(machine, place);
+    if (state->end != RUNNING)
+        return;
+    struct stepper stepper = {
+        .cpu = {.core = machine->system->core, .bus = &bus, .watcher = machine->watcher,
+                .registers = state->registers, .pc = state->pc},
+        .machine = machine,
+    };
+    struct cpu *cpu = &stepper.cpu;
+    execute(machine, cpu, place);
+    state->time++;
+    state->cycles += cpu->cycles;
+    if (cpu->exception == EXCEPTION_NONE) {
+        state->pc = cpu->next_pc;
+        return;
+    }
+    machine->crash = (struct crash){cpu->has_fault, cpu->fault, cpu->fault_address};
+    machine_end(machine, END_EXCEPTION, cpu->exception);
+}
+
+struct limit machine_unattended(const struct machine *machine, struct limit limit) {
+    const GArray *triggers = machine->system->triggers;
+    for (unsigned i = 0; i < triggers->len; i++) {
+        const struct trigger *trigger = &g_array_index(triggers, struct trigger, i);
+        if (!trigger->when.visit && !machine_get(machine, trigger->visits_place))
+            limit = limit_earlier(limit, trigger->when.limit);
+    }
+    return limit;
+}
+
+static bool may_go_on(const struct machine *machine, struct limit limit) {
+    return machine->state->end == RUNNING && !limit_reached(limit, machine->state);
+}
+
+void machine_run(struct machine *machine, struct limit limit) {
+    while (may_go_on(machine, limit)) {
+        if (!machine->watcher)
+            scalar_run(machine, machine_unattended(machine, limit));
+        if (may_go_on(machine, limit))
+            machine_step(machine);
+    }
+}
+
+void machine_finish(struct machine *machine, struct limit limit) {
+    machine_run(machine, limit);
+    if (machine->state->end == RUNNING)
+        arrive(machine, map_place(&machine->system->map, machine->state->pc));
+}

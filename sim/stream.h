@@ -1,0 +1,18 @@
+// What a run sends out. It is compared as it comes, so a state holds a count and not the bytes.
+#ifndef SIM_STREAM_H
+#define SIM_STREAM_H
+
+#include "sim/machine.h"
+
+void stream_put(struct machine *machine, unsigned stream, uint8_t byte);
+
+// Sends a stored value to the streams of the addresses that it covers.
+void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
+
+// Whether the bytes so far are all the expected ones.
+bool stream_is_as_expected(const struct machine *machine, unsigned stream);
+
+// Ends a run that is past its time, unless it is merely behind with a stream.
+void streams_end_if_caught_up(struct machine *machine);
+
+#endif

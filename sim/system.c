@@ -1,0 +1,150 @@
+#include "sim/system.h"
+
+#include "sim/devices/device.h"
+#include "sim/image.h"
+
+enum { TRIGGER_LIMIT = 256 };
+
+uint32_t system_reserve(struct system *system, size_t bytes) {
+    uint32_t place = system->state_words;
+    system->state_words += (uint32_t)(bytes + 7) / 8 * 2;
+    g_assert(system->state_words <= MAP_FIRST_PLACE);
+    return place;
+}
+
+bool system_check_span(const struct system *system, struct span span, GError **error) {
+    if (map_holds(&system->map, span.address, span.size))
+        return true;
+    g_autofree char *memory = board_describe_memory(system->board);
+    return refuse(error, "the %u bytes at 0x%08x are not in the memory of the board %s (%s); check "
+                  "the address and --board", span.size, span.address, system->board->name, memory);
+}
+
+bool system_add_trigger(struct system *system, struct when when, enum action action,
+                        GError **error) {
+    if (system->triggers->len == TRIGGER_LIMIT)
+        return refuse(error, "a run can watch for at most %d moments; name fewer", TRIGGER_LIMIT);
+    if (when.visit && !system_check_span(system, (struct span){when.address, 4}, error))
+        return false;
+    struct trigger trigger = {
+        .when = when,
+        .action = action,
+        .code_place = when.visit ? map_place(&system->map, when.address) : NO_PLACE,
+        .visits_place = system_reserve(system, sizeof(uint32_t)),
+    };
+    g_array_append_val(system->triggers, trigger);
+    return true;
+}
+
+unsigned system_add_stream(struct system *system, uint32_t address) {
+    struct stream stream = {address, system_reserve(system, sizeof(struct stream_state))};
+    g_array_append_val(system->streams, stream);
+    return system->streams->len - 1;
+}
+
+static bool read_program(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    GBytes *file = option_file(option, option->text, error);
+    system->program = file ? program_open(option->text, file, error) : NULL;
+    return system->program != NULL;
+}
+
+static bool read_until(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    struct when when;
+    if (!when_parse(system->program, system->board, option->text, &when, error))
+        return false;
+    system->ends_by_clock |= when.limit.cycles != NEVER;
+    return system_add_trigger(system, when, ACTION_UNTIL, error);
+}
+
+static bool read_set_at(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    struct when when;
+    return when_parse(system->program, system->board, option->text, &when, error) &&
+           system_add_trigger(system, when, ACTION_SET, error);
+}
+
+static bool read_early_patch(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    struct patch patch;
+    if (!patch_parse(system->program, option, &patch, error))
+        return false;
+    g_autofree uint8_t *bytes = patch.bytes;
+    return image_patch(system, patch.span, bytes, error);
+}
+
+static bool read_late_patch(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    struct patch patch;
+    if (!patch_parse(system->program, option, &patch, error))
+        return false;
+    g_array_append_val(system->late_patches, patch);
+    return system_check_span(system, patch.span, error);
+}
+
+static bool read_patches(struct system *system, const struct options *options, GError **error) {
+    bool is_late = options_find(options, "set-at") != NULL;
+    if (is_late && !options_find(options, "set"))
+        return refuse(error, "--set-at has nothing to set; add --set SYMBOL=VALUE");
+    return options_last(options, "set-at", read_set_at, system, error) &&
+           options_each(options, "set", is_late ? read_late_patch : read_early_patch, system, error);
+}
+
+static bool end_at_exit(struct system *system, GError **error) {
+    const struct symbol *exit = program_symbol_named(system->program, "_exit");
+    return !exit || system_add_trigger(system, when_reaching(exit->address), ACTION_EXIT, error);
+}
+
+static void reserve_devices(struct system *system) {
+    const GArray *devices = system->board->devices;
+    system->device_places = g_new(uint32_t, devices->len);
+    for (unsigned i = 0; i < devices->len; i++)
+        system->device_places[i] =
+            system_reserve(system, g_array_index(devices, struct device, i).type->state_size);
+}
+
+static bool build(struct system *system, const struct options *options, GError **error) {
+    if (!options_last(options, "program", read_program, system, error))
+        return false;
+    if (!system->program)
+        return refuse(error, "no program is named; give an ELF file");
+    system->board = board_choose(options, system->program, error);
+    if (!system->board || !map_init(&system->map, system->board, error))
+        return false;
+    system->core = &system->board->core;
+    reserve_devices(system);
+    system_add_stream(system, 0);
+    return image_load(system, error) && read_patches(system, options, error) &&
+           end_at_exit(system, error) && options_each(options, "until", read_until, system, error);
+}
+
+static void clear_patch(void *patch) {
+    g_free(((struct patch *)patch)->bytes);
+}
+
+struct system *system_new(const struct options *options, GError **error) {
+    OWNED(system) system = g_new0(struct system, 1);
+    system->state_words = STATE_FIXED_WORDS;
+    system->loaded_pages = g_array_new(false, false, sizeof(uint32_t));
+    system->triggers = g_array_new(false, false, sizeof(struct trigger));
+    system->streams = g_array_new(false, false, sizeof(struct stream));
+    system->late_patches = g_array_new(false, false, sizeof(struct patch));
+    g_array_set_clear_func(system->late_patches, clear_patch);
+    return build(system, options, error) ? g_steal_pointer(&system) : NULL;
+}
+
+void system_free(struct system *system) {
+    if (!system)
+        return;
+    map_clear(&system->map);
+    board_free(system->board);
+    program_free(system->program);
+    g_free(system->image);
+    g_free(system->device_places);
+    g_array_unref(system->loaded_pages);
+    g_array_unref(system->triggers);
+    g_array_unref(system->streams);
+    g_array_unref(system->late_patches);
+    g_free(system);
+}

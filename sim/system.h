@@ -1,0 +1,69 @@
+// A program on a board, with the options that shape its run. Machines share it and never change it.
+//
+//     OWNED(system) system = system_new(options, error);
+//     OWNED(machine) machine = machine_new(system);
+#ifndef SIM_SYSTEM_H
+#define SIM_SYSTEM_H
+
+#include "sim/load/patch.h"
+#include "sim/map.h"
+#include "sim/when.h"
+
+// Raise it with any change that can alter a result, so that no campaign mixes two models.
+enum { MODEL_VERSION = 1 };
+
+enum action { ACTION_EXIT, ACTION_UNTIL, ACTION_DETECTED, ACTION_CORRECTED, ACTION_SET };
+
+// Something that happens once in a run, before an instruction.
+struct trigger {
+    struct when when;
+    enum action action;
+    uint32_t code_place;   // Of the instruction, for a visit; else NO_PLACE.
+    uint32_t visits_place; // Counts them, up to the one that fires it.
+};
+
+// Bytes that a run sends out: the console's, or the values stored at one address.
+enum { STREAM_CONSOLE = 0 };
+
+struct stream {
+    uint32_t address;
+    uint32_t state_place;
+};
+
+struct stream_state {
+    uint32_t matched; // Bytes, against the expected ones.
+    uint32_t differs;
+};
+
+struct system {
+    struct program *program;
+    struct board *board;
+    const struct core *core;
+    struct map map;
+
+    uint32_t *image;         // Every place, at the start of a run.
+    GArray *loaded_pages;    // The first place of each page of memory that is not all zero.
+    uint32_t state_words;    // The places in use before memory.
+    uint32_t *device_places; // By the board's order.
+
+    GArray *triggers, *streams;
+    GArray *late_patches; // For ACTION_SET.
+    bool ends_by_clock;   // --until is a simulated time.
+};
+
+// Reads "program", --board, --until, --set and --set-at.
+struct system *system_new(const struct options *options, GError **error);
+void system_free(struct system *system);
+DEFINE_OWNED(system)
+
+// These are for before the first machine is made.
+bool system_add_trigger(struct system *system, struct when when, enum action action,
+                        GError **error);
+unsigned system_add_stream(struct system *system, uint32_t address);
+// Gives the first of some zeroed places in the state.
+uint32_t system_reserve(struct system *system, size_t bytes);
+
+// Refuses a span that is not all in the board's memory.
+bool system_check_span(const struct system *system, struct span span, GError **error);
+
+#endif

@@ -1,0 +1,61 @@
+#include "sim/when.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "sim/location.h"
+
+// Far past any run, and safe to add to or multiply.
+static const double LATEST = 1e18;
+
+static const struct {
+    const char *name;
+    double per_second; // 0 for cycles.
+} units[] = {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"µs", 1e6}, {"ns", 1e9}, {"cycles", 0}};
+
+static bool parse_amount(const struct board *board, const char *text, struct when *when,
+                         GError **error) {
+    char *unit;
+    double amount = g_ascii_strtod(text, &unit);
+    unit += strspn(unit, " ");
+    if (!*unit && amount == floor(amount) && amount <= LATEST) {
+        when->limit.time = (uint64_t)amount;
+        return true;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        double scale = units[i].per_second ? (double)board->clock_hz / units[i].per_second : 1;
+        if (g_ascii_strcasecmp(unit, units[i].name) == 0 && amount * scale <= LATEST) {
+            when->limit.cycles = (uint64_t)llround(amount * scale);
+            return true;
+        }
+    }
+    return refuse(error, "'%s' is not a moment; give a count of instructions, a time in s, ms, us, "
+                  "ns or cycles, a symbol or a 0x address", text);
+}
+
+static bool parse_visit(const struct program *program, const char *text, struct when *when,
+                        GError **error) {
+    g_auto(GStrv) parts = g_strsplit(text, "#", 2);
+    struct location location;
+    uint64_t visit = 1;
+    if (!parts[0])
+        return refuse(error, "the moment is empty; give a count, a time or a symbol");
+    if (parts[1] && (!number_parse(parts[1], &visit) || visit == 0 || visit > UINT32_MAX))
+        return refuse(error, "'%s' is not a visit; they count from 1, as in loop#5", parts[1]);
+    if (!location_parse_memory(program, parts[0], &location, error))
+        return false;
+    if (location.span.address % 4 != 0 || (location.symbol && location.symbol->size && !location.is_code))
+        return refuse(error, "'%s' is not the address of an instruction; name a function or a label",
+                      parts[0]);
+    when->address = location.span.address;
+    when->visit = (uint32_t)visit;
+    return true;
+}
+
+bool when_parse(const struct program *program, const struct board *board, const char *text,
+                struct when *when, GError **error) {
+    *when = (struct when){.limit = {NEVER, NEVER}};
+    bool is_amount = g_ascii_isdigit(text[0]) && g_ascii_strncasecmp(text, "0x", 2) != 0;
+    return is_amount ? parse_amount(board, text, when, error)
+                     : parse_visit(program, text, when, error);
+}

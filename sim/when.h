@@ -1,0 +1,21 @@
+// A moment in a run, as users give it: 5000, 20ms, main, 0x120 or loop#5.
+#ifndef SIM_WHEN_H
+#define SIM_WHEN_H
+
+#include "sim/load/board.h"
+#include "sim/state.h"
+
+struct when {
+    struct limit limit; // For a count or a time; else never reached.
+    uint32_t address;
+    uint32_t visit; // From 1; 0 for a count or a time.
+};
+
+bool when_parse(const struct program *program, const struct board *board, const char *text,
+                struct when *when, GError **error);
+
+static inline struct when when_reaching(uint32_t address) {
+    return (struct when){{NEVER, NEVER}, address, 1};
+}
+
+#endif
