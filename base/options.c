@@ -33,9 +33,11 @@ struct option_value *options_add(struct options *options, const char *name, cons
     return option;
 }
 
-void options_default(struct options *options, const char *name, const char *text) {
-    if (!options_find(options, name))
-        options_add(options, name, text);
+void options_add_copy(struct options *options, const struct option_value *option) {
+    struct option_value *copy = options_add(options, option->name, option->text);
+    copy->file = option->file ? g_bytes_ref(option->file) : NULL;
+    copy->path_start = option->path_start;
+    copy->is_stored = option->is_stored;
 }
 
 struct option_value *options_find(const struct options *options, const char *name) {

@@ -32,7 +32,7 @@ void options_free(struct options *options);
 DEFINE_OWNED(options)
 
 struct option_value *options_add(struct options *options, const char *name, const char *text);
-void options_default(struct options *options, const char *name, const char *text);
+void options_add_copy(struct options *options, const struct option_value *option);
 
 // The last of that name, or NULL.
 struct option_value *options_find(const struct options *options, const char *name);

@@ -16,6 +16,9 @@ enum access_kind { ACCESS_READ, ACCESS_WRITE, ACCESS_FETCH };
 // A place is a register slot here; the layers above number memory words after them.
 struct watcher {
     void (*access)(struct watcher *watcher, enum access_kind kind, uint32_t place, uint32_t bits);
+    // Optional: each load and store that the bus took, those of devices too.
+    void (*transfer)(struct watcher *watcher, enum access_kind kind, uint32_t address,
+                     unsigned bytes, uint32_t value);
 };
 
 // Transfers of 1, 2 or 4 bytes at any address, as numbers in the core's byte order. False is a

@@ -81,7 +81,9 @@ ALWAYS_INLINE word op_count_taken(word count, uint32_t mask) {
 // A loaded value, from the low bytes of `raw`.
 ALWAYS_INLINE word op_extend(word raw, unsigned bytes, bool is_signed) {
     unsigned unused = 32 - 8 * bytes;
-    return is_signed ? SHIFT_SIGNED(raw << unused, unused) : raw & (UINT32_MAX >> unused);
+    if (is_signed)
+        return SHIFT_SIGNED(raw << unused, unused);
+    return raw & (UINT32_MAX >> unused);
 }
 
 #endif

@@ -17,6 +17,7 @@ enum run_end {
     END_EXIT,      // `_exit` or an exit call, with a status.
     END_UNTIL,     // What --until names.
     END_DETECTED,  // Code that --detected names.
+    END_TIMEOUT,   // Code that --timeout names.
     END_EXCEPTION, // One that no handler of the program takes.
 };
 

@@ -13,12 +13,21 @@ static bool add_waits(struct cpu *cpu, int waits) {
     return waits != BUS_REFUSED;
 }
 
+static bool tell_watcher(const struct cpu *cpu, enum access_kind kind, uint32_t address,
+                         unsigned bytes, uint32_t value) {
+    if (cpu->watcher && cpu->watcher->transfer)
+        cpu->watcher->transfer(cpu->watcher, kind, address, bytes, value);
+    return true;
+}
+
 static bool load(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t *value) {
-    return add_waits(cpu, bus_load(((struct stepper *)cpu)->machine, address, bytes, value));
+    return add_waits(cpu, bus_load(((struct stepper *)cpu)->machine, address, bytes, value)) &&
+           tell_watcher(cpu, ACCESS_READ, address, bytes, *value);
 }
 
 static bool store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t value) {
-    return add_waits(cpu, bus_store(((struct stepper *)cpu)->machine, address, bytes, value));
+    return add_waits(cpu, bus_store(((struct stepper *)cpu)->machine, address, bytes, value)) &&
+           tell_watcher(cpu, ACCESS_WRITE, address, bytes, value);
 }
 
 static const struct cpu_bus bus = {load, store};
@@ -54,6 +63,9 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
         break;
     case ACTION_CORRECTED:
         machine->state->flags |= STATE_CORRECTED;
+        break;
+    case ACTION_TIMEOUT:
+        machine_end(machine, END_TIMEOUT, 0);
         break;
     case ACTION_SET:
         apply_patches(machine);

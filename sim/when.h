@@ -14,6 +14,20 @@ struct when {
 bool when_parse(const struct program *program, const struct board *board, const char *text,
                 struct when *when, GError **error);
 
+// Tells when a moment has come in a run that is followed step by step.
+struct when_watch {
+    struct when when;
+    uint32_t visits;
+};
+
+// To be called once before each instruction. From the moment on, it is true.
+static inline bool when_has_come(struct when_watch *watch, const struct state *state) {
+    if (!watch->when.visit)
+        return limit_reached(watch->when.limit, state);
+    watch->visits += watch->visits < watch->when.visit && state->pc == watch->when.address;
+    return watch->visits == watch->when.visit;
+}
+
 static inline struct when when_reaching(uint32_t address) {
     return (struct when){{NEVER, NEVER}, address, 1};
 }

@@ -1,0 +1,128 @@
+#include "inject/analysis/scope.h"
+
+#include "sim/location.h"
+
+// The outermost call of a function that --under names.
+struct call {
+    uint32_t entry;
+    bool is_active;
+    uint32_t return_address, stack_pointer;
+};
+
+struct period {
+    struct when_watch start, end;
+};
+
+struct scope {
+    const struct system *system;
+    GArray *inside, *outside; // Spans.
+    GArray *calls, *periods;
+};
+
+static bool parse_code(const struct scope *scope, const char *text, struct span *span,
+                       GError **error) {
+    struct location location;
+    if (!location_parse_memory(scope->system->program, text, &location, error))
+        return false;
+    *span = location.span;
+    return !location.symbol || location.is_code ||
+           refuse(error, "that is data; name a function here, or the variable with --targets");
+}
+
+static bool add_code(const struct scope *scope, GArray *spans, const char *text, GError **error) {
+    struct span span;
+    return parse_code(scope, text, &span, error) && g_array_append_val(spans, span);
+}
+
+static bool read_in(void *context, struct option_value *option, GError **error) {
+    struct scope *scope = context;
+    return add_code(scope, scope->inside, option->text, error);
+}
+
+static bool read_not_in(void *context, struct option_value *option, GError **error) {
+    struct scope *scope = context;
+    return add_code(scope, scope->outside, option->text, error);
+}
+
+static bool read_under(void *context, struct option_value *option, GError **error) {
+    struct scope *scope = context;
+    struct span span;
+    return parse_code(scope, option->text, &span, error) &&
+           g_array_append_vals(scope->calls, &(struct call){.entry = span.address}, 1);
+}
+
+// An absent end stays as it is.
+static bool parse_end(const struct system *system, const char *text, struct when *when,
+                      GError **error) {
+    return !*text || when_parse(system->program, system->board, text, when, error);
+}
+
+static bool read_during(void *context, struct option_value *option, GError **error) {
+    struct scope *scope = context;
+    g_auto(GStrv) ends = g_strsplit(option->text, "..", 2);
+    struct period period = {.end.when.limit = {NEVER, NEVER}};
+    if (g_strv_length(ends) != 2)
+        return refuse(error, "give a start and an end, as in 1000..2000 or main..report");
+    return parse_end(scope->system, g_strstrip(ends[0]), &period.start.when, error) &&
+           parse_end(scope->system, g_strstrip(ends[1]), &period.end.when, error) &&
+           g_array_append_val(scope->periods, period);
+}
+
+struct scope *scope_new(const struct system *system, const struct options *options, GError **error) {
+    OWNED(scope) scope = g_new0(struct scope, 1);
+    scope->system = system;
+    scope->inside = g_array_new(false, false, sizeof(struct span));
+    scope->outside = g_array_new(false, false, sizeof(struct span));
+    scope->calls = g_array_new(false, false, sizeof(struct call));
+    scope->periods = g_array_new(false, false, sizeof(struct period));
+    bool is_read = options_each(options, "in", read_in, scope, error) &&
+                   options_each(options, "not-in", read_not_in, scope, error) &&
+                   options_each(options, "under", read_under, scope, error) &&
+                   options_each(options, "during", read_during, scope, error);
+    return is_read ? g_steal_pointer(&scope) : NULL;
+}
+
+void scope_free(struct scope *scope) {
+    if (!scope)
+        return;
+    g_array_unref(scope->inside);
+    g_array_unref(scope->outside);
+    g_array_unref(scope->calls);
+    g_array_unref(scope->periods);
+    g_free(scope);
+}
+
+bool scope_is_whole_run(const struct scope *scope) {
+    return scope->inside->len + scope->outside->len + scope->calls->len + scope->periods->len == 0;
+}
+
+static bool any_holds(const GArray *spans, uint32_t address) {
+    for (unsigned i = 0; i < spans->len; i++)
+        if (span_holds(g_array_index(spans, struct span, i), address))
+            return true;
+    return false;
+}
+
+static bool follow_call(struct call *call, const struct arch *arch, const struct state *state) {
+    uint32_t stack_pointer = state->registers[arch->stack_pointer];
+    if (call->is_active && state->pc == call->return_address && stack_pointer >= call->stack_pointer)
+        call->is_active = false;
+    if (!call->is_active && state->pc == call->entry)
+        *call = (struct call){call->entry, true, state->registers[arch->return_address], stack_pointer};
+    return call->is_active;
+}
+
+static bool follow_period(struct period *period, const struct state *state) {
+    bool has_started = when_has_come(&period->start, state);
+    return !when_has_come(&period->end, state) && has_started;
+}
+
+bool scope_admits(struct scope *scope, const struct state *state) {
+    bool is_chosen = scope->inside->len + scope->calls->len == 0 || any_holds(scope->inside, state->pc);
+    bool is_in_time = scope->periods->len == 0;
+    for (unsigned i = 0; i < scope->calls->len; i++)
+        is_chosen |= follow_call(&g_array_index(scope->calls, struct call, i), scope->system->core->arch, state);
+    for (unsigned i = 0; i < scope->periods->len; i++)
+        is_in_time |= follow_period(&g_array_index(scope->periods, struct period, i), state);
+    return is_chosen && is_in_time && !any_holds(scope->outside, state->pc);
+}

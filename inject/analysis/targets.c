@@ -1,0 +1,149 @@
+#include "inject/analysis/targets.h"
+
+// A word's marks. The low four say which of its bytes are named, the least significant first.
+enum { MARK_CODE = 1 << 4 };
+
+struct targets {
+    const struct system *system;
+    uint32_t register_bits[PLACE_PC + 1];
+    bool has_memory, has_code;
+    uint8_t *marks; // By place.
+};
+
+uint32_t register_bits(const struct core *core, const struct register_info *info) {
+    return info == &pc_register ? core->pc_mask | 3 : info->mask;
+}
+
+static void add_register(struct targets *targets, const struct register_info *info) {
+    for (unsigned word = 0; word < info->words; word++)
+        targets->register_bits[info->slot + word] = register_bits(targets->system->core, info);
+}
+
+static void add_group(struct targets *targets, enum register_group group) {
+    const struct arch *arch = targets->system->core->arch;
+    for (size_t i = 0; i < arch->register_count; i++)
+        if (arch->registers[i].group == group)
+            add_register(targets, &arch->registers[i]);
+}
+
+static void add_span(struct targets *targets, struct span span) {
+    const struct map *map = &targets->system->map;
+    for (uint32_t i = 0; i < span.size; i++)
+        targets->marks[map_place(map, span.address + i)] |=
+            (uint8_t)(1U << map_shift(map, span.address + i, 1) / 8);
+}
+
+static void add_code(struct targets *targets) {
+    const GArray *sections = targets->system->program->sections;
+    const struct map *map = &targets->system->map;
+    targets->has_code = true;
+    for (unsigned i = 0; i < sections->len; i++) {
+        const struct section *section = &g_array_index(sections, struct section, i);
+        if (section->is_code && map_holds(map, section->address, section->size))
+            for (uint32_t offset = 0; offset < section->size; offset += 4)
+                targets->marks[map_place(map, section->address + offset)] |= MARK_CODE;
+    }
+}
+
+static bool add_location(struct targets *targets, const char *text, GError **error) {
+    struct location location;
+    if (!location_parse(targets->system->program, text, &location, error))
+        return false;
+    if (location.info)
+        add_register(targets, location.info);
+    else if (system_check_span(targets->system, location.span, error))
+        add_span(targets, location.span);
+    else
+        return false;
+    return true;
+}
+
+static bool add_target(struct targets *targets, const char *text, GError **error) {
+    if (g_ascii_strcasecmp(text, "gpr") == 0)
+        add_group(targets, REGISTERS_GENERAL);
+    else if (g_ascii_strcasecmp(text, "fpr") == 0)
+        add_group(targets, REGISTERS_FLOAT);
+    else if (g_ascii_strcasecmp(text, "mem") == 0)
+        targets->has_memory = true;
+    else if (g_ascii_strcasecmp(text, "code") == 0)
+        add_code(targets);
+    else
+        return add_location(targets, text, error);
+    return true;
+}
+
+static bool read_targets(void *context, struct option_value *option, GError **error) {
+    g_auto(GStrv) names = g_strsplit(option->text, ",", 0);
+    for (char **name = names; *name; name++)
+        if (*g_strstrip(*name) && !add_target(context, *name, error))
+            return false;
+    return true;
+}
+
+static void add_defaults(struct targets *targets) {
+    add_group(targets, REGISTERS_GENERAL);
+    add_group(targets, REGISTERS_FLOAT);
+    add_group(targets, REGISTERS_USER);
+    add_register(targets, &pc_register);
+    targets->has_memory = true;
+}
+
+struct targets *targets_new(const struct system *system, const struct options *options,
+                            GError **error) {
+    OWNED(targets) targets = g_new0(struct targets, 1);
+    targets->system = system;
+    targets->marks = g_malloc0(system->map.place_count);
+    if (!options_find(options, "targets"))
+        add_defaults(targets);
+    return options_each(options, "targets", read_targets, targets, error) ? g_steal_pointer(&targets)
+                                                                          : NULL;
+}
+
+void targets_free(struct targets *targets) {
+    if (targets)
+        g_free(targets->marks);
+    g_free(targets);
+}
+
+static uint32_t named_bits(uint8_t marks) {
+    uint32_t bits = 0;
+    for (unsigned byte = 0; marks && byte < 4; byte++)
+        bits |= marks >> byte & 1 ? 0xFFU << 8 * byte : 0;
+    return bits;
+}
+
+uint32_t targets_read_by(struct targets *targets, const struct use *use) {
+    if (use->place < MAP_FIRST_PLACE)
+        return use->place <= PLACE_PC ? use->read & targets->register_bits[use->place] : 0;
+    uint8_t *marks = &targets->marks[use->place];
+    if (use->is_fetched && targets->has_code) {
+        *marks |= MARK_CODE;
+        return UINT32_MAX;
+    }
+    uint32_t bits = named_bits(*marks) & (use->is_fetched ? UINT32_MAX : use->read);
+    if (use->read && targets->has_memory &&
+        map_area_of_place(&targets->system->map, use->place)->region.is_writable)
+        bits |= use->read;
+    return bits;
+}
+
+static uint64_t count_in_area(const struct targets *targets, const struct area *area) {
+    if (targets->has_memory && area->region.is_writable)
+        return 8 * (uint64_t)area->region.size;
+    const uint8_t *marks = &targets->marks[area->first_place];
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < area->region.size / 4; i++)
+        if (marks[i])
+            bits += marks[i] & MARK_CODE ? 32 : 8 * (unsigned)__builtin_popcount(marks[i]);
+    return bits;
+}
+
+uint64_t targets_count_bits(const struct targets *targets) {
+    const struct map *map = &targets->system->map;
+    uint64_t bits = 0;
+    for (unsigned place = 0; place <= PLACE_PC; place++)
+        bits += (unsigned)__builtin_popcount(targets->register_bits[place]);
+    for (unsigned i = 0; i < map->area_count; i++)
+        bits += count_in_area(targets, &map->areas[i]);
+    return bits;
+}

@@ -1,0 +1,21 @@
+// The bits that --targets opens to faults.
+#ifndef INJECT_ANALYSIS_TARGETS_H
+#define INJECT_ANALYSIS_TARGETS_H
+
+#include "sim/tracer.h"
+
+struct targets *targets_new(const struct system *system, const struct options *options,
+                            GError **error);
+void targets_free(struct targets *targets);
+DEFINE_OWNED(targets)
+
+// The bits of that use whose reading makes them sites.
+uint32_t targets_read_by(struct targets *targets, const struct use *use);
+
+// With `code`, this grows as instructions are fetched from outside the program's code sections.
+uint64_t targets_count_bits(const struct targets *targets);
+
+// The bits of a register's word that hold state. Those of the PC include the two that do nothing.
+uint32_t register_bits(const struct core *core, const struct register_info *info);
+
+#endif

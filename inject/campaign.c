@@ -1,0 +1,138 @@
+#include "inject/campaign.h"
+
+#include "inject/engine/crew.h"
+#include "inject/judge.h"
+#include "inject/store/recorder.h"
+
+enum { JOB_LIMIT = 1024, PATIENCE_MICROSECONDS = 100000 };
+
+char *campaign_name(const struct options *options) {
+    const char *name = options_text(options, "name");
+    if (name)
+        return g_strdup(name);
+    char *stem = g_path_get_basename(options_text(options, "program"));
+    char *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = '\0';
+    return stem;
+}
+
+struct options *campaign_identity(const struct options *options) {
+    static const char *const ignored[] = {"db",   "name",    "replace", "label", "yes",   "engine",
+                                          "jobs", "vectors", "without", "limit", "format", NULL};
+    struct options *identity = options_new();
+    for (unsigned i = 0; i < options->values->len; i++) {
+        const struct option_value *option = options->values->pdata[i];
+        if (!g_strv_contains(ignored, option->name))
+            options_add_copy(identity, option);
+    }
+    return identity;
+}
+
+static bool read_label(void *context, struct option_value *option, GError **error) {
+    g_ptr_array_add(context, option->text);
+    const char *equals = strchr(option->text, '=');
+    return (equals && equals != option->text) || refuse(error, "write it as KEY=VALUE");
+}
+
+static bool read_settings(struct campaign *campaign, GError **error) {
+    uint64_t jobs = g_get_num_processors();
+    if (!*campaign->name)
+        return refuse(error, "the campaign's name is empty; give one with --name");
+    if (!options_number(campaign->options, "jobs", 1, JOB_LIMIT, &jobs, error) ||
+        !options_each(campaign->options, "label", read_label, campaign->labels, error))
+        return false;
+    g_ptr_array_add(campaign->labels, NULL);
+    campaign->jobs = (unsigned)jobs;
+    return engine_settings_read(campaign->options, &campaign->settings, error);
+}
+
+static bool plan(struct campaign *campaign, GError **error) {
+    campaign->rig = rig_new(campaign->options, error);
+    if (!campaign->rig || !rig_check_judgeable(campaign->rig, error))
+        return false;
+    campaign->faults = fault_list_new(campaign->rig, campaign->options, error);
+    return campaign->faults &&
+           (fault_list_facts(campaign->faults)->planned > 0 ||
+            refuse(error, "there is no fault to inject, as the golden run reads none of the targets "
+                   "in the scope; widen --targets, --in, --under or --during"));
+}
+
+struct campaign *campaign_new(const struct options *options, GError **error) {
+    OWNED(campaign) campaign = g_new0(struct campaign, 1);
+    campaign->options = options;
+    campaign->name = campaign_name(options);
+    campaign->labels = g_ptr_array_new();
+    return read_settings(campaign, error) && plan(campaign, error) ? g_steal_pointer(&campaign) : NULL;
+}
+
+void campaign_free(struct campaign *campaign) {
+    if (!campaign)
+        return;
+    fault_list_free(campaign->faults);
+    rig_free(campaign->rig);
+    g_ptr_array_unref(campaign->labels);
+    g_free(campaign->name);
+    g_free(campaign);
+}
+
+// Large chunks merge better. Small ones share out evenly, and lose less when a run is killed.
+static uint64_t chunk_size(const struct campaign *campaign) {
+    enum { MOST = 1 << 17, CHUNKS_FOR_EACH_JOB = 4 };
+    const struct campaign_facts *facts = fault_list_facts(campaign->faults);
+    bool is_fast = campaign->settings.kind == ENGINE_FAST;
+    uint64_t instructions = (uint64_t)1 << (is_fast ? 34 : 28);
+    uint64_t size = CLAMP(instructions / (facts->instructions + 1), is_fast ? 1024U : 1U, MOST);
+    return MIN(size, facts->planned / CHUNKS_FOR_EACH_JOB / campaign->jobs + 1);
+}
+
+struct source {
+    struct fault_list *faults;
+    const struct recorder *recorder;
+    uint64_t chunk_size;
+};
+
+static struct chunk *next_chunk(void *context) {
+    const struct source *source = context;
+    OWNED(chunk) chunk = chunk_new();
+    struct site site;
+    while (chunk->faults < source->chunk_size && fault_list_next(source->faults, &site))
+        if (!recorder_has_site(source->recorder, site.id))
+            chunk_add(chunk, &site);
+    return chunk->faults ? g_steal_pointer(&chunk) : NULL;
+}
+
+static struct recorder *begin_recording(const struct campaign *campaign, struct store *store,
+                                        GError **error) {
+    OWNED(options) identity = campaign_identity(campaign->options);
+    struct verdict_kind kinds[VERDICT_KIND_LIMIT];
+    struct new_campaign description = {
+        .name = campaign->name,
+        .replaces = options_find(campaign->options, "replace") != NULL,
+        .options = identity,
+        .labels = (const char *const *)campaign->labels->pdata,
+        .model_version = MODEL_VERSION,
+        .facts = *fault_list_facts(campaign->faults),
+        .kinds = kinds,
+        .kind_count = judge_list_kinds(campaign->rig, kinds),
+    };
+    return recorder_begin(store, &description, error);
+}
+
+bool campaign_run(struct campaign *campaign, struct store *store, progress_watcher *watch,
+                  void *context, GError **error) {
+    OWNED(recorder) recorder = begin_recording(campaign, store, error);
+    if (!recorder)
+        return false;
+    uint64_t resumed = recorder_resumed_faults(recorder);
+    struct progress progress = {fault_list_facts(campaign->faults)->planned, resumed, resumed};
+    struct source source = {campaign->faults, recorder, chunk_size(campaign)};
+    OWNED(crew) crew = crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source);
+    while (watch(context, &progress) && !crew_is_done(crew)) {
+        OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
+        if (chunk && !recorder_add(recorder, chunk, error))
+            return false;
+        progress.done += chunk ? chunk->faults : 0;
+    }
+    return recorder_finish(recorder, error);
+}

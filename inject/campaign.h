@@ -1,0 +1,45 @@
+// Many experiments, from options to a database.
+//
+//     OWNED(campaign) campaign = campaign_new(options, error);
+//     campaign_run(campaign, store, show_progress, bar, error);
+#ifndef INJECT_CAMPAIGN_H
+#define INJECT_CAMPAIGN_H
+
+#include "inject/analysis/fault_list.h"
+#include "inject/engine/engine.h"
+#include "inject/store/store.h"
+
+struct campaign {
+    const struct options *options;
+    char *name;
+    struct rig *rig;
+    struct fault_list *faults;
+    struct engine_settings settings;
+    unsigned jobs;
+    GPtrArray *labels; // Ends with NULL.
+};
+
+// Checks all options and makes the golden run. It touches no database.
+struct campaign *campaign_new(const struct options *options, GError **error);
+void campaign_free(struct campaign *campaign);
+DEFINE_OWNED(campaign)
+
+// --name, or the stem of the program's file. The caller frees it.
+char *campaign_name(const struct options *options);
+
+// Those that decide the rows, and so are stored with them. The caller frees them.
+struct options *campaign_identity(const struct options *options);
+
+struct progress {
+    uint64_t planned, resumed;
+    uint64_t done; // The resumed ones among them.
+};
+
+// Is called several times a second. False stops the campaign, with what is done committed.
+typedef bool progress_watcher(void *context, const struct progress *progress);
+
+// Runs the faults that the database does not have yet.
+bool campaign_run(struct campaign *campaign, struct store *store, progress_watcher *watch,
+                  void *context, GError **error);
+
+#endif

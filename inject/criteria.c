@@ -1,0 +1,205 @@
+#include "inject/criteria.h"
+
+#include "base/number.h"
+
+struct reading {
+    struct system *system;
+    struct criteria *criteria;
+};
+
+static GArray *new_probes(void) {
+    return g_array_new(false, false, sizeof(struct probe));
+}
+
+static bool parse_writes(struct system *system, const char *text, struct output *output,
+                         GError **error) {
+    struct location location;
+    if (!location_parse_memory(system->program, text, &location, error))
+        return false;
+    uint32_t address = location.span.address;
+    if (!map_device_at(&system->map, address) &&
+        !system_check_span(system, (struct span){address, 1}, error))
+        return false;
+    output->kind = OUTPUT_STREAM;
+    output->stream = system_add_stream(system, address);
+    return true;
+}
+
+static bool parse_data(const struct system *system, const char *text, struct output *output,
+                       GError **error) {
+    struct location *location = &output->location;
+    if (!location_parse(system->program, text, location, error))
+        return false;
+    if (location->info == &pc_register)
+        return refuse(error, "the PC is no result; name a variable or another register");
+    if (location->info) {
+        probes_add_register(output->probes, location->info);
+        return true;
+    }
+    if (location->span.size > OUTPUT_BYTE_LIMIT)
+        return refuse(error, "an output has at most %d MB; name less", OUTPUT_BYTE_LIMIT >> 20);
+    if (map_device_at(&system->map, location->span.address))
+        return refuse(error, "that is a device; name what is stored there, as @writes:0x%08x",
+                      location->span.address);
+    if (!system_check_span(system, location->span, error))
+        return false;
+    probes_add_span(output->probes, &system->map, location->span);
+    return true;
+}
+
+static bool add_output(struct reading *reading, const char *text, GError **error) {
+    static const char writes[] = "@writes:";
+    GArray *outputs = reading->criteria->outputs;
+    for (unsigned i = 0; i < outputs->len; i++)
+        if (g_str_equal(g_array_index(outputs, struct output, i).name, text))
+            return true;
+    if (outputs->len == OUTPUT_LIMIT)
+        return refuse(error, "a run has at most %d outputs; join some into a range", OUTPUT_LIMIT);
+    g_array_append_vals(outputs, &(struct output){.name = g_strdup(text), .probes = new_probes()}, 1);
+    struct output *output = &g_array_index(outputs, struct output, outputs->len - 1);
+    if (text[0] != '@')
+        return parse_data(reading->system, text, output, error);
+    if (g_ascii_strncasecmp(text, writes, strlen(writes)) == 0)
+        return parse_writes(reading->system, text + strlen(writes), output, error);
+    output->kind = g_ascii_strcasecmp(text, "@status") == 0 ? OUTPUT_STATUS : OUTPUT_STREAM;
+    return output->kind == OUTPUT_STATUS || g_ascii_strcasecmp(text, "@console") == 0 ||
+           refuse(error, "the special outputs are @console, @status and @writes:ADDRESS");
+}
+
+static bool read_output(void *context, struct option_value *option, GError **error) {
+    return add_output(context, option->text, error);
+}
+
+// Without a value, the variable is a flag.
+static bool add_condition(const struct system *system, GArray *conditions, struct span span,
+                          const char *value_text, bool is_equal, GError **error) {
+    uint64_t value = 0;
+    if (span.size > sizeof value)
+        return refuse(error, "it has %u bytes; name at most 8, as SYMBOL:BYTES", span.size);
+    if (value_text && !number_parse_sized(value_text, span.size, &value))
+        return refuse(error, "'%s' is not a number that fits in %u bytes", value_text, span.size);
+    if (!system_check_span(system, span, error))
+        return false;
+    struct condition condition = {new_probes(), value_text && is_equal};
+    probes_add_number(condition.probes, &system->map, span, value);
+    g_array_append_val(conditions, condition);
+    return true;
+}
+
+static bool read_sign(struct system *system, const char *text, GArray *conditions,
+                      enum action action, GError **error) {
+    size_t name_length = strcspn(text, "!=");
+    const char *relation = text + name_length;
+    g_autofree char *name = g_strstrip(g_strndup(text, name_length));
+    g_autofree char *value = *relation ? g_strstrip(g_strdup(relation + strspn(relation, "!="))) : NULL;
+    struct location location = {.is_code = true};
+    if (!strchr(name, '#') && !location_parse_memory(system->program, name, &location, error))
+        return false;
+    if (value && location.is_code)
+        return refuse(error, "%s is code, which holds no value; leave the value out", name);
+    if (value || (location.symbol && !location.is_code))
+        return add_condition(system, conditions, location.span, value, *relation == '=', error);
+    struct when when;
+    return when_parse(system->program, system->board, name, &when, error) &&
+           (when.visit || refuse(error, "give a symbol or a 0x address")) &&
+           system_add_trigger(system, when, action, error);
+}
+
+static bool read_detected(void *context, struct option_value *option, GError **error) {
+    struct reading *reading = context;
+    return read_sign(reading->system, option->text, reading->criteria->detected, ACTION_DETECTED,
+                     error);
+}
+
+static bool read_corrected(void *context, struct option_value *option, GError **error) {
+    struct reading *reading = context;
+    return read_sign(reading->system, option->text, reading->criteria->corrected, ACTION_CORRECTED,
+                     error);
+}
+
+static void clear_output(void *data) {
+    struct output *output = data;
+    g_free(output->name);
+    g_array_unref(output->probes);
+}
+
+static void clear_condition(void *condition) {
+    g_array_unref(((struct condition *)condition)->probes);
+}
+
+static GArray *new_list(unsigned element_size, GDestroyNotify clear) {
+    GArray *list = g_array_new(false, false, element_size);
+    g_array_set_clear_func(list, clear);
+    return list;
+}
+
+struct criteria *criteria_new(struct system *system, const struct options *options, GError **error) {
+    OWNED(criteria) criteria = g_new0(struct criteria, 1);
+    criteria->outputs = new_list(sizeof(struct output), clear_output);
+    criteria->detected = new_list(sizeof(struct condition), clear_condition);
+    criteria->corrected = new_list(sizeof(struct condition), clear_condition);
+    struct reading reading = {system, criteria};
+    if (!options_each(options, "output", read_output, &reading, error) ||
+        !options_each(options, "detected", read_detected, &reading, error) ||
+        !options_each(options, "corrected", read_corrected, &reading, error))
+        return NULL;
+    if (criteria->outputs->len == 0) {
+        add_output(&reading, "@console", NULL);
+        add_output(&reading, "@status", NULL);
+    }
+    return g_steal_pointer(&criteria);
+}
+
+void criteria_free(struct criteria *criteria) {
+    if (!criteria)
+        return;
+    g_array_unref(criteria->outputs);
+    g_array_unref(criteria->detected);
+    g_array_unref(criteria->corrected);
+    g_free(criteria);
+}
+
+bool conditions_hold(const GArray *conditions, const struct machine *machine) {
+    for (unsigned i = 0; i < conditions->len; i++) {
+        const struct condition *condition = &g_array_index(conditions, struct condition, i);
+        if (probes_match(condition->probes, machine) == condition->holds_when_equal)
+            return true;
+    }
+    return false;
+}
+
+static void read_conditions(const GArray *conditions, struct machine *machine) {
+    for (unsigned i = 0; i < conditions->len; i++)
+        probes_read(g_array_index(conditions, struct condition, i).probes, machine);
+}
+
+void criteria_read_all(const struct criteria *criteria, struct machine *machine) {
+    for (unsigned i = 0; i < criteria->outputs->len; i++)
+        probes_read(g_array_index(criteria->outputs, struct output, i).probes, machine);
+    read_conditions(criteria->detected, machine);
+    read_conditions(criteria->corrected, machine);
+}
+
+static GBytes *number_bytes(const struct machine *machine, uint64_t number, unsigned size) {
+    uint8_t bytes[sizeof number];
+    for (unsigned i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(number >> 8 * (machine->system->map.byte_swap ? size - 1 - i : i));
+    return g_bytes_new(bytes, size);
+}
+
+GBytes *output_bytes(const struct output *output, struct machine *machine) {
+    const struct state *state = machine->state;
+    const struct register_info *info = output->location.info;
+    if (output->kind == OUTPUT_STATUS)
+        return state->end == END_EXIT ? number_bytes(machine, state->end_detail, 4) : NULL;
+    if (output->kind == OUTPUT_STREAM)
+        return g_bytes_new(machine->recorded[output->stream]->data,
+                           machine->recorded[output->stream]->len);
+    if (info) {
+        uint64_t high = info->words == 2 ? state->registers[info->slot + 1] : 0;
+        return number_bytes(machine, high << 32 | state->registers[info->slot], 4U * info->words);
+    }
+    uint8_t *bytes = g_malloc(output->location.span.size);
+    machine_read(machine, output->location.span, bytes);
+    return g_bytes_new_take(bytes, output->location.span.size);
+}

@@ -1,0 +1,105 @@
+#include "inject/engine/crew.h"
+
+#include <pthread.h>
+#include <time.h>
+
+// POSIX threads and not GLib's, whose locks ThreadSanitizer cannot see.
+struct crew {
+    const struct rig *rig;
+    struct engine_settings settings;
+    atomic_bool is_cancelled;
+    pthread_t *threads;
+    unsigned jobs;
+
+    pthread_mutex_t source_lock;
+    chunk_source *source;
+    void *context;
+
+    pthread_mutex_t lock; // Of the rest.
+    pthread_cond_t changed;
+    GPtrArray *finished;
+    unsigned working;
+};
+
+static struct chunk *take(struct crew *crew) {
+    pthread_mutex_lock(&crew->source_lock);
+    struct chunk *chunk = crew->is_cancelled ? NULL : crew->source(crew->context);
+    pthread_mutex_unlock(&crew->source_lock);
+    return chunk;
+}
+
+// Waits for a slow collector, so that finished chunks do not pile up.
+static void hand_in(struct crew *crew, struct chunk *chunk) {
+    pthread_mutex_lock(&crew->lock);
+    while (crew->finished->len >= crew->jobs && !crew->is_cancelled)
+        pthread_cond_wait(&crew->changed, &crew->lock);
+    g_ptr_array_add(crew->finished, chunk);
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
+}
+
+static void *work(void *data) {
+    struct crew *crew = data;
+    struct engine *engine = engine_new(crew->rig, &crew->settings);
+    for (struct chunk *chunk = take(crew); chunk; chunk = take(crew)) {
+        chunk->verdicts = g_new(struct verdict, chunk->faults);
+        engine->run(engine, chunk);
+        hand_in(crew, chunk);
+    }
+    engine->free(engine);
+    pthread_mutex_lock(&crew->lock);
+    crew->working--;
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
+    return NULL;
+}
+
+struct crew *crew_start(const struct rig *rig, const struct engine_settings *settings, unsigned jobs,
+                        chunk_source *source, void *context) {
+    struct crew *crew = g_new(struct crew, 1);
+    *crew = (struct crew){
+        .rig = rig, .settings = *settings, .threads = g_new(pthread_t, jobs), .jobs = jobs,
+        .source_lock = PTHREAD_MUTEX_INITIALIZER, .source = source, .context = context,
+        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER,
+        .finished = g_ptr_array_new_with_free_func((GDestroyNotify)chunk_free), .working = jobs,
+    };
+    crew->settings.is_cancelled = &crew->is_cancelled;
+    for (unsigned i = 0; i < jobs; i++)
+        if (pthread_create(&crew->threads[i], NULL, work, crew) != 0)
+            g_error("cannot start thread %u; give fewer --jobs", i + 1);
+    return crew;
+}
+
+void crew_free(struct crew *crew) {
+    if (!crew)
+        return;
+    pthread_mutex_lock(&crew->lock);
+    crew->is_cancelled = true;
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
+    for (unsigned i = 0; i < crew->jobs; i++)
+        pthread_join(crew->threads[i], NULL);
+    g_ptr_array_unref(crew->finished);
+    g_free(crew->threads);
+    g_free(crew);
+}
+
+struct chunk *crew_collect(struct crew *crew, int64_t microseconds) {
+    int64_t end = g_get_real_time() + microseconds;
+    struct timespec deadline = {end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000};
+    pthread_mutex_lock(&crew->lock);
+    while (crew->finished->len == 0 && crew->working > 0 &&
+           pthread_cond_timedwait(&crew->changed, &crew->lock, &deadline) == 0) {
+    }
+    struct chunk *chunk = crew->finished->len ? g_ptr_array_steal_index(crew->finished, 0) : NULL;
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
+    return chunk;
+}
+
+bool crew_is_done(struct crew *crew) {
+    pthread_mutex_lock(&crew->lock);
+    bool is_done = crew->working == 0 && crew->finished->len == 0;
+    pthread_mutex_unlock(&crew->lock);
+    return is_done;
+}

@@ -1,0 +1,44 @@
+#include "inject/engine/engine.h"
+
+static const char *const lever_names[LEVER_COUNT + 1] = {
+    [LEVER_LANES] = "lanes",
+    [LEVER_MERGING] = "merging",
+};
+
+static bool switch_off(struct engine_settings *settings, const char *name, GError **error) {
+    for (unsigned lever = 0; lever < LEVER_COUNT; lever++) {
+        if (g_ascii_strcasecmp(name, lever_names[lever]) == 0) {
+            settings->is_off[lever] = true;
+            return true;
+        }
+    }
+    g_autofree char *list = g_strjoinv(", ", (char **)lever_names);
+    return refuse(error, "choose among %s", list);
+}
+
+static bool read_without(void *context, struct option_value *option, GError **error) {
+    g_auto(GStrv) names = g_strsplit(option->text, ",", 0);
+    for (char **name = names; *name; name++)
+        if (!switch_off(context, g_strstrip(*name), error))
+            return false;
+    return true;
+}
+
+bool engine_settings_read(const struct options *options, struct engine_settings *settings,
+                          GError **error) {
+    static const char *const kinds[] = {[ENGINE_FAST] = "fast", [ENGINE_REFERENCE] = "reference", NULL};
+    unsigned kind = ENGINE_FAST;
+    unsigned width = vector_width_best();
+    if (!options_choice(options, "engine", kinds, &kind, error) ||
+        !options_choice(options, "vectors", vector_width_names, &width, error))
+        return false;
+    if (!vector_width_is_supported(width))
+        return refuse(error, "this processor has no %s; leave --vectors out", vector_width_names[width]);
+    *settings = (struct engine_settings){.kind = kind, .width = width};
+    return options_each(options, "without", read_without, settings, error);
+}
+
+struct engine *engine_new(const struct rig *rig, const struct engine_settings *settings) {
+    return settings->kind == ENGINE_FAST ? fast_engine_new(rig, settings)
+                                         : reference_engine_new(rig, settings);
+}

@@ -1,0 +1,21 @@
+// The outcome of a run that has stopped.
+#ifndef INJECT_JUDGE_H
+#define INJECT_JUDGE_H
+
+#include "inject/results.h"
+#include "inject/rig.h"
+
+// Lists the ways in which the rig's experiments can end, and gives their number.
+unsigned judge_list_kinds(const struct rig *rig, struct verdict_kind kinds[VERDICT_KIND_LIMIT]);
+
+// The machine comes from rig_machine, and may stand for a lane. If it is still running, it has
+// passed the time-out.
+struct verdict judge(const struct rig *rig, const struct machine *machine);
+
+// Runs the machine to its end or the time-out first.
+struct verdict judge_after_running(const struct rig *rig, struct machine *machine);
+
+// Of a run that has become the golden run again.
+struct verdict judge_golden(const struct rig *rig);
+
+#endif

@@ -1,0 +1,108 @@
+#include "inject/rig.h"
+
+#include <math.h>
+
+#include "base/number.h"
+
+enum { DEFAULT_TIMEOUT_FACTOR = 10, LARGEST_TIMEOUT_FACTOR = 1000000 };
+
+// --timeout is read before the golden run, as it may add a trigger, and applied after it.
+struct timeout_reading {
+    struct system *system;
+    double factor; // Or 0.
+    struct limit limit;
+};
+
+static bool read_timeout(void *context, struct option_value *option, GError **error) {
+    struct timeout_reading *reading = context;
+    char *rest;
+    double factor = g_ascii_strtod(option->text, &rest);
+    if (g_ascii_isdigit(option->text[0]) && g_ascii_strcasecmp(rest, "x") == 0) {
+        reading->factor = factor;
+        return (factor >= 1 && factor <= LARGEST_TIMEOUT_FACTOR) ||
+               refuse(error, "give a factor from 1x to %dx", LARGEST_TIMEOUT_FACTOR);
+    }
+    struct when when;
+    if (!when_parse(reading->system->program, reading->system->board, option->text, &when, error))
+        return false;
+    // A hang need not pass that code, so the factor stays.
+    if (when.visit)
+        return system_add_trigger(reading->system, when, ACTION_TIMEOUT, error);
+    reading->factor = 0;
+    reading->limit = when.limit;
+    return true;
+}
+
+static bool set_timeout(struct rig *rig, const struct timeout_reading *reading, GError **error) {
+    const struct state *end = rig->end;
+    rig->timeout = reading->limit;
+    if (reading->factor > 0)
+        rig->timeout = limit_at_time((uint64_t)ceill((long double)end->time * llround(reading->factor * 1000) / 1000));
+    if (end->end != END_TIMEOUT && rig->timeout.time >= end->time && rig->timeout.cycles >= end->cycles)
+        return true;
+    return refuse(error, "--timeout passes before the golden run ends, which takes %s%s instructions "
+                  "and %s cycles; give a later one", end->end == END_TIMEOUT ? "over " : "",
+                  GROUPED(end->time), GROUPED(end->cycles));
+}
+
+static void expect_golden_outputs(struct rig *rig) {
+    const struct machine *golden = rig->golden->machine;
+    rig->end = golden->state;
+    rig->expected = g_new0(GByteArray *, rig->system->streams->len);
+    for (unsigned i = 0; i < rig->criteria->outputs->len; i++) {
+        const struct output *output = &g_array_index(rig->criteria->outputs, struct output, i);
+        probes_take_values(output->probes, golden);
+        if (output->kind == OUTPUT_STREAM)
+            rig->expected[output->stream] = golden->recorded[output->stream];
+    }
+}
+
+struct rig *rig_new(const struct options *options, GError **error) {
+    OWNED(rig) rig = g_new0(struct rig, 1);
+    rig->system = system_new(options, error);
+    rig->criteria = rig->system ? criteria_new(rig->system, options, error) : NULL;
+    struct timeout_reading timeout = {.system = rig->system, .factor = DEFAULT_TIMEOUT_FACTOR};
+    if (!rig->criteria || !options_last(options, "timeout", read_timeout, &timeout, error))
+        return NULL;
+    rig->golden = golden_new(rig->system, options, error);
+    if (!rig->golden || !golden_run(rig->golden, error))
+        return NULL;
+    expect_golden_outputs(rig);
+    return set_timeout(rig, &timeout, error) ? g_steal_pointer(&rig) : NULL;
+}
+
+void rig_free(struct rig *rig) {
+    if (!rig)
+        return;
+    g_free(rig->expected);
+    golden_free(rig->golden);
+    criteria_free(rig->criteria);
+    system_free(rig->system);
+    g_free(rig);
+}
+
+static bool shows_output(const struct rig *rig) {
+    for (unsigned i = 0; i < rig->criteria->outputs->len; i++) {
+        const struct output *output = &g_array_index(rig->criteria->outputs, struct output, i);
+        g_autoptr(GBytes) bytes = output_bytes(output, rig->golden->machine);
+        if (bytes && g_bytes_get_size(bytes) > 0)
+            return true;
+    }
+    return false;
+}
+
+bool rig_check_judgeable(const struct rig *rig, GError **error) {
+    const char *path = rig->system->program->path;
+    if (rig->end->end == END_DETECTED || conditions_hold(rig->criteria->detected, rig->golden->machine))
+        return refuse(error, "%s triggers --detected without a fault; name code or a value that only "
+                      "a fault leads to", path);
+    return shows_output(rig) ||
+           refuse(error, "%s shows no output without a fault, so no fault could corrupt it; name its "
+                  "result with --output", path);
+}
+
+struct machine *rig_machine(const struct rig *rig) {
+    struct machine *machine = machine_new(rig->system);
+    machine->expected = rig->expected;
+    return machine;
+}

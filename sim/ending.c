@@ -1,0 +1,66 @@
+#include "sim/ending.h"
+
+#include "sim/tracer.h"
+
+// A loop that waits for something is shorter than this.
+enum { POLLING_STEPS = 2000, MOST_POLLED_ADDRESSES = 3 };
+
+const char *ending_name(enum run_end end) {
+    static const char *const names[] = {
+        [RUNNING] = "timeout",       [END_EXIT] = "exit",       [END_UNTIL] = "until",
+        [END_DETECTED] = "detected", [END_TIMEOUT] = "timeout", [END_EXCEPTION] = "exception",
+    };
+    return names[end];
+}
+
+char *ending_describe_exception(const struct machine *machine) {
+    static const char *const verbs[FAULT_COUNT] = {
+        [FAULT_FETCH] = "fetching from",        [FAULT_LOAD] = "loading from",
+        [FAULT_STORE] = "storing to",           [FAULT_MISALIGNED_DATA] = "accessing",
+        [FAULT_MISALIGNED_JUMP] = "jumping to",
+    };
+    const struct system *system = machine->system;
+    const char *name = system->core->arch->exception_names[machine->state->end_detail];
+    g_autofree char *pc = program_describe(system->program, machine->state->pc);
+    if (!machine->crash.has_fault)
+        return g_strdup_printf("%s at PC %s", name, pc);
+    g_autofree char *address = program_describe(system->program, machine->crash.address);
+    return g_strdup_printf("%s at PC %s, %s %s", name, pc, verbs[machine->crash.fault], address);
+}
+
+// A device that it loads from, or else the first of a few words that it loads and never stores.
+static bool find_polled(struct machine *machine, uint32_t *address) {
+    OWNED(tracer) tracer = tracer_new(machine);
+    g_autoptr(GHashTable) loaded = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
+    bool has_any = false;
+    for (unsigned step = 0; step < POLLING_STEPS && tracer_step(tracer); step++) {
+        for (unsigned i = 0; i < tracer->transfers->len; i++) {
+            const struct bus_transfer *transfer =
+                &g_array_index(tracer->transfers, struct bus_transfer, i);
+            void *key = GUINT_TO_POINTER(transfer->address);
+            g_hash_table_add(transfer->is_store ? stored : loaded, key);
+            if (transfer->is_store || g_hash_table_contains(stored, key))
+                continue;
+            has_any = true;
+            *address = transfer->address;
+            if (map_device_at(&machine->system->map, *address))
+                return true;
+        }
+    }
+    return has_any && g_hash_table_size(loaded) <= MOST_POLLED_ADDRESSES &&
+           !g_hash_table_contains(stored, GUINT_TO_POINTER(*address));
+}
+
+char *ending_describe_hang(struct machine *machine) {
+    const struct system *system = machine->system;
+    g_autofree char *pc = program_describe(system->program, machine->state->pc);
+    uint32_t address;
+    if (!find_polled(machine, &address))
+        return g_strdup_printf("at PC %s", pc);
+    const struct device *device = map_device_at(&system->map, address);
+    if (device)
+        return g_strdup_printf("at PC %s, polling 0x%08x (%s)", pc, address, device->name);
+    g_autofree char *variable = program_describe(system->program, address);
+    return g_strdup_printf("at PC %s, polling %s", pc, variable);
+}
