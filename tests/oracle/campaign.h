@@ -1,0 +1,51 @@
+// Campaigns as a user runs them: the flipsim program, and the SQL views of its database.
+#ifndef TESTS_ORACLE_CAMPAIGN_H
+#define TESTS_ORACLE_CAMPAIGN_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct workload {
+    const char *name;
+    const char *file; // Below workloads/.
+    bool votes;       // Its `status` tells of repairs and of failed votes.
+};
+
+enum { STATUS_CORRECTED = 85, STATUS_DETECTED = 195 };
+
+// The columns that say how an experiment ended. The texts are never freed.
+struct ending {
+    const char *outcome;
+    const char *detail; // Or NULL.
+    uint64_t latency;   // Of a detection, else 0.
+};
+
+struct experiment {
+    uint64_t time;
+    uint32_t pc;
+    const char *location;
+    unsigned bit;
+    struct ending ending;
+};
+
+char *workload_path(const struct workload *workload);
+
+// The command line of an exhaustive campaign, to which more options may be added.
+GStrvBuilder *campaign_command(const struct workload *workload, const char *database);
+
+// A new name for a database, in a folder of its own that database_remove deletes.
+char *database_name(void);
+void database_remove(char *database);
+// A numeric column of `campaigns`, for a database with one campaign, which must be complete.
+uint64_t database_fact(const char *database, const char *column);
+
+struct sample {
+    uint64_t instructions; // Of the golden run.
+    GArray *experiments;   // In order of time.
+};
+
+// Runs a campaign on a uniform sample of the faults in `targets`, or in the default ones for NULL.
+struct sample campaign_sample(const struct workload *workload, unsigned size, const char *targets);
+
+#endif
