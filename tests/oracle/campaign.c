@@ -97,13 +97,14 @@ static void run(GStrvBuilder *command) {
         errx(EXIT_FAILURE, "%s: %s", arguments[0], error->message);
 }
 
-struct sample campaign_sample(const struct workload *workload, unsigned size, const char *targets) {
+struct sample campaign_sample(const struct workload *workload, struct sampling sampling) {
     char *database = database_name();
-    g_autofree char *samples = g_strdup_printf("%u", size);
+    g_autofree char *samples = g_strdup_printf("%u", sampling.size);
+    g_autofree char *seed = g_strdup_printf("%u", sampling.seed);
     g_autoptr(GStrvBuilder) command = campaign_command(workload, database);
-    g_strv_builder_add_many(command, "--samples", samples, NULL);
-    if (targets)
-        g_strv_builder_add_many(command, "--targets", targets, NULL);
+    g_strv_builder_add_many(command, "--samples", samples, "--seed", seed, NULL);
+    if (sampling.targets)
+        g_strv_builder_add_many(command, "--targets", sampling.targets, NULL);
     run(command);
     struct sample sample = {database_fact(database, "instructions"), read_experiments(database)};
     database_remove(database);

@@ -45,7 +45,12 @@ struct sample {
     GArray *experiments;   // In order of time.
 };
 
-// Runs a campaign on a uniform sample of the faults in `targets`, or in the default ones for NULL.
-struct sample campaign_sample(const struct workload *workload, unsigned size, const char *targets);
+struct sampling {
+    unsigned size, seed;
+    const char *targets; // NULL for the default ones.
+};
+
+// Runs a campaign on a uniform sample of the faults. The caller unrefs the experiments.
+struct sample campaign_sample(const struct workload *workload, struct sampling sampling);
 
 #endif

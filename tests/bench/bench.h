@@ -1,0 +1,27 @@
+// The benchmark is a list of sections, each a table of measurements beside their targets.
+#ifndef TESTS_BENCH_BENCH_H
+#define TESTS_BENCH_BENCH_H
+
+#include "sim/lanes/lanes.h"
+#include "tests/oracle/campaign.h"
+
+enum { ROUND_LIMIT = 99 };
+
+struct settings {
+    unsigned rounds;  // Each measures all that is compared, so that a busy moment hits both sides.
+    unsigned samples; // Faults that the baseline runs in a round.
+    bool has_width[VECTOR_WIDTH_COUNT];
+    char **workloads; // Globs of names, or NULL for all.
+};
+
+bool settings_include(const struct settings *settings, const struct workload *workload);
+
+struct score {
+    unsigned rows;
+    unsigned misses; // Rows that fall short of a target.
+};
+
+// Each prints its table, or nothing when none of its workloads is chosen.
+void section_campaigns(const struct settings *settings, struct score *score);
+
+#endif

@@ -1,0 +1,128 @@
+// Exhaustive campaigns, as whole processes with their database, against Unicorn.
+#include <err.h>
+#include <glib/gstdio.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/table.h"
+#include "tests/bench/baseline.h"
+#include "tests/bench/host.h"
+#include "tests/bench/series.h"
+
+enum { MEGABYTE = 1000000, MOST_MEGABYTES = 256, MOST_BYTES_A_FAULT = 16 };
+
+static const struct subject {
+    struct workload workload;
+    double least_ratio; // At the default vector width; 0 for no target.
+} subjects[] = {
+    {{.name = "crc32", .file = "mpc565/crc32.elf"}, 25},
+    {{.name = "crc32-ttr", .file = "mpc565/crc32-ttr.elf", .votes = true}, 0},
+    {{.name = "sha1", .file = "mpc565/sha1.elf"}, 25},
+    {{.name = "sha1-ttr", .file = "mpc565/sha1-ttr.elf", .votes = true}, 0},
+    {{.name = "quicksort", .file = "mpc565/quicksort.elf"}, 5},
+};
+
+// Of one workload at one vector width.
+struct figures {
+    uint64_t faults;
+    struct series rate, baseline_rate, ratio, megabytes, bytes_a_fault;
+};
+
+static double file_size(const char *path) {
+    GStatBuf facts;
+    if (g_stat(path, &facts) != 0)
+        err(EXIT_FAILURE, "%s", path);
+    return (double)facts.st_size;
+}
+
+static void measure_campaign(const struct workload *workload, enum vector_width width,
+                             double baseline, struct figures *figures) {
+    char *database = database_name();
+    g_autoptr(GStrvBuilder) command = campaign_command(workload, database);
+    g_strv_builder_add_many(command, "--jobs", "1", "--vectors", vector_width_names[width], "--yes",
+                            NULL);
+    struct cost cost = host_run(command);
+    figures->faults = database_fact(database, "faults");
+    double rate = (double)figures->faults / cost.seconds;
+    series_add(&figures->rate, rate);
+    series_add(&figures->baseline_rate, baseline);
+    series_add(&figures->ratio, rate / baseline);
+    series_add(&figures->megabytes, (double)cost.peak_bytes / MEGABYTE);
+    series_add(&figures->bytes_a_fault, file_size(database) / (double)figures->faults);
+    database_remove(database);
+}
+
+// A few hangs take most of the baseline's time, so each round draws another sample.
+static void measure(const struct settings *settings, const struct workload *workload,
+                    struct figures figures[VECTOR_WIDTH_COUNT]) {
+    for (unsigned round = 1; round <= settings->rounds; round++) {
+        struct sampling sampling = {.size = settings->samples, .seed = round};
+        double baseline = baseline_rate(workload, sampling);
+        for (enum vector_width width = 0; width < VECTOR_WIDTH_COUNT; width++)
+            if (settings->has_width[width])
+                measure_campaign(workload, width, baseline, &figures[width]);
+    }
+}
+
+static const struct column columns[] = {
+    {"workload", false, 9}, {"vectors", false, 8}, {"faults", true, 10}, {"flipsim/s", true, 10},
+    {"Unicorn/s", true, 9}, {"ratio", true, 6},    {"range", true, 9},   {"target", true, 6},
+    {"MB", true, 4},        {"B/fault", true, 7},  {"met", false, 3},    {0},
+};
+
+static struct table *begin_table(void) {
+    printf("\nExhaustive campaigns, database included, in faults a second. The ratio is the median "
+           "of the\nrounds' own. Its target is for the default vectors, %s. Peak memory must stay "
+           "under %d MB,\nand the database under %d bytes a fault.\n\n",
+           vector_width_names[vector_width_best()], MOST_MEGABYTES, MOST_BYTES_A_FAULT);
+    return table_new(FORMAT_TEXT, TABLE_STREAM, columns);
+}
+
+// Tells whether the row meets its targets.
+static bool add_row(struct table *table, const struct subject *subject, enum vector_width width,
+                    const struct figures *figures) {
+    double least_ratio = width == vector_width_best() ? subject->least_ratio : 0;
+    bool is_met = series_median(&figures->ratio) >= least_ratio &&
+                  series_most(&figures->megabytes) < MOST_MEGABYTES &&
+                  series_most(&figures->bytes_a_fault) < MOST_BYTES_A_FAULT;
+    g_autofree char *range =
+        g_strdup_printf("%.0f-%.0f", series_least(&figures->ratio), series_most(&figures->ratio));
+    table_text(table, subject->workload.name);
+    table_text(table, vector_width_names[width]);
+    table_count(table, figures->faults);
+    table_amount(table, series_median(&figures->rate));
+    table_amount(table, series_median(&figures->baseline_rate));
+    table_real(table, series_median(&figures->ratio), 1);
+    table_text(table, range);
+    table_real(table, least_ratio > 0 ? least_ratio : NAN, 0);
+    table_real(table, series_most(&figures->megabytes), 0);
+    table_real(table, series_most(&figures->bytes_a_fault), 1);
+    table_flag(table, is_met);
+    return is_met;
+}
+
+static void add_rows(struct table *table, const struct settings *settings,
+                     const struct subject *subject, struct score *score) {
+    struct figures figures[VECTOR_WIDTH_COUNT] = {0};
+    measure(settings, &subject->workload, figures);
+    for (enum vector_width width = VECTOR_WIDTH_COUNT; width-- > 0;) {
+        if (settings->has_width[width]) {
+            score->rows++;
+            score->misses += !add_row(table, subject, width, &figures[width]);
+        }
+    }
+}
+
+void section_campaigns(const struct settings *settings, struct score *score) {
+    OWNED(table) table = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++) {
+        if (!settings_include(settings, &subjects[i].workload))
+            continue;
+        if (!table)
+            table = begin_table();
+        add_rows(table, settings, &subjects[i], score);
+    }
+    if (table)
+        table_finish(table);
+}

@@ -1,0 +1,82 @@
+#include "tests/bench/host.h"
+
+#include <err.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+double host_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+char *host_processor(void) {
+    g_autofree char *text = NULL;
+    g_autoptr(GRegex) model = g_regex_new("^model name\\s*: (.+)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (g_file_get_contents("/proc/cpuinfo", &text, NULL, NULL) &&
+        g_regex_match(model, text, 0, &match))
+        return g_match_info_fetch(match, 1);
+    return g_strdup("an unknown processor");
+}
+
+void host_pin(void) {
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    CPU_SET((size_t)sched_getcpu(), &cores);
+    if (sched_setaffinity(0, sizeof cores, &cores) != 0)
+        err(EXIT_FAILURE, "cannot keep to one core");
+}
+
+static pid_t start_child(void) {
+    (void)fflush(stdout); // Or a child that exits would print it too.
+    pid_t child = fork();
+    if (child < 0)
+        err(EXIT_FAILURE, "cannot start a process");
+    return child;
+}
+
+static struct rusage await_success(pid_t child, const char *name) {
+    struct rusage usage;
+    GError *error = NULL;
+    int status;
+    if (wait4(child, &status, 0, &usage) != child)
+        err(EXIT_FAILURE, "cannot wait for %s", name);
+    if (!g_spawn_check_wait_status(status, &error))
+        errx(EXIT_FAILURE, "%s: %s", name, error->message);
+    return usage;
+}
+
+struct cost host_run(GStrvBuilder *command) {
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
+    double start = host_seconds();
+    pid_t child = start_child();
+    if (child == 0) {
+        if (dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO) >= 0)
+            execvp(arguments[0], arguments);
+        err(EXIT_FAILURE, "cannot run %s", arguments[0]);
+    }
+    struct rusage usage = await_success(child, arguments[0]);
+    return (struct cost){host_seconds() - start, (uint64_t)usage.ru_maxrss * 1024};
+}
+
+void host_isolate(const char *name, void (*work)(const void *job, void *result), const void *job,
+                  void *result, size_t size) {
+    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        err(EXIT_FAILURE, "cannot share memory with %s", name);
+    pid_t child = start_child();
+    if (child == 0) {
+        work(job, shared);
+        _exit(EXIT_SUCCESS);
+    }
+    await_success(child, name);
+    memcpy(result, shared, size);
+    munmap(shared, size);
+}

@@ -1,0 +1,27 @@
+// The machine that the benchmark runs on: its clock, its cores and its processes.
+#ifndef TESTS_BENCH_HOST_H
+#define TESTS_BENCH_HOST_H
+
+#include <glib.h>
+#include <stdint.h>
+
+double host_seconds(void);
+// The processor's model. The caller frees it.
+char *host_processor(void);
+// Keeps this process and its children on the core where it now runs.
+void host_pin(void);
+
+struct cost {
+    double seconds; // By the wall clock, from start to exit.
+    uint64_t peak_bytes;
+};
+
+// Runs a command, which must succeed, and discards its output. Linux counts what this process
+// holds towards the child's peak, so anything large belongs in a process of its own.
+struct cost host_run(GStrvBuilder *command);
+
+// Runs `work` in a process of its own, and brings back the `size` bytes that it leaves in `result`.
+void host_isolate(const char *name, void (*work)(const void *job, void *result), const void *job,
+                  void *result, size_t size);
+
+#endif
