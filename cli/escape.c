@@ -1,5 +1,7 @@
 #include "cli/escape.h"
 
+#include <stdio.h>
+
 #include <jansson.h>
 #include <stdbool.h>
 
@@ -80,4 +82,13 @@ void escape_json(GString *out, const char *text) {
     json_auto_t *string = json_string(valid);
     // ASCII keeps the control characters above 0x7f from a terminal.
     json_dump_callback(string, append_dumped, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+}
+
+void print_labelled(const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *shown = printable(text);
+    printf("%-9s%s\n", label, shown);
 }

@@ -12,4 +12,7 @@ void escape_json(GString *out, const char *text);
 // Valid UTF-8 with control characters escaped, safe for a terminal. The caller frees it.
 char *printable(const char *text);
 
+// Prints a line of two columns to stdout, safe for a terminal.
+void print_labelled(const char *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 #endif

@@ -26,3 +26,12 @@ void chunk_free(struct chunk *chunk) {
     g_free(chunk->verdicts);
     g_free(chunk);
 }
+
+struct location_text site_location(const struct site *site) {
+    struct location_text location;
+    if (site->register_name)
+        g_strlcpy(location.text, site->register_name, sizeof location.text);
+    else
+        g_snprintf(location.text, sizeof location.text, "0x%08x", site->address);
+    return location;
+}

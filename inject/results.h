@@ -53,6 +53,13 @@ struct site {
     bool is_per_read;
 };
 
+struct location_text {
+    char text[16];
+};
+
+// As the database gives it: r9 or 0x003f7000.
+struct location_text site_location(const struct site *site);
+
 // The unit of work and of storage: sites in order of id, though not always without gaps.
 struct chunk {
     GArray *sites;

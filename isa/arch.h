@@ -77,6 +77,13 @@ struct arch {
     void (*reset)(const struct core *core, uint32_t *registers);
     // Decodes words[0]; every word has a result. Those after it affect only the cycles.
     struct op (*decode)(const struct core *core, const uint32_t words[DECODE_WINDOW]);
+    // Goes to the program's handler for `cpu->exception`, which the instruction at `cpu->pc` raised
+    // or, for an interrupt, is about to run. It sets `cpu->next_pc` and adds to `cpu->cycles`.
+    // False when the core would stop instead.
+    bool (*enter_handler)(struct cpu *cpu);
+    // The interrupt that the core takes now, or EXCEPTION_NONE. It writes nothing, and is asked only
+    // while some bit of REG_INTERRUPT_LINES is set. Only helpers may change its answer.
+    unsigned (*pending_interrupt)(struct cpu *cpu);
     // Thread-safe.
     void (*disassemble)(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]);
     enum category (*category)(uint32_t word);

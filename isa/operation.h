@@ -21,6 +21,7 @@ enum {
     REG_FLAGS,
     REG_ZERO,
     REG_DISCARD,
+    REG_INTERRUPT_LINES, // The core's inputs, which devices drive.
     REG_PRIVATE,
     REG_FILE_SIZE = 176,
 };

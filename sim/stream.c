@@ -53,3 +53,11 @@ void streams_note_store(struct machine *machine, uint32_t address, unsigned byte
                        (uint8_t)(value >> 8 * (system->map.byte_swap ? bytes - 1 - i : i)));
     }
 }
+
+GPtrArray *streams_record(struct machine *machine) {
+    GPtrArray *streams = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
+    for (unsigned i = 0; i < machine->system->streams->len; i++)
+        g_ptr_array_add(streams, g_byte_array_new());
+    machine->recorded = (GByteArray *const *)streams->pdata;
+    return streams;
+}

@@ -4,6 +4,9 @@
 
 #include "sim/machine.h"
 
+// Has the machine record its streams in the GByteArrays of a new list, which the caller frees.
+GPtrArray *streams_record(struct machine *machine);
+
 void stream_put(struct machine *machine, unsigned stream, uint8_t byte);
 
 // Sends a stored value to the streams of the addresses that it covers.

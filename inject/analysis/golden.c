@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "sim/ending.h"
+#include "sim/stream.h"
 
 enum { SLICE = 1 << 21 };
 
@@ -47,10 +48,7 @@ struct golden *golden_new(const struct system *system, const struct options *opt
                           GError **error) {
     OWNED(golden) golden = g_new0(struct golden, 1);
     golden->machine = machine_new(system);
-    golden->streams = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
-    for (unsigned i = 0; i < system->streams->len; i++)
-        g_ptr_array_add(golden->streams, g_byte_array_new());
-    golden->machine->recorded = (GByteArray *const *)golden->streams->pdata;
+    golden->streams = streams_record(golden->machine);
     golden->limit = limit_at_time(has_timed_end(system) ? NEVER : DEFAULT_RUN_LIMIT);
     return options_last(options, "limit", read_limit, golden, error) ? g_steal_pointer(&golden)
                                                                      : NULL;

@@ -1,0 +1,111 @@
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "cli/progress.h"
+#include "cli/shared_options.h"
+#include "cli/summary.h"
+#include "inject/estimate.h"
+
+enum { FAULTS_WITHOUT_ASKING = 20000000 };
+
+static const struct option_spec own_options[] = {
+    {"db", "RESULTS.db", "Where the results go; the same campaign there is resumed"},
+    {"name", "NAME", "The campaign's name (default: the file's stem)"},
+    {"replace", NULL, "Overwrite a campaign of that name"},
+    {"label", "KEY=VALUE", "A fact to store with it, such as length=99"},
+    {"yes", NULL, "Run it even if it has over 20 million faults"},
+    {0},
+};
+
+static const struct option_spec engine_options[] = {
+    {"engine", "fast|reference", "Both give the same rows (default: fast)"},
+    {"jobs", "N", "Threads (default: all cores)"},
+    {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
+    {"without", "LIST", "Switch off shortcuts of the fast engine: lanes, merging"},
+    {0},
+};
+
+// Signal handlers can reach nothing but a global.
+static volatile sig_atomic_t is_interrupted; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+static void note_interruption(int number G_GNUC_UNUSED) {
+    is_interrupted = true;
+}
+
+// A second signal ends the program at once, which the database also survives.
+static void catch_interruptions(void) {
+    struct sigaction action = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+struct display {
+    struct progress_bar bar;
+    struct progress last;
+};
+
+static bool show_progress(void *context, const struct progress *progress) {
+    struct display *display = context;
+    display->last = *progress;
+    progress_bar_draw(&display->bar, progress);
+    return !is_interrupted;
+}
+
+static bool check_size(const struct campaign *campaign, GError **error) {
+    uint64_t planned = fault_list_facts(campaign->faults)->planned;
+    if (planned <= FAULTS_WITHOUT_ASKING || options_find(campaign->options, "yes"))
+        return true;
+    struct estimate estimate = campaign_estimate(campaign);
+    g_autofree char *time = describe_seconds(estimate.seconds);
+    g_autofree char *size = g_format_size((uint64_t)estimate.bytes);
+    return refuse(error, "this campaign has %s faults, and will take roughly %s and %s; add --yes to "
+                  "run it, or choose fewer with --samples, --targets or --in", GROUPED(planned), time, size);
+}
+
+static void print_rate(const struct display *display) {
+    const struct progress *progress = &display->last;
+    double seconds = (double)(g_get_monotonic_time() - display->bar.started) / G_USEC_PER_SEC;
+    uint64_t count = progress->done - progress->resumed;
+    g_autofree char *time = describe_seconds(seconds);
+    if (progress->resumed)
+        fprintf(stderr, "Found %s faults already done. ", GROUPED(progress->resumed));
+    if (count)
+        fprintf(stderr, "Ran %s faults in %s, %s a second.", GROUPED(count), time, GROUPED((uint64_t)((double)count / seconds)));
+    fputs("\n\n", stderr);
+}
+
+static bool run_with_progress(struct campaign *campaign, struct store *store, GError **error) {
+    struct display display = {.bar = progress_bar_start()};
+    catch_interruptions();
+    bool is_stored = campaign_run(campaign, store, show_progress, &display, error);
+    progress_bar_erase(&display.bar);
+    if (!is_stored)
+        return false;
+    if (display.last.done < display.last.planned)
+        return give_up(error, "stopped with %s of %s faults stored; the same command goes on from there",
+                       GROUPED(display.last.done), GROUPED(display.last.planned));
+    if (isatty(STDERR_FILENO))
+        print_rate(&display);
+    return true;
+}
+
+static bool run_campaign(const struct invocation *invocation, GError **error) {
+    struct options *options = invocation->options;
+    const char *path = options_text(options, "db");
+    if (!path)
+        return refuse(error, "say where the results go, with --db RESULTS.db");
+    options_add(options, "program", invocation->arguments[0]);
+    OWNED(campaign) campaign = campaign_new(options, error);
+    OWNED(store) store = campaign && check_size(campaign, error) ? store_open(path, STORE_WRITE, error) : NULL;
+    return store && run_with_progress(campaign, store, error) && summary_print(store, campaign->name, invocation->format, error);
+}
+
+const struct command campaign_command = {
+    .name = "campaign",
+    .arguments = "PROGRAM.elf --db RESULTS.db",
+    .summary = "Inject every fault, or a sample, and store the outcomes",
+    .groups = {own_options, fault_options, scope_options, machine_options, judging_options, engine_options},
+    .run = run_campaign,
+};

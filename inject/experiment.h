@@ -1,0 +1,31 @@
+// One flip at one moment, with all that can be told about it.
+#ifndef INJECT_EXPERIMENT_H
+#define INJECT_EXPERIMENT_H
+
+#include "inject/results.h"
+#include "inject/rig.h"
+
+// What the golden run next does with the flipped bit.
+enum fate { FATE_READ, FATE_OVERWRITTEN, FATE_UNUSED };
+
+struct experiment {
+    // One bit. The id is 0 unless the exhaustive campaign has this very fault. The weight is that
+    // of the read which the flip stands for, or 0 if there is none.
+    struct site site;
+    uint32_t before, after; // The word.
+    enum fate fate;
+    uint64_t fate_time;
+    uint32_t fate_pc;
+
+    struct machine *machine; // As the run left it, with its streams recorded.
+    GPtrArray *streams;
+    struct verdict verdict;
+    struct verdict_kind kind;
+};
+
+// Reads --at and --flip, and the options of the sites for the id and weight.
+struct experiment *experiment_run(const struct rig *rig, const struct options *options, GError **error);
+void experiment_free(struct experiment *experiment);
+DEFINE_OWNED(experiment)
+
+#endif
