@@ -28,7 +28,8 @@ static const struct option_spec engine_options[] = {
 };
 
 // Signal handlers can reach nothing but a global.
-static volatile sig_atomic_t is_interrupted; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static volatile sig_atomic_t
+    is_interrupted; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void note_interruption(int number G_GNUC_UNUSED) {
     is_interrupted = true;
@@ -36,7 +37,8 @@ static void note_interruption(int number G_GNUC_UNUSED) {
 
 // A second signal ends the program at once, which the database also survives.
 static void catch_interruptions(void) {
-    struct sigaction action = {.sa_handler = note_interruption, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    struct sigaction action = {.sa_handler = note_interruption,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 }
@@ -60,8 +62,10 @@ static bool check_size(const struct campaign *campaign, GError **error) {
     struct estimate estimate = campaign_estimate(campaign);
     g_autofree char *time = describe_seconds(estimate.seconds);
     g_autofree char *size = g_format_size((uint64_t)estimate.bytes);
-    return refuse(error, "this campaign has %s faults, and will take roughly %s and %s; add --yes to "
-                  "run it, or choose fewer with --samples, --targets or --in", GROUPED(planned), time, size);
+    return refuse(error,
+                  "this campaign has %s faults, and will take roughly %s and %s; add --yes to "
+                  "run it, or choose fewer with --samples, --targets or --in",
+                  GROUPED(planned), time, size);
 }
 
 static void print_rate(const struct display *display) {
@@ -72,7 +76,8 @@ static void print_rate(const struct display *display) {
     if (progress->resumed)
         fprintf(stderr, "Found %s faults already done. ", GROUPED(progress->resumed));
     if (count)
-        fprintf(stderr, "Ran %s faults in %s, %s a second.", GROUPED(count), time, GROUPED((uint64_t)((double)count / seconds)));
+        fprintf(stderr, "Ran %s faults in %s, %s a second.", GROUPED(count), time,
+                GROUPED((uint64_t)((double)count / seconds)));
     fputs("\n\n", stderr);
 }
 
@@ -84,7 +89,8 @@ static bool run_with_progress(struct campaign *campaign, struct store *store, GE
     if (!is_stored)
         return false;
     if (display.last.done < display.last.planned)
-        return give_up(error, "stopped with %s of %s faults stored; the same command goes on from there",
+        return give_up(error,
+                       "stopped with %s of %s faults stored; the same command goes on from there",
                        GROUPED(display.last.done), GROUPED(display.last.planned));
     if (isatty(STDERR_FILENO))
         print_rate(&display);
@@ -98,14 +104,17 @@ static bool run_campaign(const struct invocation *invocation, GError **error) {
         return refuse(error, "say where the results go, with --db RESULTS.db");
     options_add(options, "program", invocation->arguments[0]);
     OWNED(campaign) campaign = campaign_new(options, error);
-    OWNED(store) store = campaign && check_size(campaign, error) ? store_open(path, STORE_WRITE, error) : NULL;
-    return store && run_with_progress(campaign, store, error) && summary_print(store, campaign->name, invocation->format, error);
+    OWNED(store)
+    store = campaign && check_size(campaign, error) ? store_open(path, STORE_WRITE, error) : NULL;
+    return store && run_with_progress(campaign, store, error) &&
+           summary_print(store, campaign->name, invocation->format, error);
 }
 
 const struct command campaign_command = {
     .name = "campaign",
     .arguments = "PROGRAM.elf --db RESULTS.db",
     .summary = "Inject every fault, or a sample, and store the outcomes",
-    .groups = {own_options, fault_options, scope_options, machine_options, judging_options, engine_options},
+    .groups = {own_options, fault_options, scope_options, machine_options, judging_options,
+               engine_options},
     .run = run_campaign,
 };

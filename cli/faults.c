@@ -11,8 +11,13 @@ static const struct option_spec own_options[] = {
 
 static void print_list(struct fault_list *list, enum format format) {
     static const struct column columns[] = {
-        {"id", true, 9},  {"time", true, 9},   {"pc", false, 10}, {"location", false, 10},
-        {"bit", true, 3}, {"weight", true, 9}, {0},
+        {"id", true, 9},
+        {"time", true, 9},
+        {"pc", false, 10},
+        {"location", false, 10},
+        {"bit", true, 3},
+        {"weight", true, 9},
+        {0},
     };
     OWNED(table) table = table_new(format, TABLE_STREAM, columns);
     for (struct site site; !ferror(stdout) && fault_list_next(list, &site);) {
@@ -34,8 +39,9 @@ static long double fault_space(const struct campaign_facts *facts) {
 
 static void print_record(const struct campaign_facts *facts, enum format format) {
     static const struct column columns[] = {
-        {.name = "instructions"}, {.name = "cycles"},     {.name = "target_bits"},  {.name = "scope_cycles"},
-        {.name = "fault_space"},  {.name = "population"}, {.name = "total_weight"}, {.name = "faults"}, {0},
+        {.name = "instructions"}, {.name = "cycles"},      {.name = "target_bits"},
+        {.name = "scope_cycles"}, {.name = "fault_space"}, {.name = "population"},
+        {.name = "total_weight"}, {.name = "faults"},      {0},
     };
     OWNED(table) table = table_new(format, TABLE_RECORD, columns);
     table_count(table, facts->instructions);
@@ -51,12 +57,16 @@ static void print_record(const struct campaign_facts *facts, enum format format)
 
 static void print_text(const struct campaign_facts *facts) {
     long double space = fault_space(facts);
-    printf("Golden run      %s instructions, %s cycles\n", GROUPED(facts->instructions), GROUPED(facts->cycles));
-    printf("Before pruning  %s faults: %s bits at each of %s cycles\n", GROUPED((uint64_t)MIN(space, UINT64_MAX)),
-           GROUPED(facts->target_bits), GROUPED(facts->scope_cycles));
-    printf("Ever read       %s of them (%.3Lg%%); the rest have no impact\n", GROUPED(facts->total_weight),
+    printf("Golden run      %s instructions, %s cycles\n", GROUPED(facts->instructions),
+           GROUPED(facts->cycles));
+    printf("Before pruning  %s faults: %s bits at each of %s cycles\n",
+           GROUPED((uint64_t)MIN(space, UINT64_MAX)), GROUPED(facts->target_bits),
+           GROUPED(facts->scope_cycles));
+    printf("Ever read       %s of them (%.3Lg%%); the rest have no impact\n",
+           GROUPED(facts->total_weight),
            space > 0 ? 100 * (long double)facts->total_weight / space : 0);
-    printf("After pruning   %s faults, one for each bit of each read\n", GROUPED(facts->population));
+    printf("After pruning   %s faults, one for each bit of each read\n",
+           GROUPED(facts->population));
     if (facts->is_sampled)
         printf("Sample          %s faults\n", GROUPED(facts->planned));
 }

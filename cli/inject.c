@@ -10,7 +10,8 @@ enum { SHOWN_BYTES = 32 };
 
 static const struct option_spec own_options[] = {
     {"at", "WHEN", "Flip just before this instruction: a count, a time, a symbol or loop#5"},
-    {"flip", "LOCATION:BIT", "A register, an address or SYMBOL+OFFSET, and its bit; 0 is the least significant"},
+    {"flip", "LOCATION:BIT",
+     "A register, an address or SYMBOL+OFFSET, and its bit; 0 is the least significant"},
     {"targets", "LIST", "Those of the campaign whose id and weight to give"},
     {"name", "NAME", "That campaign's name (default: the file's stem)"},
     {0},
@@ -25,8 +26,8 @@ static void add_number_or_null(struct table *table, bool has_number, uint64_t nu
 
 static void print_record(const struct experiment *experiment, const struct invocation *invocation) {
     static const struct column columns[] = {
-        {.name = "campaign"}, {.name = "id"},     {.name = "time"},    {.name = "pc"},
-        {.name = "location"}, {.name = "bit"},    {.name = "weight"},  {.name = "outcome"},
+        {.name = "campaign"}, {.name = "id"},      {.name = "time"},           {.name = "pc"},
+        {.name = "location"}, {.name = "bit"},     {.name = "weight"},         {.name = "outcome"},
         {.name = "detail"},   {.name = "latency"}, {.name = "latency_cycles"}, {0},
     };
     const struct site *site = &experiment->site;
@@ -59,9 +60,12 @@ static char *describe_code(const struct system *system, uint32_t pc) {
 
 static void tell_flip(const struct experiment *experiment, const struct system *system) {
     const struct site *site = &experiment->site;
-    g_autofree char *location = site->register_name ? g_strdup(site->register_name) : program_describe(system->program, site->address);
+    g_autofree char *location = site->register_name
+                                    ? g_strdup(site->register_name)
+                                    : program_describe(system->program, site->address);
     g_autofree char *code = describe_code(system, site->pc);
-    print_labelled("Flip", "bit %u of %s, from 0x%08x to 0x%08x", site->first_bit, location, experiment->before, experiment->after);
+    print_labelled("Flip", "bit %u of %s, from 0x%08x to 0x%08x", site->first_bit, location,
+                   experiment->before, experiment->after);
     print_labelled("Before", "instruction %s, at %s", GROUPED(site->time), code);
 }
 
@@ -75,7 +79,8 @@ static void tell_fate(const struct experiment *experiment, const struct rig *rig
     else if (experiment->fate_time == experiment->site.time)
         print_labelled("Then", "%s by that instruction", verb);
     else
-        print_labelled("Then", "%s by instruction %s, at %s", verb, GROUPED(experiment->fate_time), code);
+        print_labelled("Then", "%s by instruction %s, at %s", verb, GROUPED(experiment->fate_time),
+                       code);
 }
 
 static void tell_end(const struct experiment *experiment, const struct rig *rig) {
@@ -89,7 +94,8 @@ static void tell_end(const struct experiment *experiment, const struct rig *rig)
         how = g_strdup_printf("exit with status %d", (int32_t)state->end_detail);
     else
         how = g_strdup_printf("%s at PC %s", ending_name(state->end), pc);
-    print_labelled("End", "%s, after %s instructions (%s without the fault)", how, GROUPED(state->time), GROUPED(rig->end->time));
+    print_labelled("End", "%s, after %s instructions (%s without the fault)", how,
+                   GROUPED(state->time), GROUPED(rig->end->time));
 }
 
 // From `first` on; the console as text, and the rest in hexadecimal.
@@ -150,9 +156,11 @@ static void tell_outcome(const struct experiment *experiment) {
     };
     const struct verdict_kind *kind = &experiment->kind;
     g_autofree char *detail = kind->detail ? g_strdup_printf(" (%s)", kind->detail) : g_strdup("");
-    print_labelled("Outcome", "%s: %s%s", outcome_name(kind->outcome), meanings[kind->outcome], detail);
+    print_labelled("Outcome", "%s: %s%s", outcome_name(kind->outcome), meanings[kind->outcome],
+                   detail);
     if (outcome_is_detection(kind->outcome))
-        print_labelled("Latency", "%s instructions, %s cycles", GROUPED(experiment->verdict.time - experiment->site.time),
+        print_labelled("Latency", "%s instructions, %s cycles",
+                       GROUPED(experiment->verdict.time - experiment->site.time),
                        GROUPED(experiment->verdict.cycle - experiment->site.cycle));
 }
 
@@ -160,7 +168,9 @@ static bool inject(const struct invocation *invocation, GError **error) {
     struct options *options = invocation->options;
     options_add(options, "program", invocation->arguments[0]);
     OWNED(rig) rig = rig_new(options, error);
-    OWNED(experiment) experiment = rig && rig_check_judgeable(rig, error) ? experiment_run(rig, options, error) : NULL;
+    OWNED(experiment)
+    experiment =
+        rig && rig_check_judgeable(rig, error) ? experiment_run(rig, options, error) : NULL;
     if (!experiment)
         return false;
     if (invocation->format != FORMAT_TEXT) {

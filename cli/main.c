@@ -8,10 +8,12 @@
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-    &run_command, &trace_command, &faults_command, &inject_command, &campaign_command, &report_command,
+    &run_command,    &trace_command,    &faults_command,
+    &inject_command, &campaign_command, &report_command,
 };
 
-static const struct option_spec format_option = {"format", "FORMAT", "text, csv or json (default: text)"};
+static const struct option_spec format_option = {"format", "FORMAT",
+                                                 "text, csv or json (default: text)"};
 
 // Keys past the characters have no short form.
 enum { FIRST_KEY = 256 };
@@ -24,11 +26,15 @@ struct parsing {
 };
 
 static void print_overview(FILE *stream) {
-    fputs("Usage: flipsim COMMAND [OPTION...] FILE\n"
-          "Simulate a PowerPC MPC565 or Nios II program, and find the bit flips that corrupt it.\n\n", stream);
+    fputs(
+        "Usage: flipsim COMMAND [OPTION...] FILE\n"
+        "Simulate a PowerPC MPC565 or Nios II program, and find the bit flips that corrupt it.\n\n",
+        stream);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(stream, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\n`flipsim COMMAND --help` lists a command's options; `flipsim --version` gives the version.\n", stream);
+    fputs("\n`flipsim COMMAND --help` lists a command's options; `flipsim --version` gives the "
+          "version.\n",
+          stream);
 }
 
 static const struct command *find_command(const char *name, GError **error) {
@@ -39,14 +45,17 @@ static const struct command *find_command(const char *name, GError **error) {
         suggest(&nearest, commands[i]->name);
     }
     if (nearest.best)
-        error_set(error, ERROR_BAD_INPUT, "there is no command '%s'; did you mean %s?", name, nearest.best);
+        error_set(error, ERROR_BAD_INPUT, "there is no command '%s'; did you mean %s?", name,
+                  nearest.best);
     else
-        error_set(error, ERROR_BAD_INPUT, "there is no command '%s'; flipsim --help lists them", name);
+        error_set(error, ERROR_BAD_INPUT, "there is no command '%s'; flipsim --help lists them",
+                  name);
     return NULL;
 }
 
 static void add_known(GArray *known, const struct option_spec *spec, int group) {
-    struct argp_option option = {spec->name, FIRST_KEY + (int)known->len, spec->argument, 0, spec->help, group};
+    struct argp_option option = {
+        spec->name, FIRST_KEY + (int)known->len, spec->argument, 0, spec->help, group};
     g_array_append_val(known, option);
 }
 
@@ -67,12 +76,14 @@ static error_t take_word(int key, char *text, struct argp_state *state) {
     }
     if (key < FIRST_KEY || key >= FIRST_KEY + (int)parsing->known->len)
         return ARGP_ERR_UNKNOWN;
-    const struct argp_option *option = &g_array_index(parsing->known, struct argp_option, key - FIRST_KEY);
+    const struct argp_option *option =
+        &g_array_index(parsing->known, struct argp_option, key - FIRST_KEY);
     options_add(parsing->options, option->name, text ? text : "");
     return 0;
 }
 
-static bool check_arguments(const struct command *command, const GPtrArray *arguments, GError **error) {
+static bool check_arguments(const struct command *command, const GPtrArray *arguments,
+                            GError **error) {
     if (arguments->len == 0)
         return refuse(error, "name a file: flipsim %s %s", command->name, command->arguments);
     if (arguments->len > 1 && !g_str_has_suffix(command->arguments, "..."))
@@ -83,19 +94,23 @@ static bool check_arguments(const struct command *command, const GPtrArray *argu
 
 // argv[0] is the command's name.
 static bool run_with_words(const struct command *command, int argc, char **argv, GError **error) {
-    static const char *const formats[] = {[FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json", NULL};
+    static const char *const formats[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json", NULL};
     g_autoptr(GArray) known = list_options(command);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, NULL, true);
     g_autofree char *title = g_strconcat("flipsim ", command->name, NULL);
     OWNED(options) options = options_new();
     struct parsing parsing = {command, known, options, arguments};
-    struct argp argp = {.options = &g_array_index(known, struct argp_option, 0), .parser = take_word,
-                        .args_doc = command->arguments, .doc = command->summary};
+    struct argp argp = {.options = &g_array_index(known, struct argp_option, 0),
+                        .parser = take_word,
+                        .args_doc = command->arguments,
+                        .doc = command->summary};
     argv[0] = title;
     argp_err_exit_status = ERROR_BAD_INPUT;
     argp_parse(&argp, argc, argv, 0, NULL, &parsing);
     unsigned format = FORMAT_TEXT;
-    if (!check_arguments(command, arguments, error) || !options_choice(options, "format", formats, &format, error))
+    if (!check_arguments(command, arguments, error) ||
+        !options_choice(options, "format", formats, &format, error))
         return false;
     struct invocation invocation = {options, (const char *const *)arguments->pdata, format};
     return command->run(&invocation, error);

@@ -28,7 +28,8 @@ struct progress_bar progress_bar_start(void) {
 
 static int terminal_columns(void) {
     struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_COLUMNS;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
+                                                                       : USUAL_COLUMNS;
 }
 
 void progress_bar_draw(struct progress_bar *bar, const struct progress *progress) {
@@ -38,13 +39,15 @@ void progress_bar_draw(struct progress_bar *bar, const struct progress *progress
     bar->drawn = now;
     bar->is_visible = true;
     double share = (double)progress->done / (double)progress->planned;
-    double rate = (double)(progress->done - progress->resumed) * G_USEC_PER_SEC / (double)(now - bar->started);
+    double rate = (double)(progress->done - progress->resumed) * G_USEC_PER_SEC /
+                  (double)(now - bar->started);
     g_autoptr(GString) line = g_string_new("[");
     for (int i = 0; i < BAR_WIDTH; i++)
         g_string_append_c(line, i < (int)(share * BAR_WIDTH) ? '#' : '.');
     g_string_append_printf(line, "] %3d%%  %s faults", (int)(100 * share), GROUPED(progress->done));
     if (rate > 0) {
-        g_autofree char *left = describe_seconds((double)(progress->planned - progress->done) / rate);
+        g_autofree char *left =
+            describe_seconds((double)(progress->planned - progress->done) / rate);
         g_string_append_printf(line, "  %s/s  %s left", GROUPED((uint64_t)rate), left);
     }
     // A line that wrapped could not be erased.

@@ -48,7 +48,9 @@ static void print_json(const struct golden *golden, const struct criteria *crite
         g_string_append_printf(out, "%d", (int32_t)state->end_detail);
     else
         g_string_append(out, "null");
-    g_string_append_printf(out, ", \"instructions\": %" PRIu64 ", \"cycles\": %" PRIu64 ", \"console\": ", state->time, state->cycles);
+    g_string_append_printf(
+        out, ", \"instructions\": %" PRIu64 ", \"cycles\": %" PRIu64 ", \"console\": ", state->time,
+        state->cycles);
     g_autofree char *console = console_text(golden);
     escape_json(out, console);
     g_string_append(out, ", \"outputs\": {");
@@ -68,14 +70,20 @@ static void print_json(const struct golden *golden, const struct criteria *crite
 }
 
 static void print_csv(const struct golden *golden, const struct criteria *criteria) {
-    static const struct column fixed[] = {{.name = "end"}, {.name = "status"}, {.name = "instructions"}, {.name = "cycles"}, {.name = "console"}};
+    static const struct column fixed[] = {{.name = "end"},
+                                          {.name = "status"},
+                                          {.name = "instructions"},
+                                          {.name = "cycles"},
+                                          {.name = "console"}};
     const struct state *state = golden->machine->state;
     const GArray *outputs = criteria->outputs;
     g_autoptr(GArray) columns = g_array_new(true, true, sizeof(struct column));
     g_array_append_vals(columns, fixed, G_N_ELEMENTS(fixed));
     for (unsigned i = 0; i < outputs->len; i++)
-        g_array_append_vals(columns, &(struct column){.name = g_array_index(outputs, struct output, i).name}, 1);
-    OWNED(table) table = table_new(FORMAT_CSV, TABLE_RECORD, &g_array_index(columns, struct column, 0));
+        g_array_append_vals(
+            columns, &(struct column){.name = g_array_index(outputs, struct output, i).name}, 1);
+    OWNED(table)
+    table = table_new(FORMAT_CSV, TABLE_RECORD, &g_array_index(columns, struct column, 0));
     g_autofree char *console = console_text(golden);
     table_text(table, ending_name(state->end));
     if (state->end == END_EXIT)
@@ -86,7 +94,8 @@ static void print_csv(const struct golden *golden, const struct criteria *criter
     table_number(table, state->cycles);
     table_text(table, console);
     for (unsigned i = 0; i < outputs->len; i++) {
-        g_autoptr(GBytes) bytes = output_bytes(&g_array_index(outputs, struct output, i), golden->machine);
+        g_autoptr(GBytes) bytes =
+            output_bytes(&g_array_index(outputs, struct output, i), golden->machine);
         g_autofree char *hex = bytes ? hex_of(bytes) : NULL;
         table_text(table, hex);
     }
@@ -100,11 +109,13 @@ static void print_summary(struct machine *machine, const struct criteria *criter
         g_string_printf(line, "Exited with status %d", (int32_t)state->end_detail);
     else
         g_string_assign(line, "Reached --until");
-    g_string_append_printf(line, " after %s instructions and %s cycles (%.6g ms)", GROUPED(state->time), GROUPED(state->cycles),
+    g_string_append_printf(line, " after %s instructions and %s cycles (%.6g ms)",
+                           GROUPED(state->time), GROUPED(state->cycles),
                            1e3 * (double)state->cycles / (double)machine->system->board->clock_hz);
     for (unsigned i = 0; i < criteria->outputs->len; i++) {
         const struct output *output = &g_array_index(criteria->outputs, struct output, i);
-        if (output->kind == OUTPUT_STATUS || (output->kind == OUTPUT_STREAM && output->stream == STREAM_CONSOLE))
+        if (output->kind == OUTPUT_STATUS ||
+            (output->kind == OUTPUT_STREAM && output->stream == STREAM_CONSOLE))
             continue;
         g_autoptr(GBytes) bytes = output_bytes(output, machine);
         g_autofree char *hex = hex_of(bytes);

@@ -2,8 +2,9 @@
 
 const struct option_spec machine_options[] = {
     {"board", "NAME|FILE", "The board (default: from the ELF)"},
-    {"until", "WHEN", "Where or when the run ends: a count of instructions, a time (20ms), a symbol, "
-                      "an address or its Nth visit (loop#5) (default: _exit)"},
+    {"until", "WHEN",
+     "Where or when the run ends: a count of instructions, a time (20ms), a symbol, "
+     "an address or its Nth visit (loop#5) (default: _exit)"},
     {"limit", "WHEN", "The longest fault-free run (default: 2,000,000,000 instructions)"},
     {"set", "SYMBOL=VALUE", "Patch the program with a number, text or @file"},
     {"set-at", "WHEN", "Apply --set then, and not to the load image"},
@@ -11,10 +12,12 @@ const struct option_spec machine_options[] = {
 };
 
 const struct option_spec judging_options[] = {
-    {"output", "WHAT", "The result: a symbol, ADDRESS:BYTES, a register, @console, @status or "
-                       "@writes:ADDRESS (default: @console and @status)"},
-    {"detected", "SYMBOL[=VALUE]", "Software noticed: that code is reached, or the variable holds "
-                                   "VALUE (also !=) at the end"},
+    {"output", "WHAT",
+     "The result: a symbol, ADDRESS:BYTES, a register, @console, @status or "
+     "@writes:ADDRESS (default: @console and @status)"},
+    {"detected", "SYMBOL[=VALUE]",
+     "Software noticed: that code is reached, or the variable holds "
+     "VALUE (also !=) at the end"},
     {"corrected", "SYMBOL[=VALUE]", "Software repaired, likewise"},
     {"timeout", "10x|WHEN", "Past this a faulty run is a hang (default: 10x)"},
     {0},
@@ -29,8 +32,9 @@ const struct option_spec scope_options[] = {
 };
 
 const struct option_spec fault_options[] = {
-    {"targets", "LIST", "gpr, fpr, pc, mem, code, registers, symbols, sections or address ranges "
-                        "(default: the user registers, pc and mem)"},
+    {"targets", "LIST",
+     "gpr, fpr, pc, mem, code, registers, symbols, sections or address ranges "
+     "(default: the user registers, pc and mem)"},
     {"samples", "N", "Take N of the faults at random (default: all)"},
     {"seed", "S", "Of the sample (default: 1)"},
     {0},

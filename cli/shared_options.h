@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 
-extern const struct option_spec machine_options[], judging_options[], scope_options[], fault_options[];
+extern const struct option_spec machine_options[], judging_options[], scope_options[],
+    fault_options[];
 
 #endif

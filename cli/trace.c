@@ -39,26 +39,37 @@ static bool walk_on(struct walk *walk) {
 }
 
 static void print_trace(struct walk *walk, const struct invocation *invocation) {
-    bool has_registers = invocation->format != FORMAT_TEXT || options_find(invocation->options, "registers");
-    OWNED(trace_table) table = trace_table_new(invocation->format, walk->golden->machine->system->core->arch, has_registers);
+    bool has_registers =
+        invocation->format != FORMAT_TEXT || options_find(invocation->options, "registers");
+    OWNED(trace_table)
+    table = trace_table_new(invocation->format, walk->golden->machine->system->core->arch,
+                            has_registers);
     while (!ferror(stdout) && walk_on(walk))
         trace_table_add(table, walk->tracer, walk->registers);
     trace_table_finish(table);
 }
 
-static bool store_trace(struct walk *walk, const struct options *options, const char *path, GError **error) {
+static bool store_trace(struct walk *walk, const struct options *options, const char *path,
+                        GError **error) {
     g_autofree char *name = campaign_name(options);
     OWNED(options) identity = campaign_identity(options);
     OWNED(store) store = store_open(path, STORE_WRITE, error);
-    OWNED(trace_writer) writer = store ? trace_writer_begin(store, name, options_find(options, "replace") != NULL, identity, error) : NULL;
+    OWNED(trace_writer)
+    writer = store ? trace_writer_begin(store, name, options_find(options, "replace") != NULL,
+                                        identity, error)
+                   : NULL;
     if (!writer)
         return false;
     const struct tracer *tracer = walk->tracer;
     uint64_t count = 0;
     while (walk_on(walk)) {
         if (++count > STORED_TRACE_LIMIT)
-            return refuse(error, "a stored trace has at most %s instructions; choose a part with --during, --in or --until", GROUPED(STORED_TRACE_LIMIT));
-        if (!trace_writer_add(writer, tracer->time, tracer->pc, tracer->cycle, walk->registers, error))
+            return refuse(error,
+                          "a stored trace has at most %s instructions; choose a part with "
+                          "--during, --in or --until",
+                          GROUPED(STORED_TRACE_LIMIT));
+        if (!trace_writer_add(writer, tracer->time, tracer->pc, tracer->cycle, walk->registers,
+                              error))
             return false;
     }
     if (!trace_writer_finish(writer, error))

@@ -1,8 +1,8 @@
 #include "cli/trace_table.h"
 
 static const struct column step_columns[] = {
-    {"time", true, 8},      {"cycle", true, 8},         {"pc", false, 10},     {"function", false, 16},
-    {"word", false, 10},    {"instruction", false, 28}, {"writes", false, 28}, {"memory", false, 0},
+    {"time", true, 8},   {"cycle", true, 8},         {"pc", false, 10},     {"function", false, 16},
+    {"word", false, 10}, {"instruction", false, 28}, {"writes", false, 28}, {"memory", false, 0},
 };
 
 enum { STEP_COLUMNS = G_N_ELEMENTS(step_columns), WORD_WIDTH = 10 };
@@ -14,14 +14,16 @@ struct trace_table {
     GString *cell;
 };
 
-struct trace_table *trace_table_new(enum format format, const struct arch *arch, bool has_registers) {
+struct trace_table *trace_table_new(enum format format, const struct arch *arch,
+                                    bool has_registers) {
     struct trace_table *trace = g_new0(struct trace_table, 1);
     trace->register_count = has_registers ? REG_GENERAL_COUNT : 0;
     memcpy(trace->columns, step_columns, sizeof step_columns);
     if (has_registers)
         trace->columns[STEP_COLUMNS - 1].width = 2 * WORD_WIDTH + 6;
     for (unsigned i = 0; i < trace->register_count; i++)
-        trace->columns[STEP_COLUMNS + i] = (struct column){arch->registers[i].name, false, WORD_WIDTH};
+        trace->columns[STEP_COLUMNS + i] =
+            (struct column){arch->registers[i].name, false, WORD_WIDTH};
     trace->table = table_new(format, TABLE_STREAM, trace->columns);
     trace->cell = g_string_new(NULL);
     return trace;
@@ -53,7 +55,8 @@ static const char *list_writes(GString *cell, const struct tracer *tracer) {
     const struct register_info *previous = NULL;
     g_string_truncate(cell, 0);
     for (unsigned i = 0; i < tracer->use_count && tracer->uses[i].place < REG_FILE_SIZE; i++) {
-        const struct register_info *info = arch_register_in_slot(machine->system->core->arch, tracer->uses[i].place);
+        const struct register_info *info =
+            arch_register_in_slot(machine->system->core->arch, tracer->uses[i].place);
         if (!tracer->uses[i].written || !info || info == previous)
             continue;
         g_string_append_printf(cell, "%s%s=0x", cell->len ? " " : "", info->name);
@@ -67,7 +70,8 @@ static const char *list_writes(GString *cell, const struct tracer *tracer) {
 static const char *list_transfers(GString *cell, const struct tracer *tracer) {
     g_string_truncate(cell, 0);
     for (unsigned i = 0; i < tracer->transfers->len; i++) {
-        const struct bus_transfer *transfer = &g_array_index(tracer->transfers, struct bus_transfer, i);
+        const struct bus_transfer *transfer =
+            &g_array_index(tracer->transfers, struct bus_transfer, i);
         g_string_append_printf(cell, "%s[0x%08x]%s0x%0*x", cell->len ? " " : "", transfer->address,
                                transfer->is_store ? "<-" : "->", 2 * (int)transfer->bytes,
                                transfer->value & low_bytes(transfer->bytes));
@@ -75,7 +79,8 @@ static const char *list_transfers(GString *cell, const struct tracer *tracer) {
     return cell->str;
 }
 
-void trace_table_add(struct trace_table *trace, const struct tracer *tracer, const uint32_t *registers) {
+void trace_table_add(struct trace_table *trace, const struct tracer *tracer,
+                     const uint32_t *registers) {
     struct table *table = trace->table;
     const struct symbol *function = program_symbol_at(tracer->machine->system->program, tracer->pc);
     table_number(table, tracer->time);

@@ -6,12 +6,14 @@
 #include "sim/tracer.h"
 
 // `has_registers` adds a column for each general register.
-struct trace_table *trace_table_new(enum format format, const struct arch *arch, bool has_registers);
+struct trace_table *trace_table_new(enum format format, const struct arch *arch,
+                                    bool has_registers);
 void trace_table_free(struct trace_table *trace);
 DEFINE_OWNED(trace_table)
 
 // Adds the tracer's last step. `registers` are r0 to r31 before it.
-void trace_table_add(struct trace_table *trace, const struct tracer *tracer, const uint32_t *registers);
+void trace_table_add(struct trace_table *trace, const struct tracer *tracer,
+                     const uint32_t *registers);
 void trace_table_finish(struct trace_table *trace);
 
 #endif

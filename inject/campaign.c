@@ -18,7 +18,7 @@ char *campaign_name(const struct options *options) {
 }
 
 struct options *campaign_identity(const struct options *options) {
-    static const char *const ignored[] = {"db",   "name",    "replace", "label", "yes",   "engine",
+    static const char *const ignored[] = {"db",   "name",    "replace", "label", "yes",    "engine",
                                           "jobs", "vectors", "without", "limit", "format", NULL};
     struct options *identity = options_new();
     for (unsigned i = 0; i < options->values->len; i++) {
@@ -54,7 +54,8 @@ static bool plan(struct campaign *campaign, GError **error) {
     campaign->faults = fault_list_new(campaign->rig, campaign->options, error);
     return campaign->faults &&
            (fault_list_facts(campaign->faults)->planned > 0 ||
-            refuse(error, "there is no fault to inject, as the golden run reads none of the targets "
+            refuse(error,
+                   "there is no fault to inject, as the golden run reads none of the targets "
                    "in the scope; widen --targets, --in, --under or --during"));
 }
 
@@ -63,7 +64,8 @@ struct campaign *campaign_new(const struct options *options, GError **error) {
     campaign->options = options;
     campaign->name = campaign_name(options);
     campaign->labels = g_ptr_array_new();
-    return read_settings(campaign, error) && plan(campaign, error) ? g_steal_pointer(&campaign) : NULL;
+    return read_settings(campaign, error) && plan(campaign, error) ? g_steal_pointer(&campaign)
+                                                                   : NULL;
 }
 
 void campaign_free(struct campaign *campaign) {
@@ -127,7 +129,8 @@ bool campaign_run(struct campaign *campaign, struct store *store, progress_watch
     uint64_t resumed = recorder_resumed_faults(recorder);
     struct progress progress = {fault_list_facts(campaign->faults)->planned, resumed, resumed};
     struct source source = {campaign->faults, recorder, chunk_size(campaign)};
-    OWNED(crew) crew = crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source);
+    OWNED(crew)
+    crew = crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source);
     while (watch(context, &progress) && !crew_is_done(crew)) {
         OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
         if (chunk && !recorder_add(recorder, chunk, error))

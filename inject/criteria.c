@@ -55,7 +55,8 @@ static bool add_output(struct reading *reading, const char *text, GError **error
             return true;
     if (outputs->len == OUTPUT_LIMIT)
         return refuse(error, "a run has at most %d outputs; join some into a range", OUTPUT_LIMIT);
-    g_array_append_vals(outputs, &(struct output){.name = g_strdup(text), .probes = new_probes()}, 1);
+    g_array_append_vals(outputs, &(struct output){.name = g_strdup(text), .probes = new_probes()},
+                        1);
     struct output *output = &g_array_index(outputs, struct output, outputs->len - 1);
     if (text[0] != '@')
         return parse_data(reading->system, text, output, error);
@@ -91,7 +92,8 @@ static bool read_sign(struct system *system, const char *text, GArray *condition
     size_t name_length = strcspn(text, "!=");
     const char *relation = text + name_length;
     g_autofree char *name = g_strstrip(g_strndup(text, name_length));
-    g_autofree char *value = *relation ? g_strstrip(g_strdup(relation + strspn(relation, "!="))) : NULL;
+    g_autofree char *value =
+        *relation ? g_strstrip(g_strdup(relation + strspn(relation, "!="))) : NULL;
     struct location location = {.is_code = true};
     if (!strchr(name, '#') && !location_parse_memory(system->program, name, &location, error))
         return false;
@@ -133,7 +135,8 @@ static GArray *new_list(unsigned element_size, GDestroyNotify clear) {
     return list;
 }
 
-struct criteria *criteria_new(struct system *system, const struct options *options, GError **error) {
+struct criteria *criteria_new(struct system *system, const struct options *options,
+                              GError **error) {
     OWNED(criteria) criteria = g_new0(struct criteria, 1);
     criteria->outputs = new_list(sizeof(struct output), clear_output);
     criteria->detected = new_list(sizeof(struct condition), clear_condition);

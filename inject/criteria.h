@@ -24,7 +24,8 @@ struct condition {
 
 struct criteria {
     GArray *outputs;
-    GArray *detected, *corrected; // Conditions. Code that is reached is among the system's triggers.
+    GArray *detected,
+        *corrected; // Conditions. Code that is reached is among the system's triggers.
 };
 
 // Reads --output, --detected and --corrected, and adds to the system what they watch.

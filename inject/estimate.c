@@ -25,7 +25,8 @@ static struct chunk *take_part(struct sites *sites, uint64_t first_id, uint64_t 
 
 struct estimate campaign_estimate(const struct campaign *campaign) {
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
-    uint64_t part_faults = CLAMP(TRIAL_INSTRUCTIONS / (facts->instructions + 1), 1, MOST_PART_FAULTS);
+    uint64_t part_faults =
+        CLAMP(TRIAL_INSTRUCTIONS / (facts->instructions + 1), 1, MOST_PART_FAULTS);
     atomic_bool never = false;
     struct engine_settings settings = campaign->settings;
     settings.is_cancelled = &never;
@@ -34,7 +35,11 @@ struct estimate campaign_estimate(const struct campaign *campaign) {
     int64_t microseconds = 0;
     uint64_t tried = 0;
     for (uint64_t part = 0; part < TRIAL_PARTS; part++) {
-        OWNED(chunk) chunk = take_part(sites, facts->population / TRIAL_PARTS * part + facts->population / TRIAL_PARTS / 2, part_faults);
+        OWNED(chunk)
+        chunk =
+            take_part(sites,
+                      facts->population / TRIAL_PARTS * part + facts->population / TRIAL_PARTS / 2,
+                      part_faults);
         int64_t start = g_get_monotonic_time();
         if (chunk->faults)
             engine->run(engine, chunk);
@@ -44,7 +49,8 @@ struct estimate campaign_estimate(const struct campaign *campaign) {
     engine->free(engine);
     double planned = (double)facts->planned;
     return (struct estimate){
-        .seconds = planned * (double)microseconds / G_USEC_PER_SEC / (double)MAX(tried, 1) / MIN(campaign->jobs, g_get_num_processors()),
+        .seconds = planned * (double)microseconds / G_USEC_PER_SEC / (double)MAX(tried, 1) /
+                   MIN(campaign->jobs, g_get_num_processors()),
         .bytes = planned * (facts->is_sampled ? SAMPLED_FAULT_BYTES : EXHAUSTIVE_FAULT_BYTES),
     };
 }

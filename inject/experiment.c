@@ -21,8 +21,10 @@ static bool read_moment(void *context, struct option_value *option, GError **err
     if (!when_parse(rig->system->program, rig->system->board, option->text, &when, error))
         return false;
     return golden_time_of(rig->system, when, limit_at_time(rig->end->time), &request->time) ||
-           refuse(error, "the golden run ends before that, after %s instructions and %s cycles; "
-                  "`flipsim trace` shows its moments", GROUPED(rig->end->time), GROUPED(rig->end->cycles));
+           refuse(error,
+                  "the golden run ends before that, after %s instructions and %s cycles; "
+                  "`flipsim trace` shows its moments",
+                  GROUPED(rig->end->time), GROUPED(rig->end->cycles));
 }
 
 static bool read_flip(void *context, struct option_value *option, GError **error) {
@@ -39,7 +41,8 @@ static unsigned count_options(const struct options *options, const char *name) {
 
 static bool read_request(struct request *request, const struct options *options, GError **error) {
     if (count_options(options, "at") != 1 || count_options(options, "flip") != 1)
-        return refuse(error, "give one --at WHEN and one --flip LOCATION:BIT, such as --at 100 --flip r9:3");
+        return refuse(
+            error, "give one --at WHEN and one --flip LOCATION:BIT, such as --at 100 --flip r9:3");
     return options_last(options, "at", read_moment, request, error) &&
            options_last(options, "flip", read_flip, request, error);
 }
@@ -64,7 +67,9 @@ static void find_fate(struct experiment *experiment, const struct request *reque
         is_running = tracer_step(tracer);
         if (!is_running)
             criteria_read_all(request->rig->criteria, machine);
-        experiment->fate = is_running && request->flip.place == PLACE_PC ? FATE_READ : fate_in_step(tracer, request->flip);
+        experiment->fate = is_running && request->flip.place == PLACE_PC
+                               ? FATE_READ
+                               : fate_in_step(tracer, request->flip);
         experiment->fate_time = tracer->time;
         experiment->fate_pc = tracer->pc;
     }
@@ -76,9 +81,11 @@ static bool find_site(struct experiment *experiment, const struct request *reque
     if (!sites)
         return false;
     struct site site;
-    while (experiment->fate == FATE_READ && sites_next(sites, &site) && site.time <= experiment->fate_time) {
+    while (experiment->fate == FATE_READ && sites_next(sites, &site) &&
+           site.time <= experiment->fate_time) {
         unsigned index = request->flip.bit - site.first_bit;
-        if (site.time == experiment->fate_time && site.place == request->flip.place && index < site.bits) {
+        if (site.time == experiment->fate_time && site.place == request->flip.place &&
+            index < site.bits) {
             experiment->site.weight = site.weight;
             experiment->site.id = site.time == request->time ? site.id + index : 0;
         }
@@ -92,8 +99,12 @@ static void run_faulty(struct experiment *experiment, const struct request *requ
     experiment->streams = streams_record(machine);
     machine_run(machine, limit_at_time(request->time));
     experiment->site = (struct site){
-        .time = request->time, .cycle = machine->state->cycles, .pc = machine->state->pc,
-        .place = request->flip.place, .first_bit = (uint8_t)request->flip.bit, .bits = 1,
+        .time = request->time,
+        .cycle = machine->state->cycles,
+        .pc = machine->state->pc,
+        .place = request->flip.place,
+        .first_bit = (uint8_t)request->flip.bit,
+        .bits = 1,
     };
     struct change change = fault_change(machine, &experiment->site, 0);
     experiment->before = machine_get(machine, change.place);
@@ -106,7 +117,8 @@ static void run_faulty(struct experiment *experiment, const struct request *requ
     site_name_place(&experiment->site, rig->system);
 }
 
-struct experiment *experiment_run(const struct rig *rig, const struct options *options, GError **error) {
+struct experiment *experiment_run(const struct rig *rig, const struct options *options,
+                                  GError **error) {
     struct request request = {.rig = rig};
     if (!read_request(&request, options, error))
         return NULL;

@@ -24,7 +24,8 @@ struct experiment {
 };
 
 // Reads --at and --flip, and the options of the sites for the id and weight.
-struct experiment *experiment_run(const struct rig *rig, const struct options *options, GError **error);
+struct experiment *experiment_run(const struct rig *rig, const struct options *options,
+                                  GError **error);
 void experiment_free(struct experiment *experiment);
 DEFINE_OWNED(experiment)
 

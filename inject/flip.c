@@ -9,7 +9,9 @@ static bool flip_in_register(const struct system *system, const struct register_
         return refuse(error, "%s has bits 0 to %d", info->name, 32 * info->words - 1);
     *flip = (struct flip){info->slot + (uint32_t)bit / 32, (unsigned)bit % 32};
     return register_bits(system->core, info) >> flip->bit & 1 ||
-           refuse(error, "that bit of %s is hard-wired; `flipsim faults --list` shows those that can flip", info->name);
+           refuse(error,
+                  "that bit of %s is hard-wired; `flipsim faults --list` shows those that can flip",
+                  info->name);
 }
 
 // Bit 0 is the least significant of a word or a small variable. After an offset, bits count from
@@ -25,15 +27,19 @@ static bool flip_in_memory(const struct system *system, const struct location *l
     }
     uint64_t bits = 8 * (uint64_t)(is_number || has_offset ? span.size : MIN(span.size, 4));
     if (bit >= bits)
-        return refuse(error, "it has bits 0 to %" PRIu64 "; name other bytes as SYMBOL+OFFSET", bits - 1);
+        return refuse(error, "it has bits 0 to %" PRIu64 "; name other bytes as SYMBOL+OFFSET",
+                      bits - 1);
     uint32_t byte = (uint32_t)(bit / 8);
     uint32_t address = span.address + (is_number && map->byte_swap ? span.size - 1 - byte : byte);
     const struct device *device = map_device_at(map, address);
     if (device)
-        return refuse(error, "0x%08x is a register of the device %s; name memory or a register of the core", address, device->name);
+        return refuse(
+            error, "0x%08x is a register of the device %s; name memory or a register of the core",
+            address, device->name);
     if (!system_check_span(system, (struct span){address, 1}, error))
         return false;
-    *flip = (struct flip){map_place(map, address), map_shift(map, address, 1) + (unsigned)(bit % 8)};
+    *flip =
+        (struct flip){map_place(map, address), map_shift(map, address, 1) + (unsigned)(bit % 8)};
     return true;
 }
 

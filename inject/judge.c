@@ -1,5 +1,6 @@
 #include "inject/judge.h"
 
+#include "sim/changes.h"
 #include "sim/stream.h"
 
 // After these come a value failure for each output, then a detection for each exception.
@@ -72,7 +73,8 @@ struct verdict judge(const struct rig *rig, const struct machine *machine) {
             return verdict_of(KIND_FIRST_OUTPUT + i);
     if (was_corrected(rig, machine))
         return verdict_of(KIND_CORRECTED);
-    return verdict_of(machine_has_data_of(machine, rig->golden->machine) ? KIND_MASKED : KIND_LATENT);
+    return verdict_of(machine_has_data_of(machine, rig->golden->machine) ? KIND_MASKED
+                                                                         : KIND_LATENT);
 }
 
 struct verdict judge_after_running(const struct rig *rig, struct machine *machine) {

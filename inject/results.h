@@ -1,4 +1,5 @@
-// What experiments are made on, and what comes of them: the data between analysis, engine and store.
+// What experiments are made on, and what comes of them: the data between analysis, engine and
+// store.
 #ifndef INJECT_RESULTS_H
 #define INJECT_RESULTS_H
 

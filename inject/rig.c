@@ -37,12 +37,15 @@ static bool set_timeout(struct rig *rig, const struct timeout_reading *reading, 
     const struct state *end = rig->end;
     rig->timeout = reading->limit;
     if (reading->factor > 0)
-        rig->timeout = limit_at_time((uint64_t)ceill((long double)end->time * llround(reading->factor * 1000) / 1000));
-    if (end->end != END_TIMEOUT && rig->timeout.time >= end->time && rig->timeout.cycles >= end->cycles)
+        rig->timeout = limit_at_time(
+            (uint64_t)ceill((long double)end->time * llround(reading->factor * 1000) / 1000));
+    if (end->end != END_TIMEOUT && rig->timeout.time >= end->time &&
+        rig->timeout.cycles >= end->cycles)
         return true;
-    return refuse(error, "--timeout passes before the golden run ends, which takes %s%s instructions "
-                  "and %s cycles; give a later one", end->end == END_TIMEOUT ? "over " : "",
-                  GROUPED(end->time), GROUPED(end->cycles));
+    return refuse(error,
+                  "--timeout passes before the golden run ends, which takes %s%s instructions "
+                  "and %s cycles; give a later one",
+                  end->end == END_TIMEOUT ? "over " : "", GROUPED(end->time), GROUPED(end->cycles));
 }
 
 static void expect_golden_outputs(struct rig *rig) {
@@ -93,12 +96,17 @@ static bool shows_output(const struct rig *rig) {
 
 bool rig_check_judgeable(const struct rig *rig, GError **error) {
     const char *path = rig->system->program->path;
-    if (rig->end->end == END_DETECTED || conditions_hold(rig->criteria->detected, rig->golden->machine))
-        return refuse(error, "%s triggers --detected without a fault; name code or a value that only "
-                      "a fault leads to", path);
+    if (rig->end->end == END_DETECTED ||
+        conditions_hold(rig->criteria->detected, rig->golden->machine))
+        return refuse(error,
+                      "%s triggers --detected without a fault; name code or a value that only "
+                      "a fault leads to",
+                      path);
     return shows_output(rig) ||
-           refuse(error, "%s shows no output without a fault, so no fault could corrupt it; name its "
-                  "result with --output", path);
+           refuse(error,
+                  "%s shows no output without a fault, so no fault could corrupt it; name its "
+                  "result with --output",
+                  path);
 }
 
 struct machine *rig_machine(const struct rig *rig) {

@@ -21,9 +21,9 @@ enum {
     REG_FLAGS,
     REG_ZERO,
     REG_DISCARD,
-    REG_INTERRUPT_LINES, // The core's inputs, which devices drive.
     REG_PRIVATE,
     REG_FILE_SIZE = 176,
+    REG_INTERRUPT_LINES = REG_FILE_SIZE - 1, // The core's inputs, which devices drive.
 };
 
 // Bits of REG_FLAGS.

@@ -29,10 +29,13 @@ static bool route(const struct map *map, uint32_t address, unsigned bytes, struc
     unsigned first = MIN(bytes, 4 - address % 4);
     unsigned rest = bytes - first;
     access->count = 0;
-    return add_piece(map, access, (struct piece){.address = address, .bytes = first,
-                                                 .value_shift = map->byte_swap ? 8 * rest : 0}) &&
-           (rest == 0 ||
-            add_piece(map, access, (struct piece){.address = address + first, .bytes = rest,
+    return add_piece(map, access,
+                     (struct piece){.address = address,
+                                    .bytes = first,
+                                    .value_shift = map->byte_swap ? 8 * rest : 0}) &&
+           (rest == 0 || add_piece(map, access,
+                                   (struct piece){.address = address + first,
+                                                  .bytes = rest,
                                                   .value_shift = map->byte_swap ? 0 : 8 * first}));
 }
 
@@ -52,7 +55,7 @@ static uint32_t register_offset(const struct device *device, uint32_t address) {
 }
 
 static uint32_t read_device(struct machine *machine, const struct device *device, uint32_t address,
-                         unsigned bytes) {
+                            unsigned bytes) {
     struct device_call call = call_to(machine, device);
     unsigned shift = map_shift(&machine->system->map, address, bytes);
     uint32_t bits = low_bytes(bytes) << shift;
@@ -87,7 +90,8 @@ static void store_piece(struct machine *machine, const struct piece *piece, uint
 static int load_pieces(struct machine *machine, const struct access *access, uint32_t *value) {
     int waits = 0;
     *value = 0;
-    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count; piece++) {
+    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count;
+         piece++) {
         *value |= load_piece(machine, piece) << piece->value_shift;
         waits += piece->area ? piece->area->region.load_wait : 0;
     }
@@ -96,7 +100,8 @@ static int load_pieces(struct machine *machine, const struct access *access, uin
 
 static int store_pieces(struct machine *machine, const struct access *access, uint32_t value) {
     int waits = 0;
-    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count; piece++) {
+    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count;
+         piece++) {
         store_piece(machine, piece, value >> piece->value_shift);
         waits += piece->area ? piece->area->region.store_wait : 0;
     }
@@ -159,7 +164,8 @@ static bool route_plain(const struct machine *machine, uint32_t address, unsigne
     address -= rule == MISALIGNED_TRUNCATES ? address % bytes : 0;
     if (!route(&machine->system->map, address, bytes, access))
         return false;
-    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count; piece++)
+    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count;
+         piece++)
         if (!piece->area ||
             (machine->lines[area_place(piece->area, piece->address) / LINE_WORDS] & refused_lines))
             return false;

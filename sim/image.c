@@ -21,7 +21,8 @@ static bool check_segment(const struct system *system, struct span span, GError 
     if (map_holds(&system->map, span.address, span.size))
         return true;
     g_autofree char *memory = board_describe_memory(system->board);
-    return refuse(error, "%s has a segment of %u bytes at 0x%08x, outside the memory of the board "
+    return refuse(error,
+                  "%s has a segment of %u bytes at 0x%08x, outside the memory of the board "
                   "%s (%s); link it for this board or give another with --board",
                   system->program->path, span.size, span.address, system->board->name, memory);
 }

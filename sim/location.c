@@ -98,7 +98,9 @@ bool location_parse(const struct program *program, const char *text, struct loca
     if (location->info)
         return true;
     if (looks_like_a_register(program, text))
-        return refuse(error, "'%s' is neither a %s register nor a symbol of %s; the general "
-                      "registers are r0 to r31", text, program->arch->name, program->path);
+        return refuse(error,
+                      "'%s' is neither a %s register nor a symbol of %s; the general "
+                      "registers are r0 to r31",
+                      text, program->arch->name, program->path);
     return location_parse_memory(program, text, location, error);
 }

@@ -63,7 +63,8 @@ ALWAYS_INLINE bool load(struct loop *loop, const struct map *map, unsigned bytes
     int waits = (int)page_load_wait(page);
     uint32_t value;
     if (G_LIKELY(page && address % bytes == 0)) {
-        value = loop->r[page_place(page, address)] >> (bytes == 4 ? 0 : map_shift(map, address, bytes));
+        value =
+            loop->r[page_place(page, address)] >> (bytes == 4 ? 0 : map_shift(map, address, bytes));
     } else {
         uint32_t slow_value;
         waits = bus_load_plain(loop->machine, address, bytes, &slow_value);

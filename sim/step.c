@@ -107,8 +107,11 @@ void machine_step(struct machine *machine) {
     if (state->end != RUNNING)
         return;
     struct stepper stepper = {
-        .cpu = {.core = machine->system->core, .bus = &bus, .watcher = machine->watcher,
-                .registers = state->registers, .pc = state->pc},
+        .cpu = {.core = machine->system->core,
+                .bus = &bus,
+                .watcher = machine->watcher,
+                .registers = state->registers,
+                .pc = state->pc},
         .machine = machine,
     };
     struct cpu *cpu = &stepper.cpu;

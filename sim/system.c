@@ -16,8 +16,10 @@ bool system_check_span(const struct system *system, struct span span, GError **e
     if (map_holds(&system->map, span.address, span.size))
         return true;
     g_autofree char *memory = board_describe_memory(system->board);
-    return refuse(error, "the %u bytes at 0x%08x are not in the memory of the board %s (%s); check "
-                  "the address and --board", span.size, span.address, system->board->name, memory);
+    return refuse(error,
+                  "the %u bytes at 0x%08x are not in the memory of the board %s (%s); check "
+                  "the address and --board",
+                  span.size, span.address, system->board->name, memory);
 }
 
 bool system_add_trigger(struct system *system, struct when when, enum action action,
@@ -88,7 +90,8 @@ static bool read_patches(struct system *system, const struct options *options, G
     if (is_late && !options_find(options, "set"))
         return refuse(error, "--set-at has nothing to set; add --set SYMBOL=VALUE");
     return options_last(options, "set-at", read_set_at, system, error) &&
-           options_each(options, "set", is_late ? read_late_patch : read_early_patch, system, error);
+           options_each(options, "set", is_late ? read_late_patch : read_early_patch, system,
+                        error);
 }
 
 static bool end_at_exit(struct system *system, GError **error) {

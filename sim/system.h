@@ -12,7 +12,14 @@
 // Raise it with any change that can alter a result, so that no campaign mixes two models.
 enum { MODEL_VERSION = 1 };
 
-enum action { ACTION_EXIT, ACTION_UNTIL, ACTION_DETECTED, ACTION_CORRECTED, ACTION_TIMEOUT, ACTION_SET };
+enum action {
+    ACTION_EXIT,
+    ACTION_UNTIL,
+    ACTION_DETECTED,
+    ACTION_CORRECTED,
+    ACTION_TIMEOUT,
+    ACTION_SET
+};
 
 // Something that happens once in a run, before an instruction.
 struct trigger {

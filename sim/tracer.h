@@ -11,9 +11,9 @@
 // What one step did with one place.
 struct use {
     uint32_t place;
-    uint32_t read;    // The bits that it read before it wrote them.
+    uint32_t read; // The bits that it read before it wrote them.
     uint32_t written;
-    uint32_t before;  // The whole word, before the step.
+    uint32_t before; // The whole word, before the step.
     bool is_fetched;
 };
 

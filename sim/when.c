@@ -29,8 +29,10 @@ static bool parse_amount(const struct board *board, const char *text, struct whe
             return true;
         }
     }
-    return refuse(error, "'%s' is not a moment; give a count of instructions, a time in s, ms, us, "
-                  "ns or cycles, a symbol or a 0x address", text);
+    return refuse(error,
+                  "'%s' is not a moment; give a count of instructions, a time in s, ms, us, "
+                  "ns or cycles, a symbol or a 0x address",
+                  text);
 }
 
 static bool parse_visit(const struct program *program, const char *text, struct when *when,
@@ -44,8 +46,10 @@ static bool parse_visit(const struct program *program, const char *text, struct 
         return refuse(error, "'%s' is not a visit; they count from 1, as in loop#5", parts[1]);
     if (!location_parse_memory(program, parts[0], &location, error))
         return false;
-    if (location.span.address % 4 != 0 || (location.symbol && location.symbol->size && !location.is_code))
-        return refuse(error, "'%s' is not the address of an instruction; name a function or a label",
+    if (location.span.address % 4 != 0 ||
+        (location.symbol && location.symbol->size && !location.is_code))
+        return refuse(error,
+                      "'%s' is not the address of an instruction; name a function or a label",
                       parts[0]);
     when->address = location.span.address;
     when->visit = (uint32_t)visit;

@@ -44,7 +44,8 @@ void exposure_touch(struct exposure *exposure, uint32_t place, uint32_t bits, ui
 
 struct bit_run exposure_first_run(const struct exposure *exposure, uint32_t place, uint32_t bits) {
     bool is_register = place <= PLACE_PC;
-    const uint64_t *readings = is_register ? exposure->registers[place].of_bit : exposure->of_byte[place];
+    const uint64_t *readings =
+        is_register ? exposure->registers[place].of_bit : exposure->of_byte[place];
     unsigned unit_shift = !is_register ? 3 : exposure->registers[place].is_split ? 0 : 5;
     unsigned first = (unsigned)__builtin_ctz(bits);
     unsigned end = first + (unsigned)__builtin_ctzll(~(uint64_t)(bits >> first));

@@ -16,7 +16,8 @@ struct fault_list {
 };
 
 static int compare_ids(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
 static void choose_sample(struct fault_list *list, uint64_t size, uint64_t seed) {

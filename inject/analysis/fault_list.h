@@ -11,7 +11,8 @@
 
 enum { SAMPLE_LIMIT = 20000000 };
 
-// Reads --samples, --seed and the options of the sites. Asking for all the faults or more gives all.
+// Reads --samples, --seed and the options of the sites. Asking for all the faults or more gives
+// all.
 struct fault_list *fault_list_new(const struct rig *rig, const struct options *options,
                                   GError **error);
 void fault_list_free(struct fault_list *list);

@@ -74,8 +74,10 @@ bool golden_run_slice(struct golden *golden, GError **error) {
         machine_finish(machine, golden->limit);
     for (unsigned i = 0; i < golden->streams->len; i++)
         if (machine->recorded[i]->len > STREAM_BYTE_LIMIT)
-            return give_up(error, "%s sends out more than %d MB without a fault; end it sooner with "
-                           "--until", machine->system->program->path, STREAM_BYTE_LIMIT >> 20);
+            return give_up(error,
+                           "%s sends out more than %d MB without a fault; end it sooner with "
+                           "--until",
+                           machine->system->program->path, STREAM_BYTE_LIMIT >> 20);
     return true;
 }
 
@@ -85,15 +87,18 @@ bool golden_check_end(struct golden *golden, GError **error) {
     uint64_t time = machine->state->time;
     if (machine->state->end == END_EXCEPTION) {
         g_autofree char *exception = ending_describe_exception(machine);
-        return give_up(error, "%s crashes without a fault after %s instructions: %s; check --board "
+        return give_up(error,
+                       "%s crashes without a fault after %s instructions: %s; check --board "
                        "and the linker script, or follow it with flipsim trace",
                        path, GROUPED(time), exception);
     }
     if (machine->state->end != RUNNING)
         return true;
     g_autofree char *where = ending_describe_hang(machine);
-    return give_up(error, "%s has not ended after %s instructions: it is %s; say where it ends with "
-                   "--until, or raise --limit", path, GROUPED(time), where);
+    return give_up(error,
+                   "%s has not ended after %s instructions: it is %s; say where it ends with "
+                   "--until, or raise --limit",
+                   path, GROUPED(time), where);
 }
 
 bool golden_run(struct golden *golden, GError **error) {

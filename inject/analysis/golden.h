@@ -33,7 +33,8 @@ bool golden_check_end(struct golden *golden, GError **error);
 // All of the above.
 bool golden_run(struct golden *golden, GError **error);
 
-// The time at which a moment comes in a fault-free run; false if it has not by the limit or the end.
+// The time at which a moment comes in a fault-free run; false if it has not by the limit or the
+// end.
 bool golden_time_of(const struct system *system, struct when when, struct limit limit,
                     uint64_t *time);
 

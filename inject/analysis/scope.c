@@ -68,7 +68,8 @@ static bool read_during(void *context, struct option_value *option, GError **err
            g_array_append_val(scope->periods, period);
 }
 
-struct scope *scope_new(const struct system *system, const struct options *options, GError **error) {
+struct scope *scope_new(const struct system *system, const struct options *options,
+                        GError **error) {
     OWNED(scope) scope = g_new0(struct scope, 1);
     scope->system = system;
     scope->inside = g_array_new(false, false, sizeof(struct span));
@@ -105,10 +106,12 @@ static bool any_holds(const GArray *spans, uint32_t address) {
 
 static bool follow_call(struct call *call, const struct arch *arch, const struct state *state) {
     uint32_t stack_pointer = state->registers[arch->stack_pointer];
-    if (call->is_active && state->pc == call->return_address && stack_pointer >= call->stack_pointer)
+    if (call->is_active && state->pc == call->return_address &&
+        stack_pointer >= call->stack_pointer)
         call->is_active = false;
     if (!call->is_active && state->pc == call->entry)
-        *call = (struct call){call->entry, true, state->registers[arch->return_address], stack_pointer};
+        *call =
+            (struct call){call->entry, true, state->registers[arch->return_address], stack_pointer};
     return call->is_active;
 }
 
@@ -118,10 +121,12 @@ static bool follow_period(struct period *period, const struct state *state) {
 }
 
 bool scope_admits(struct scope *scope, const struct state *state) {
-    bool is_chosen = scope->inside->len + scope->calls->len == 0 || any_holds(scope->inside, state->pc);
+    bool is_chosen =
+        scope->inside->len + scope->calls->len == 0 || any_holds(scope->inside, state->pc);
     bool is_in_time = scope->periods->len == 0;
     for (unsigned i = 0; i < scope->calls->len; i++)
-        is_chosen |= follow_call(&g_array_index(scope->calls, struct call, i), scope->system->core->arch, state);
+        is_chosen |= follow_call(&g_array_index(scope->calls, struct call, i),
+                                 scope->system->core->arch, state);
     for (unsigned i = 0; i < scope->periods->len; i++)
         is_in_time |= follow_period(&g_array_index(scope->periods, struct period, i), state);
     return is_chosen && is_in_time && !any_holds(scope->outside, state->pc);

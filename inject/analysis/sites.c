@@ -53,9 +53,15 @@ static void add_site(struct sites *sites, uint32_t place, struct bit_run run, bo
     const struct tracer *tracer = sites->tracer;
     uint64_t weight = sites->clock - run.last_access;
     sites->pending[sites->count++] = (struct site){
-        .id = sites->population + 1, .time = tracer->time, .cycle = tracer->cycle, .weight = weight,
-        .pc = tracer->pc, .place = place, .first_bit = (uint8_t)run.first,
-        .bits = (uint8_t)run.count, .is_per_read = is_per_read,
+        .id = sites->population + 1,
+        .time = tracer->time,
+        .cycle = tracer->cycle,
+        .weight = weight,
+        .pc = tracer->pc,
+        .place = place,
+        .first_bit = (uint8_t)run.first,
+        .bits = (uint8_t)run.count,
+        .is_per_read = is_per_read,
     };
     sites->population += run.count;
     sites->total_weight += run.count * weight;
@@ -119,8 +125,9 @@ void site_name_place(struct site *site, const struct system *system) {
         site->address = map_address(&system->map, site->place);
         return;
     }
-    const struct register_info *info =
-        site->place == PLACE_PC ? &pc_register : arch_register_in_slot(system->core->arch, site->place);
+    const struct register_info *info = site->place == PLACE_PC
+                                           ? &pc_register
+                                           : arch_register_in_slot(system->core->arch, site->place);
     site->register_name = info->name;
     site->first_bit = (uint8_t)(site->first_bit % 32 + 32 * (site->place - info->slot));
 }

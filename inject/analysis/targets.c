@@ -95,8 +95,9 @@ struct targets *targets_new(const struct system *system, const struct options *o
     targets->marks = g_malloc0(system->map.place_count);
     if (!options_find(options, "targets"))
         add_defaults(targets);
-    return options_each(options, "targets", read_targets, targets, error) ? g_steal_pointer(&targets)
-                                                                          : NULL;
+    return options_each(options, "targets", read_targets, targets, error)
+               ? g_steal_pointer(&targets)
+               : NULL;
 }
 
 void targets_free(struct targets *targets) {

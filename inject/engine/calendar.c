@@ -11,7 +11,8 @@ struct calendar {
 };
 
 static int compare_times(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
 static void free_bucket(void *data) {
@@ -32,7 +33,8 @@ struct calendar *calendar_new(const struct map *map, bool merges) {
 }
 
 void calendar_free(struct calendar *calendar) {
-    for (GTreeNode *node = g_tree_node_first(calendar->buckets); node; node = g_tree_node_next(node))
+    for (GTreeNode *node = g_tree_node_first(calendar->buckets); node;
+         node = g_tree_node_next(node))
         free_bucket(g_tree_node_value(node));
     g_tree_unref(calendar->buckets);
     g_ptr_array_unref(calendar->spares);
@@ -45,7 +47,8 @@ struct bucket *calendar_bucket(struct calendar *calendar, uint64_t time) {
     if (bucket)
         return bucket;
     GPtrArray *spares = calendar->spares;
-    bucket = spares->len ? g_ptr_array_steal_index(spares, spares->len - 1) : g_new0(struct bucket, 1);
+    bucket =
+        spares->len ? g_ptr_array_steal_index(spares, spares->len - 1) : g_new0(struct bucket, 1);
     bucket->time = time;
     g_tree_insert(calendar->buckets, &bucket->time, bucket);
     return bucket;
@@ -64,7 +67,8 @@ void calendar_drop(struct calendar *calendar, struct bucket *bucket) {
     g_tree_remove(calendar->buckets, &bucket->time);
     calendar->bytes -= bytes_of(bucket->count, bucket->changes.count);
     bucket->count = bucket->changes.count = bucket->slot_count = 0;
-    if (calendar->spares->len < MOST_SPARE_BUCKETS && bucket->changes.capacity <= LARGEST_SPARE_CHANGES)
+    if (calendar->spares->len < MOST_SPARE_BUCKETS &&
+        bucket->changes.capacity <= LARGEST_SPARE_CHANGES)
         g_ptr_array_add(calendar->spares, bucket);
     else
         free_bucket(bucket);

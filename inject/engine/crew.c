@@ -54,14 +54,21 @@ static void *work(void *data) {
     return NULL;
 }
 
-struct crew *crew_start(const struct rig *rig, const struct engine_settings *settings, unsigned jobs,
-                        chunk_source *source, void *context) {
+struct crew *crew_start(const struct rig *rig, const struct engine_settings *settings,
+                        unsigned jobs, chunk_source *source, void *context) {
     struct crew *crew = g_new(struct crew, 1);
     *crew = (struct crew){
-        .rig = rig, .settings = *settings, .threads = g_new(pthread_t, jobs), .jobs = jobs,
-        .source_lock = PTHREAD_MUTEX_INITIALIZER, .source = source, .context = context,
-        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER,
-        .finished = g_ptr_array_new_with_free_func((GDestroyNotify)chunk_free), .working = jobs,
+        .rig = rig,
+        .settings = *settings,
+        .threads = g_new(pthread_t, jobs),
+        .jobs = jobs,
+        .source_lock = PTHREAD_MUTEX_INITIALIZER,
+        .source = source,
+        .context = context,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+        .finished = g_ptr_array_new_with_free_func((GDestroyNotify)chunk_free),
+        .working = jobs,
     };
     crew->settings.is_cancelled = &crew->is_cancelled;
     for (unsigned i = 0; i < jobs; i++)

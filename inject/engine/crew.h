@@ -11,8 +11,8 @@
 // Gives chunks in order of time, then NULL. One thread at a time calls it.
 typedef struct chunk *chunk_source(void *context);
 
-struct crew *crew_start(const struct rig *rig, const struct engine_settings *settings, unsigned jobs,
-                        chunk_source *source, void *context);
+struct crew *crew_start(const struct rig *rig, const struct engine_settings *settings,
+                        unsigned jobs, chunk_source *source, void *context);
 // Abandons the chunks that have not been collected.
 void crew_free(struct crew *crew);
 DEFINE_OWNED(crew)

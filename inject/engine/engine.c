@@ -26,14 +26,16 @@ static bool read_without(void *context, struct option_value *option, GError **er
 
 bool engine_settings_read(const struct options *options, struct engine_settings *settings,
                           GError **error) {
-    static const char *const kinds[] = {[ENGINE_FAST] = "fast", [ENGINE_REFERENCE] = "reference", NULL};
+    static const char *const kinds[] = {
+        [ENGINE_FAST] = "fast", [ENGINE_REFERENCE] = "reference", NULL};
     unsigned kind = ENGINE_FAST;
     unsigned width = vector_width_best();
     if (!options_choice(options, "engine", kinds, &kind, error) ||
         !options_choice(options, "vectors", vector_width_names, &width, error))
         return false;
     if (!vector_width_is_supported(width))
-        return refuse(error, "this processor has no %s; leave --vectors out", vector_width_names[width]);
+        return refuse(error, "this processor has no %s; leave --vectors out",
+                      vector_width_names[width]);
     *settings = (struct engine_settings){.kind = kind, .width = width};
     return options_each(options, "without", read_without, settings, error);
 }

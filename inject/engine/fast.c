@@ -53,15 +53,17 @@ static void deposit(struct fast *fast, struct bucket *bucket, const struct machi
     if (count == 0)
         fast->verdicts[fault] = fast->golden_verdict;
     else
-        fast->leaders[fault] =
-            calendar_add(fast->calendar, bucket, fault, pc_offset(golden, list, count), list, count);
+        fast->leaders[fault] = calendar_add(fast->calendar, bucket, fault,
+                                            pc_offset(golden, list, count), list, count);
 }
 
 static struct limit leg_limit(const struct fast *fast) {
-    return limit_earlier(fast->rig->timeout, limit_at_time(fast->leg_end ? fast->leg_end->time : NEVER));
+    return limit_earlier(fast->rig->timeout,
+                         limit_at_time(fast->leg_end ? fast->leg_end->time : NEVER));
 }
 
-static void run_alone(struct fast *fast, uint32_t fault, const struct change *list, uint32_t count) {
+static void run_alone(struct fast *fast, uint32_t fault, const struct change *list,
+                      uint32_t count) {
     struct machine *machine = fast->machine;
     machine_apply(machine, list, count);
     machine_run(machine, leg_limit(fast));
@@ -87,8 +89,8 @@ static void lane_evicted(struct lane_owner *owner, unsigned lane, const struct c
         changes_add(&fast->lane_changes[lane], changes->list[i].place, changes->list[i].value);
 }
 
-static void run_in_lanes(struct fast *fast, const struct bucket *bucket, const struct strand *strands,
-                         uint32_t count) {
+static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
+                         const struct strand *strands, uint32_t count) {
     lanes_begin(fast->lanes);
     for (uint32_t lane = 0; lane < count; lane++) {
         fast->lane_faults[lane] = strands[lane].fault;
@@ -97,23 +99,26 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket, const s
     fast->evicted = 0;
     lane_set stopped = lanes_run(fast->lanes, leg_limit(fast));
     if (stopped)
-        lanes_changes(fast->lanes, stopped, fast->leg_end ? fast->ahead : fast->machine, fast->lane_changes);
-    FOR_EACH_LANE(lane, stopped | fast->evicted) {
+        lanes_changes(fast->lanes, stopped, fast->leg_end ? fast->ahead : fast->machine,
+                      fast->lane_changes);
+    FOR_EACH_LANE (lane, stopped | fast->evicted) {
         const struct changes *changes = &fast->lane_changes[lane];
         if (fast->leg_end && (stopped >> lane & 1))
-            deposit(fast, fast->leg_end, fast->ahead, fast->lane_faults[lane], changes->list, changes->count);
+            deposit(fast, fast->leg_end, fast->ahead, fast->lane_faults[lane], changes->list,
+                    changes->count);
         else
             run_alone(fast, fast->lane_faults[lane], changes->list, changes->count);
     }
 }
 
-static void run_strands(struct fast *fast, const struct bucket *bucket, uint32_t first, uint32_t end,
-                        bool suits_lanes) {
+static void run_strands(struct fast *fast, const struct bucket *bucket, uint32_t first,
+                        uint32_t end, bool suits_lanes) {
     while (first < end && !*fast->settings.is_cancelled) {
         const struct strand *strand = &bucket->strands[first];
         if (calendar_bytes(fast->calendar) > CALENDAR_BUDGET)
             fast->leg_end = NULL;
-        uint32_t count = suits_lanes && end - first >= FEWEST_IN_LANES ? MIN(end - first, LANE_COUNT) : 1;
+        uint32_t count =
+            suits_lanes && end - first >= FEWEST_IN_LANES ? MIN(end - first, LANE_COUNT) : 1;
         if (count == 1)
             run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count);
         else
@@ -144,7 +149,8 @@ static uint32_t separate_strays(struct bucket *bucket) {
 
 // Legs grow, as most machines merge soon or never. All legs in a stretch of the run end together.
 static uint64_t leg_end_after(uint64_t time) {
-    unsigned unit_bits = time ? (unsigned)__builtin_ctzll(time) / LEG_GROWTH_BITS * LEG_GROWTH_BITS : 0;
+    unsigned unit_bits =
+        time ? (unsigned)__builtin_ctzll(time) / LEG_GROWTH_BITS * LEG_GROWTH_BITS : 0;
     return (time | (((uint64_t)1 << (unit_bits + LEG_GROWTH_BITS)) - 1)) + 1;
 }
 
@@ -167,12 +173,14 @@ static void run_leg(struct fast *fast, struct bucket *bucket) {
     uint32_t in_step = separate_strays(bucket);
     bool has_lanes_for_strays = has_lanes && fast->leg_length >= SHORTEST_LEG_FOR_STRAYS;
     if (has_lanes_for_strays)
-        qsort(&bucket->strands[in_step], bucket->count - in_step, sizeof(struct strand), compare_pcs);
+        qsort(&bucket->strands[in_step], bucket->count - in_step, sizeof(struct strand),
+              compare_pcs);
     run_strands(fast, bucket, 0, in_step, has_lanes);
     run_strands(fast, bucket, in_step, bucket->count, has_lanes_for_strays);
 }
 
-static void strike(struct fast *fast, struct bucket *bucket, const struct site *site, uint32_t fault) {
+static void strike(struct fast *fast, struct bucket *bucket, const struct site *site,
+                   uint32_t fault) {
     for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
         struct change change = fault_change(fast->machine, site, bit);
         fast->leaders[fault] = fault;

@@ -34,6 +34,7 @@ static void free_reference(struct engine *engine) {
 
 struct engine *reference_engine_new(const struct rig *rig, const struct engine_settings *settings) {
     struct reference *reference = g_new(struct reference, 1);
-    *reference = (struct reference){{run, free_reference}, rig, settings->is_cancelled, rig_machine(rig)};
+    *reference =
+        (struct reference){{run, free_reference}, rig, settings->is_cancelled, rig_machine(rig)};
     return &reference->engine;
 }

@@ -55,11 +55,11 @@ ALWAYS_INLINE void load_together(struct lanes *lanes, struct row *data, const st
                                  uint32_t place, unsigned shift, unsigned bytes, bool is_signed) {
     const struct row *row = overlay_find(&lanes->overlay, place);
     if (row) {
-        FOR_EACH_VECTOR(v)
+        FOR_EACH_VECTOR (v)
             put(data, mask, v, op_extend(vectors(row)[v] >> shift, bytes, is_signed));
     } else {
         word value = op_extend(broadcast(lanes->overlay.base[place] >> shift), bytes, is_signed);
-        FOR_EACH_VECTOR(v)
+        FOR_EACH_VECTOR (v)
             put(data, mask, v, value);
     }
 }
@@ -69,7 +69,7 @@ ALWAYS_INLINE void store_together(struct lanes *lanes, const struct row *data,
                                   unsigned bytes) {
     struct row *row = overlay_row(&lanes->overlay, place);
     word bits = broadcast(low_bytes(bytes) << shift);
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         put(row, mask, v, blend(bits, vectors(data)[v] << shift, vectors(row)[v]));
 }
 
@@ -91,8 +91,9 @@ static bool transfer_with_device(struct lanes *lanes, struct transfer *transfer,
                                  uint32_t address) {
     uint32_t value;
     if (transfer->is_store && bus_only_prints(lanes->machine, address, transfer->bytes)) {
-        FOR_EACH_LANE(lane, set)
-            stream_put(lane_machine(lanes, lane), STREAM_CONSOLE, (uint8_t)transfer->data->lane[lane]);
+        FOR_EACH_LANE (lane, set)
+            stream_put(lane_machine(lanes, lane), STREAM_CONSOLE,
+                       (uint8_t)transfer->data->lane[lane]);
         return true;
     }
     if (transfer->is_store || !bus_load_constant(lanes->machine, address, transfer->bytes, &value))
@@ -107,7 +108,7 @@ static bool transfer_shared(struct lanes *lanes, struct transfer *transfer, lane
     if (target.place == NO_PLACE)
         return transfer_with_device(lanes, transfer, set, address);
     struct row mask;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         vectors(&mask)[v] = mask_of(set, v);
     transfer_together(lanes, transfer->data, &mask, address, target.place, transfer->bytes,
                       transfer->is_store, transfer->is_signed);
@@ -165,7 +166,7 @@ ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *tran
         }
     }
     lane_set refused = 0;
-    FOR_EACH_LANE(lane, alone | set) {
+    FOR_EACH_LANE (lane, alone | set) {
         int waits = transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed);
         if (G_UNLIKELY(waits == BUS_REFUSED)) {
             refused |= lane_bit(lane);
@@ -186,7 +187,7 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
                                                        lane_set set, uint32_t *longest_wait) {
     struct transfer transfer;
     lane_set refused = 0;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         vectors(&transfer.addresses)[v] = addresses_of(lanes, op, v);
     transfer.data = &lanes->registers[op->d];
     transfer.longest_wait = 0;
@@ -209,7 +210,7 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
     }
     if (op->flags & OP_UPDATE) {
         word *base = vectors(&lanes->registers[op->a]);
-        FOR_EACH_VECTOR(v)
+        FOR_EACH_VECTOR (v)
             base[v] = blend(mask_of(set & ~refused, v), vectors(&transfer.addresses)[v], base[v]);
     }
     *longest_wait = transfer.longest_wait;
@@ -217,14 +218,14 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
 }
 
 // Gives the lanes that need a careful step instead.
-ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group, const struct row *mask,
-                                    const struct op *op, unsigned bytes, bool is_store,
-                                    bool is_signed) {
+ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group,
+                                    const struct row *mask, const struct op *op, unsigned bytes,
+                                    bool is_store, bool is_signed) {
     unsigned leader = first_lane(group->set);
     uint32_t address =
         lanes->registers[op->a].lane[leader] + lanes->registers[op->b].lane[leader] + op->imm;
     lane_set sharing = 0;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         sharing |= lanes_where(ALL_IF(addresses_of(lanes, op, v) == address), v);
     struct target target = find_target(lanes, address, bytes, is_store);
     if (G_UNLIKELY((group->set & ~sharing) || target.place == NO_PLACE)) {
@@ -236,7 +237,7 @@ ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group, co
     transfer_together(lanes, &lanes->registers[op->d], mask, address, target.place, bytes, is_store,
                       is_signed);
     if (G_UNLIKELY(op->flags & OP_UPDATE))
-        FOR_EACH_VECTOR(v)
+        FOR_EACH_VECTOR (v)
             put(&lanes->registers[op->a], mask, v, broadcast(address));
     group->cycles_left -= (int32_t)target.wait;
     return 0;

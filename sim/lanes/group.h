@@ -58,7 +58,7 @@ ALWAYS_INLINE void charge(struct lanes *lanes, const struct group *group) {
     int32_t counted = MIN(time, 1 << 20);
     int32_t debt =
         (REGROUPING_COST + counted * OPERATION_COST) / __builtin_popcountll(group->set) - counted;
-    FOR_EACH_VECTOR(v) {
+    FOR_EACH_VECTOR (v) {
         word mask = mask_of(group->set, v);
         word owed = vectors(&lanes->debt)[v] + (mask & (uint32_t)debt);
         vectors(&lanes->time_left)[v] -= mask & (uint32_t)time;
@@ -70,7 +70,7 @@ ALWAYS_INLINE void charge(struct lanes *lanes, const struct group *group) {
 
 ALWAYS_INLINE lane_set lanes_used_up(const struct lanes *lanes) {
     lane_set set = 0;
-    FOR_EACH_VECTOR(v) {
+    FOR_EACH_VECTOR (v) {
         word either = (vectors(&lanes->time_left)[v] - 1) | (vectors(&lanes->cycles_left)[v] - 1);
         set |= lanes_where(SHIFT_SIGNED(either, 31), v);
     }
@@ -79,7 +79,7 @@ ALWAYS_INLINE lane_set lanes_used_up(const struct lanes *lanes) {
 
 ALWAYS_INLINE lane_set lanes_in_debt(const struct lanes *lanes) {
     lane_set set = lanes->overlay.count > ROW_LIMIT ? lanes->running : 0;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         set |= lanes_where(LESS(broadcast(DEBT_LIMIT), vectors(&lanes->debt)[v]), v);
     return set & lanes->running;
 }

@@ -76,14 +76,14 @@ ALWAYS_INLINE void record(const struct loop *loop, unsigned v, word result) {
 
 ALWAYS_INLINE bool finish_value(struct loop *loop) {
     if (G_UNLIKELY(loop->op->flags & OP_RECORD))
-        FOR_EACH_VECTOR(v)
+        FOR_EACH_VECTOR (v)
             record(loop, v, reg(loop, loop->op->d)[v]);
     return next(loop);
 }
 
 ALWAYS_INLINE bool value(struct loop *loop, enum op_kind kind) {
     const struct op op = *loop->op;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         set_register(loop, op.d, v,
                      op_value(kind, reg(loop, op.a)[v], reg(loop, op.b)[v], op.imm, op.mask));
     return finish_value(loop);
@@ -91,7 +91,7 @@ ALWAYS_INLINE bool value(struct loop *loop, enum op_kind kind) {
 
 ALWAYS_INLINE bool carrying(struct loop *loop, enum op_kind kind) {
     const struct op op = *loop->op;
-    FOR_EACH_VECTOR(v) {
+    FOR_EACH_VECTOR (v) {
         word flags = reg(loop, REG_FLAGS)[v];
         word result = op_carrying(kind, &op, reg(loop, op.a)[v], reg(loop, op.b)[v], &flags);
         set_register(loop, op.d, v, result);
@@ -104,8 +104,9 @@ ALWAYS_INLINE bool compute(struct loop *loop) {
     const struct op op = *loop->op;
     struct row *registers = loop->lanes->registers;
     uint32_t longest = 0;
-    FOR_EACH_LANE(lane, loop->group.set) {
-        struct computed computed = op.compute(registers[op.a].lane[lane], registers[op.b].lane[lane]);
+    FOR_EACH_LANE (lane, loop->group.set) {
+        struct computed computed =
+            op.compute(registers[op.a].lane[lane], registers[op.b].lane[lane]);
         registers[op.d].lane[lane] = computed.value;
         loop->lanes->cycles_left.lane[lane] -= computed.extra_cycles;
         longest = MAX(longest, computed.extra_cycles);
@@ -116,7 +117,7 @@ ALWAYS_INLINE bool compute(struct loop *loop) {
 
 ALWAYS_INLINE bool compare(struct loop *loop, enum op_kind kind) {
     const struct op op = *loop->op;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         set_register(loop, REG_CONDITION, v,
                      op_compare(kind, reg(loop, op.a)[v], reg(loop, op.b)[v] + op.imm,
                                 reg(loop, REG_FLAGS)[v], reg(loop, REG_CONDITION)[v], op.shift));
@@ -125,7 +126,8 @@ ALWAYS_INLINE bool compare(struct loop *loop, enum op_kind kind) {
 
 ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bool is_signed) {
     const struct op op = *loop->op;
-    loop->refused = group_access(loop->lanes, &loop->group, loop->mask, &op, bytes, is_store, is_signed);
+    loop->refused =
+        group_access(loop->lanes, &loop->group, loop->mask, &op, bytes, is_store, is_signed);
     if (G_LIKELY(!loop->refused))
         return next(loop) && (!is_store || loop->lanes->overlay.count <= ROW_LIMIT);
     part_to_next(loop, loop->group.set & ~loop->refused);
@@ -136,7 +138,7 @@ ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bo
 ALWAYS_INLINE lane_set scatter(struct loop *loop, lane_set set, unsigned slot, uint32_t offset,
                                unsigned cycles) {
     word *pc = vectors(&loop->lanes->pc);
-    FOR_EACH_VECTOR(v) {
+    FOR_EACH_VECTOR (v) {
         word target = reg(loop, slot)[v] + offset;
         loop->refused |= lanes_where(ALL_IF((target & ~pc_mask(loop)) != 0), v) & set;
         pc[v] = blend(mask_of(set, v), target, pc[v]);
@@ -165,8 +167,9 @@ ALWAYS_INLINE bool take_branch(struct loop *loop, lane_set taken) {
 ALWAYS_INLINE bool branch(struct loop *loop, enum op_kind kind) {
     const struct op *op = loop->op;
     lane_set taken = 0;
-    FOR_EACH_VECTOR(v)
-        taken |= lanes_where(op_value(kind, reg(loop, op->a)[v], reg(loop, op->b)[v], op->imm, op->mask), v);
+    FOR_EACH_VECTOR (v)
+        taken |= lanes_where(
+            op_value(kind, reg(loop, op->a)[v], reg(loop, op->b)[v], op->imm, op->mask), v);
     return take_branch(loop, taken & loop->group.set);
 }
 
@@ -175,7 +178,7 @@ ALWAYS_INLINE bool count_down(struct loop *loop) {
     lane_set taken = 0;
     if ((current_pc(loop) + op.imm) & ~pc_mask(loop))
         return refuse_all(loop);
-    FOR_EACH_VECTOR(v) {
+    FOR_EACH_VECTOR (v) {
         word count = reg(loop, op.a)[v] - 1;
         set_register(loop, op.a, v, count);
         taken |= lanes_where(op_count_taken(count, op.mask), v);
@@ -197,7 +200,7 @@ ALWAYS_INLINE bool jump(struct loop *loop) {
     }
     bool is_call = op.d != REG_DISCARD;
     if (is_call) {
-        FOR_EACH_VECTOR(v)
+        FOR_EACH_VECTOR (v)
             set_register(loop, op.d, v, broadcast(pc + 4));
         loop->group.join_pc = UINT32_MAX; // Those who wait, wait for the return.
     }
@@ -233,12 +236,16 @@ ALWAYS_INLINE bool execute(struct loop *loop) {
     // clang-format on
 }
 
-ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group, const struct area *area,
-                             const struct row *mask) {
+ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
+                             const struct area *area, const struct row *mask) {
     const struct op *first_op = &lanes->machine->ops[area->first_place];
     uint32_t base = area->region.base;
     struct loop loop = {
-        .lanes = lanes, .group = *group, .mask = mask, .base = base, .size = area->region.size,
+        .lanes = lanes,
+        .group = *group,
+        .mask = mask,
+        .base = base,
+        .size = area->region.size,
         .first_op = first_op,
         .op = first_op + (group->pc - base) / 4,
         .join_op = first_op + MIN(group->join_pc - base, area->region.size) / 4,
@@ -259,7 +266,7 @@ __attribute__((noinline)) static void run_all(struct lanes *lanes, const struct 
 __attribute__((noinline)) static void run_some(struct lanes *lanes, const struct group *group,
                                                const struct area *area) {
     struct row mask;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         vectors(&mask)[v] = mask_of(group->set, v);
     run_group(lanes, group, area, &mask);
 }
@@ -290,13 +297,13 @@ static void run(struct lanes *lanes) {
 
 static void add_changes(const struct row *row, uint32_t place, uint32_t expected, lane_set set,
                         struct changes lists[LANE_COUNT]) {
-    FOR_EACH_LANE(lane, set & ~lanes_holding(row, expected))
+    FOR_EACH_LANE (lane, set & ~lanes_holding(row, expected))
         changes_add(&lists[lane], place, row->lane[lane]);
 }
 
 static void fill(struct row *rows, const uint32_t *values, unsigned count) {
     for (unsigned i = 0; i < count; i++)
-        FOR_EACH_VECTOR(v)
+        FOR_EACH_VECTOR (v)
             vectors(&rows[i])[v] = broadcast(values[i]);
 }
 

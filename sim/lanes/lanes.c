@@ -12,7 +12,8 @@ static const struct kernel *const kernels[VECTOR_WIDTH_COUNT] = {
 #endif
 };
 
-struct lanes *lanes_new(struct machine *machine, enum vector_width width, struct lane_owner *owner) {
+struct lanes *lanes_new(struct machine *machine, enum vector_width width,
+                        struct lane_owner *owner) {
     struct lanes *lanes = g_aligned_alloc0(1, sizeof *lanes, _Alignof(struct lanes));
     lanes->machine = machine;
     lanes->kernel = kernels[width];
@@ -93,7 +94,7 @@ static void leave(struct lanes *lanes, lane_set lane) {
 }
 
 void lanes_step(struct lanes *lanes, lane_set set) {
-    FOR_EACH_LANE(lane, set) {
+    FOR_EACH_LANE (lane, set) {
         settle_counters(lanes, lane);
         machine_step(enter(lanes, lane));
         leave(lanes, lane);
@@ -101,7 +102,7 @@ void lanes_step(struct lanes *lanes, lane_set set) {
 }
 
 void lanes_attend(struct lanes *lanes, lane_set set) {
-    FOR_EACH_LANE(lane, set) {
+    FOR_EACH_LANE (lane, set) {
         if (limit_reached(lanes->limit, settle_counters(lanes, lane))) {
             lanes->running &= ~lane_bit(lane);
             lanes->stopped |= lane_bit(lane);
@@ -115,7 +116,7 @@ void lanes_attend(struct lanes *lanes, lane_set set) {
 void lanes_evict(struct lanes *lanes, lane_set set) {
     const struct overlay *overlay = &lanes->overlay;
     struct changes *changes = &lanes->evicted;
-    FOR_EACH_LANE(lane, set) {
+    FOR_EACH_LANE (lane, set) {
         settle_counters(lanes, lane);
         const struct machine *machine = enter(lanes, lane);
         changes->count = 0;
@@ -136,7 +137,7 @@ lane_set lanes_run(struct lanes *lanes, struct limit limit) {
     lanes->running = UINT64_MAX >> (LANE_COUNT - lanes->count);
     lanes->stopped = 0;
     row_fill(&lanes->debt, 0);
-    FOR_EACH_LANE(lane, lanes->running) {
+    FOR_EACH_LANE (lane, lanes->running) {
         grant(lanes, lane);
         if (machine->state->end != RUNNING) {
             enter(lanes, lane);
@@ -163,7 +164,7 @@ static void add_rows_for(struct overlay *overlay, const struct machine *other) {
 void lanes_changes(struct lanes *lanes, lane_set set, const struct machine *other,
                    struct changes lists[LANE_COUNT]) {
     const struct overlay *overlay = &lanes->overlay;
-    FOR_EACH_LANE(lane, set) {
+    FOR_EACH_LANE (lane, set) {
         lists[lane].count = 0;
         changes_add_range(&lists[lane], (const uint32_t *)lane_state(lanes, lane), other->words,
                           REG_PRIVATE, other->system->state_words);

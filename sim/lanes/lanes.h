@@ -11,9 +11,9 @@
 
 typedef uint64_t lane_set;
 
-#define FOR_EACH_LANE(lane, set)                                                             \
-    for (lane_set lane##_rest = (set), lane = 0;                                             \
-         lane##_rest && (lane = (lane_set)__builtin_ctzll(lane##_rest), true);               \
+#define FOR_EACH_LANE(lane, set)                                               \
+    for (lane_set lane##_rest = (set), lane = 0;                               \
+         lane##_rest && (lane = (lane_set)__builtin_ctzll(lane##_rest), true); \
          lane##_rest &= lane##_rest - 1)
 
 enum vector_width { VECTORS_BASELINE, VECTORS_AVX2, VECTORS_AVX512, VECTOR_WIDTH_COUNT };

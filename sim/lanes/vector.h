@@ -54,7 +54,7 @@ ALWAYS_INLINE word mask_of(lane_set set, unsigned v) {
 
 ALWAYS_INLINE lane_set lanes_holding(const struct row *row, uint32_t value) {
     lane_set set = 0;
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         set |= lanes_where(ALL_IF(vectors(row)[v] == value), v);
     return set;
 }
@@ -72,7 +72,7 @@ ALWAYS_INLINE word lesser(word a, word b) {
 // The least of the set's words less `origin`, unsigned. All ones for an empty set.
 ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t origin) {
     word least = broadcast(UINT32_MAX);
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         least = lesser(least, (vectors(row)[v] - origin) | ~mask_of(set, v));
     uint32_t result = UINT32_MAX;
     for (unsigned i = 0; i < VECTOR_LANES; i++)
@@ -81,12 +81,12 @@ ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t 
 }
 
 ALWAYS_INLINE void row_add(struct row *row, lane_set set, uint32_t amount) {
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         vectors(row)[v] += mask_of(set, v) & amount;
 }
 
 ALWAYS_INLINE void row_set(struct row *row, lane_set set, uint32_t value) {
-    FOR_EACH_VECTOR(v)
+    FOR_EACH_VECTOR (v)
         vectors(row)[v] = blend(mask_of(set, v), broadcast(value), vectors(row)[v]);
 }
 

@@ -28,8 +28,10 @@ static bool append_parsed(GByteArray *value, const struct arch *arch, const char
                           unsigned bytes, GError **error) {
     uint64_t number;
     if (!number_parse_sized(text, bytes, &number) && !parse_real(text, bytes, &number))
-        return refuse(error, "'%s' is not a number that fits in %u bytes; for text, put quotes "
-                      "that the shell passes on around it", text, bytes);
+        return refuse(error,
+                      "'%s' is not a number that fits in %u bytes; for text, put quotes "
+                      "that the shell passes on around it",
+                      text, bytes);
     append_number(value, arch, number, bytes);
     return true;
 }
@@ -64,7 +66,8 @@ static bool read_value(const struct arch *arch, struct option_value *option, con
     if (text[0] == '@') {
         GBytes *file = option_file(option, text + 1, error);
         if (file)
-            g_byte_array_append(value, g_bytes_get_data(file, NULL), (unsigned)g_bytes_get_size(file));
+            g_byte_array_append(value, g_bytes_get_data(file, NULL),
+                                (unsigned)g_bytes_get_size(file));
         return file != NULL;
     }
     if (list)

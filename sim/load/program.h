@@ -29,7 +29,7 @@ struct symbol {
     uint32_t size;   // As declared, which may be 0.
     uint32_t extent; // The size or, without one, the distance to the next symbol.
     bool is_code;
-    uint32_t reach;  // The highest address that this symbol or one before it covers.
+    uint32_t reach; // The highest address that this symbol or one before it covers.
 };
 
 struct program {

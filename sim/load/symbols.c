@@ -131,8 +131,10 @@ static void explain_unknown(const struct program *program, const char *name, GEr
     for (unsigned i = 0; i < program->symbols->len; i++)
         suggest(&nearest, symbol_number(program, i)->name);
     if (program->symbols->len == 0)
-        error_set(error, ERROR_BAD_INPUT, "%s has no symbols, so no '%s'; give an address, or the "
-                  "file before it was stripped", program->path, name);
+        error_set(error, ERROR_BAD_INPUT,
+                  "%s has no symbols, so no '%s'; give an address, or the "
+                  "file before it was stripped",
+                  program->path, name);
     else if (nearest.best)
         error_set(error, ERROR_BAD_INPUT, "%s has no symbol '%s'; did you mean '%s'?",
                   program->path, name, nearest.best);
