@@ -13,6 +13,7 @@ endfunction()
 
 add_unit_tests(isa flipsim_isa PkgConfig::unicorn)
 add_unit_tests(store flipsim_inject)
+add_unit_tests(inject flipsim_inject PkgConfig::gsl)
 add_unit_tests(metrics flipsim_metrics)
 add_unit_tests(cli flipsim_cli)
 add_subdirectory(oracle)

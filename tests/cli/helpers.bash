@@ -48,3 +48,78 @@ assert_equal() {
     printf 'expected: %s\n  actual: %s\n' "$2" "$1" >&2
     return 1
 }
+
+# assert_contains TEXT PARTS...
+assert_contains() {
+    local text=$1 part
+    shift
+    for part in "$@"; do
+        [[ $text == *"$part"* ]] && continue
+        printf 'expected a part: %s\n             in: %s\n' "$part" "$text" >&2
+        return 1
+    done
+}
+
+# assert_refused STATUS PARTS... -- ARGUMENTS...
+# flipsim must exit with that status, and say in one line all those parts.
+assert_refused() {
+    local expected=$1 parts=() message status=0
+    shift
+    while [[ $1 != -- ]]; do
+        parts+=("$1")
+        shift
+    done
+    shift
+    message=$("$FLIPSIM" "$@" 2>&1 >/dev/null) || status=$?
+    assert_contains "$message" 'flipsim: ' "${parts[@]}" &&
+        assert_equal "$(wc -l <<<"$message") line, status $status" "1 line, status $expected"
+}
+
+# rows_of DATABASE
+rows_of() {
+    sqlite3 "$1" 'SELECT id, time, pc, location, bit, weight, outcome, detail, latency,
+                         latency_cycles FROM experiments ORDER BY id'
+}
+
+# vector_widths
+# Those that this processor has.
+vector_widths() {
+    echo baseline
+    if grep -qw avx2 /proc/cpuinfo; then echo avx2; fi
+    if grep -qw avx512vl /proc/cpuinfo; then echo avx512; fi
+}
+
+# campaign_rows ARGUMENTS...
+campaign_rows() {
+    local db=$BATS_TEST_TMPDIR/rows.db
+    rm -f "$db"
+    "$FLIPSIM" campaign --db "$db" "$@" >/dev/null && rows_of "$db"
+}
+
+# assert_engines_agree ARGUMENTS... [-- SETTINGS...]
+# The fast engine must give the reference engine's rows under each setting, such as '--jobs 3'.
+# They are left in $BATS_TEST_TMPDIR/reference.
+assert_engines_agree() {
+    local arguments=() setting words reference=$BATS_TEST_TMPDIR/reference
+    while (($#)) && [[ $1 != -- ]]; do
+        arguments+=("$1")
+        shift
+    done
+    shift || true
+    campaign_rows "${arguments[@]}" --engine reference >"$reference"
+    [[ -s $reference ]]
+    for setting in "${@:---engine fast}"; do
+        read -ra words <<<"$setting"
+        campaign_rows "${arguments[@]}" "${words[@]}" >"$BATS_TEST_TMPDIR/fast"
+        cmp -s "$reference" "$BATS_TEST_TMPDIR/fast" && continue
+        echo "with $setting:" >&2
+        diff "$reference" "$BATS_TEST_TMPDIR/fast" | head -n 20 >&2
+        return 1
+    done
+}
+
+# reference_outcomes
+# Those that assert_engines_agree saw last.
+reference_outcomes() {
+    cut -d '|' -f 7 "$BATS_TEST_TMPDIR/reference" | sort -u | xargs
+}
