@@ -7,7 +7,7 @@
 // One word, for scripts. A run that is still going has passed its limit: "timeout".
 const char *ending_name(enum run_end end);
 
-// Like "machine_check at 0x00000124 (main+0x18), storing to 0x00000000". The caller frees it.
+// Like "machine check at PC 0x00000124 (main+0x18), storing to 0x00000000". The caller frees it.
 char *ending_describe_exception(const struct machine *machine);
 
 // Where a run that does not end has got to, and what it polls. This runs the machine further.

@@ -59,7 +59,7 @@ campaign_refused() {
 
 @test "a golden run that crashes" {
     compile_c crash.elf <<<'void poke(void) { *(volatile int *)0x700000 = 1; } int main(void) { poke(); }'
-    campaign_refused 1 machine_check 'PC 0x0000' '(poke+0x' 0x00700000 'flipsim trace' -- crash.elf
+    campaign_refused 1 'machine check' 'PC 0x0000' '(poke+0x' 0x00700000 'flipsim trace' -- crash.elf
 }
 
 @test "a golden run that never ends" {
@@ -73,7 +73,7 @@ campaign_refused() {
 }
 
 @test "a scope without faults, and a time-out that the golden run misses" {
-    campaign_refused 2 'no fault' -- "$crc32" --targets f3
+    campaign_refused 2 'no fault' -- "$crc32" --targets r20
     campaign_refused 2 --timeout 2,858 -- "$crc32" --timeout 100
 }
 

@@ -81,7 +81,7 @@ inject() {
     assert_equal "$(inject --at 3 --flip r6:0 | jq -c '[.outcome, .detail, .latency]')" '["VF","@status",null]'
     assert_equal "$(inject --at 3 --flip r6:4 | jq -c '[.outcome, .detail]')" '["NI","latent"]'
     assert_equal "$(inject --at 0 --flip r6:0 | jq -c '[.outcome, .detail, .id, .weight]')" '["NI","masked",null,0]'
-    assert_equal "$(inject --at 1 --flip r4:30 | jq -c '[.outcome, .detail, .latency]')" '["DHW","machine_check",2]'
+    assert_equal "$(inject --at 1 --flip r4:30 | jq -c '[.outcome, .detail, .latency]')" '["DHW","machine check",2]'
     assert_equal "$(inject --at 3 --flip r6:0 --detected result=1 | jq -r .outcome)" DSW
     assert_equal "$(inject --at 3 --flip r6:0 --corrected 'result!=0' --output r5 | jq -r .outcome)" CSW
 }

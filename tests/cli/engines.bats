@@ -69,7 +69,8 @@ setup() {
         addze r3, r8
         stswi r5, r30, 9
         lwz r9, 1(r30)
-        sthu r9, 3(r30)
+        sth r9, 3(r30)
+        stwu r9, 4(r30)
         stmw r29, 16(r30)
         mfcr r10
         add r3, r3, r10
