@@ -2,10 +2,11 @@
 
 #include <strings.h>
 
+#include "isa/nios2/nios2.h"
 #include "isa/ppc/ppc.h"
 
 const struct arch *arch_for_elf_machine(unsigned elf_machine) {
-    static const struct arch *const known[] = {&ppc_arch, NULL};
+    static const struct arch *const known[] = {&ppc_arch, &nios2_arch, NULL};
     for (const struct arch *const *arch = known; *arch; arch++)
         if ((*arch)->elf_machine == elf_machine)
             return *arch;

@@ -109,7 +109,7 @@ enum {
 
 extern const struct arch nios2_arch;
 
-// A usual core of the variant with full-width addresses and every interrupt wired, derived.
+// A usual core of the variant, derived: no divider, full-width addresses, every interrupt wired.
 struct nios2_core nios2_default_core(enum nios2_variant variant);
 // Sets `core->core` from the options, and drops those that the variant cannot have.
 void nios2_derive_core(struct nios2_core *core);

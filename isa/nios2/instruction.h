@@ -1,0 +1,115 @@
+// The instruction tables, indexed by a word's code: its OP or, for the R-type, its OPX.
+//
+//     [I_TYPE(0x04)] = {"addi", NIOS2_ARITHMETIC, FORMAT_B_A_SIGNED, {.kind = OP_ADD}}
+//
+// A row's format serves both the decoder and the disassembler.
+#ifndef ISA_NIOS2_INSTRUCTION_H
+#define ISA_NIOS2_INSTRUCTION_H
+
+#include "isa/nios2/fields.h"
+#include "isa/nios2/state.h"
+
+// Instructions of a class have the same category and timing, and need the same hardware.
+enum nios2_class {
+    NIOS2_RESERVED, // Zero, as in the rows that a table leaves out.
+    NIOS2_ARITHMETIC,
+    NIOS2_MULTIPLY,
+    NIOS2_MULTIPLY_EXTENDED,
+    NIOS2_DIVIDE,
+    NIOS2_LOGICAL,
+    NIOS2_SHIFT,
+    NIOS2_LOAD_WORD,
+    NIOS2_LOAD_HALF,
+    NIOS2_LOAD_BYTE,
+    NIOS2_STORE,
+    NIOS2_BRANCH,
+    NIOS2_DIRECT_JUMP,
+    NIOS2_INDIRECT_JUMP,
+    NIOS2_RAISE,
+    NIOS2_READ_CONTROL,
+    NIOS2_CHANGE_CONTROL,
+    NIOS2_SHADOW_REGISTER,
+    NIOS2_DATA_CACHE,
+    NIOS2_PIPELINE_FLUSH,
+    NIOS2_CUSTOM,
+    NIOS2_OTHER,
+    NIOS2_CLASS_COUNT
+};
+
+// Named after the operands, in the order of the assembly syntax.
+enum nios2_format {
+    FORMAT_NONE,
+    FORMAT_C_A_B,
+    FORMAT_C_A_IMM5,
+    FORMAT_C_A,
+    FORMAT_C,
+    FORMAT_A,
+    FORMAT_B_A_SIGNED,
+    FORMAT_B_A_UNSIGNED,
+    FORMAT_B_A_HIGH,
+    FORMAT_LOAD,
+    FORMAT_STORE,
+    FORMAT_ADDRESS,
+    FORMAT_A_B_LABEL,
+    FORMAT_LABEL,
+    FORMAT_CALL,
+    FORMAT_JMPI,
+    FORMAT_CALLR,
+    FORMAT_RET,
+    FORMAT_ERET,
+    FORMAT_BRET,
+    FORMAT_TRAP,
+    FORMAT_BREAK,
+    FORMAT_RDCTL,
+    FORMAT_WRCTL,
+    FORMAT_CUSTOM,
+    FORMAT_COUNT
+};
+
+struct nios2_instruction {
+    const char *mnemonic;
+    enum nios2_class class;
+    enum nios2_format format;
+    // The format adds the operands. A helper reads the word itself, and its operands serve only to
+    // time the instructions before it.
+    struct op op;
+};
+
+enum { CODES_PER_TYPE = 64, NIOS2_CODE_COUNT = 2 * CODES_PER_TYPE };
+
+// clang-format off
+#define I_TYPE(op) (op)
+#define R_TYPE(opx) (CODES_PER_TYPE + (opx))
+
+#define HELPER(function) {.kind = OP_HELPER, .helper = (function)}
+#define COMPUTE(function) {.kind = OP_COMPUTE, .compute = (function)}
+#define NO_EFFECT {.kind = OP_ADD}
+#define ROTATE_LEFT_BY_B {.kind = OP_ROTATE_BY, .mask = UINT32_MAX}
+#define JUMP_RELATIVE {.kind = OP_JUMP, .mask = UINT32_MAX}
+#define JUMP_TO_NEXT {.kind = OP_JUMP, .imm = 4, .mask = UINT32_MAX}
+// clang-format on
+
+static inline unsigned nios2_code(uint32_t word) {
+    return field_op(word) == R_TYPE_OP ? R_TYPE(field_opx(word)) : I_TYPE(field_op(word));
+}
+
+extern const struct nios2_instruction nios2_instructions[NIOS2_CODE_COUNT];
+
+// What a core that checks no opcodes makes of a word that is no instruction of its own.
+const struct nios2_instruction *nios2_unchecked_row(uint32_t word);
+// The row that this core executes for the word, which may be one that raises an exception.
+const struct nios2_instruction *nios2_row_for(const struct nios2_core *core, uint32_t word);
+
+// The row's operation with the word's operands, not yet fitted to a core or timed.
+struct op nios2_lower(const struct nios2_instruction *row, uint32_t word);
+// Whether the word has its unused and implied fields as an assembler writes them.
+bool nios2_is_canonical(enum nios2_format format, uint32_t word);
+// The operands as letters, which disassemble.c explains.
+const char *nios2_syntax(enum nios2_format format);
+
+// The members of nios2_arch.
+struct op nios2_decode(const struct core *core, const uint32_t words[DECODE_WINDOW]);
+void nios2_disassemble(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]);
+enum category nios2_category(uint32_t word);
+
+#endif
