@@ -83,6 +83,7 @@ static void print_rate(const struct display *display) {
 
 static bool run_with_progress(struct campaign *campaign, struct store *store, GError **error) {
     struct display display = {.bar = progress_bar_start()};
+    warn_of_board(campaign->rig->system->board);
     catch_interruptions();
     bool is_stored = campaign_run(campaign, store, show_progress, &display, error);
     progress_bar_erase(&display.bar);

@@ -78,6 +78,7 @@ static bool faults(const struct invocation *invocation, GError **error) {
     OWNED(fault_list) list = rig ? fault_list_new(rig, options, error) : NULL;
     if (!list)
         return false;
+    warn_of_board(rig->system->board);
     if (options_find(options, "list"))
         print_list(list, invocation->format);
     else if (invocation->format == FORMAT_TEXT)

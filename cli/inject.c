@@ -173,6 +173,7 @@ static bool inject(const struct invocation *invocation, GError **error) {
         rig && rig_check_judgeable(rig, error) ? experiment_run(rig, options, error) : NULL;
     if (!experiment)
         return false;
+    warn_of_board(rig->system->board);
     if (invocation->format != FORMAT_TEXT) {
         print_record(experiment, invocation);
         return true;

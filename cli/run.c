@@ -131,7 +131,10 @@ static bool run(const struct invocation *invocation, GError **error) {
     OWNED(system) system = system_new(options, error);
     OWNED(criteria) criteria = system ? criteria_new(system, options, error) : NULL;
     OWNED(golden) golden = criteria ? golden_new(system, options, error) : NULL;
-    if (!golden || !run_to_end(golden, invocation->format == FORMAT_TEXT, error) || ferror(stdout))
+    if (!golden)
+        return false;
+    warn_of_board(system->board);
+    if (!run_to_end(golden, invocation->format == FORMAT_TEXT, error) || ferror(stdout))
         return false;
     if (invocation->format == FORMAT_JSON)
         print_json(golden, criteria);

@@ -1,13 +1,20 @@
 #include "cli/shared_options.h"
 
+#include <stdio.h>
+
 const struct option_spec machine_options[] = {
     {"board", "NAME|FILE", "The board (default: from the ELF)"},
     {"until", "WHEN",
      "Where or when the run ends: a count of instructions, a time (20ms), a symbol, "
      "an address or its Nth visit (loop#5) (default: _exit)"},
+    {"until-text", "TEXT", "End the run when the console has shown this"},
     {"limit", "WHEN", "The longest fault-free run (default: 2,000,000,000 instructions)"},
     {"set", "SYMBOL=VALUE", "Patch the program with a number, text or @file"},
     {"set-at", "WHEN", "Apply --set then, and not to the load image"},
+    {"input", "FILE", "What the console, or standard input, gives to the program"},
+    {"stub", "FUNCTION=VALUE", "Have the function return that at once"},
+    {"deliver-exceptions", NULL,
+     "Send every exception to the program's handler, and let the run go on"},
     {0},
 };
 
@@ -39,3 +46,10 @@ const struct option_spec fault_options[] = {
     {"seed", "S", "Of the sample (default: 1)"},
     {0},
 };
+
+void warn_of_board(const struct board *board) {
+    for (unsigned i = 0; i < board->warnings->len; i++) {
+        g_autofree char *text = printable(board->warnings->pdata[i]);
+        fprintf(stderr, "flipsim: warning: %s\n", text);
+    }
+}

@@ -3,8 +3,12 @@
 #define CLI_SHARED_OPTIONS_H
 
 #include "cli/command.h"
+#include "sim/load/board.h"
 
 extern const struct option_spec machine_options[], judging_options[], scope_options[],
     fault_options[];
+
+// Prints what the board's description warns of.
+void warn_of_board(const struct board *board);
 
 #endif

@@ -88,6 +88,7 @@ static bool trace(const struct invocation *invocation, GError **error) {
     OWNED(scope) scope = golden ? scope_new(system, options, error) : NULL;
     if (!scope)
         return false;
+    warn_of_board(system->board);
     golden->machine->recorded = NULL;
     OWNED(tracer) tracer = tracer_new(golden->machine);
     struct walk walk = {.golden = golden, .scope = scope, .tracer = tracer};

@@ -130,7 +130,10 @@ bool campaign_run(struct campaign *campaign, struct store *store, progress_watch
     struct progress progress = {fault_list_facts(campaign->faults)->planned, resumed, resumed};
     struct source source = {campaign->faults, recorder, chunk_size(campaign)};
     OWNED(crew)
-    crew = crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source);
+    crew =
+        crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source, error);
+    if (!crew)
+        return false;
     while (watch(context, &progress) && !crew_is_done(crew)) {
         OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
         if (chunk && !recorder_add(recorder, chunk, error))

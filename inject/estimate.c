@@ -36,10 +36,9 @@ struct estimate campaign_estimate(const struct campaign *campaign) {
     uint64_t tried = 0;
     for (uint64_t part = 0; part < TRIAL_PARTS; part++) {
         OWNED(chunk)
-        chunk =
-            take_part(sites,
-                      facts->population / TRIAL_PARTS * part + facts->population / TRIAL_PARTS / 2,
-                      part_faults);
+        chunk = take_part(
+            sites, facts->population / TRIAL_PARTS * part + facts->population / TRIAL_PARTS / 2,
+            part_faults);
         int64_t start = g_get_monotonic_time();
         if (chunk->faults)
             engine->run(engine, chunk);

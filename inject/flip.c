@@ -31,6 +31,7 @@ static bool flip_in_memory(const struct system *system, const struct location *l
                       bits - 1);
     uint32_t byte = (uint32_t)(bit / 8);
     uint32_t address = span.address + (is_number && map->byte_swap ? span.size - 1 - byte : byte);
+    address = map_resolve(map, address & system->board->address_mask);
     const struct device *device = map_device_at(map, address);
     if (device)
         return refuse(

@@ -112,5 +112,7 @@ bool rig_check_judgeable(const struct rig *rig, GError **error) {
 struct machine *rig_machine(const struct rig *rig) {
     struct machine *machine = machine_new(rig->system);
     machine->expected = rig->expected;
+    machine->delivered = rig->golden->machine->delivered;
+    machine->finds_handlers = false;
     return machine;
 }

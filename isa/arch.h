@@ -67,7 +67,7 @@ struct arch {
     const struct register_info *registers; // The general ones first, in order.
     size_t register_count;
     uint8_t slots_used; // Of the register file; at least REG_PRIVATE.
-    uint8_t stack_pointer, return_address, first_argument;
+    uint8_t stack_pointer, return_address, first_argument, result;
 
     const char *const *exception_names; // By number; 0 is EXCEPTION_NONE.
     unsigned exception_count;

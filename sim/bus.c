@@ -17,11 +17,13 @@ struct access {
     unsigned count;
 };
 
+// A piece that the board ignores has neither an area nor a device.
 static bool add_piece(const struct map *map, struct access *access, struct piece piece) {
+    piece.address = map_resolve(map, piece.address & map->board->address_mask);
     piece.area = map_area_at(map, piece.address);
     piece.device = piece.area ? NULL : map_device_at(map, piece.address);
     access->pieces[access->count++] = piece;
-    return piece.area || piece.device;
+    return piece.area || piece.device || map->board->strays != STRAY_FAULTS;
 }
 
 // False when some of it leads nowhere.
@@ -39,40 +41,53 @@ static bool route(const struct map *map, uint32_t address, unsigned bytes, struc
                                                   .value_shift = map->byte_swap ? 0 : 8 * first}));
 }
 
-static struct device_call call_to(struct machine *machine, const struct device *device) {
-    const struct system *system = machine->system;
-    ptrdiff_t number = device - (const struct device *)system->board->devices->data;
-    return (struct device_call){machine, device,
-                                state_part(machine->state, system->device_places[number])};
-}
-
-void device_print(const struct device_call *call, uint8_t byte) {
-    stream_put(call->machine, STREAM_CONSOLE, byte);
-}
-
 static uint32_t register_offset(const struct device *device, uint32_t address) {
     return (address - device->base) & ~3U;
 }
 
+// The last that has begun by that cycle, or NULL.
+static const struct forced_value *find_forced(const struct board *board, uint32_t address,
+                                              uint64_t cycle) {
+    for (unsigned i = board->forced_values->len; i-- > 0;) {
+        const struct forced_value *forced =
+            &g_array_index(board->forced_values, struct forced_value, i);
+        if (forced->address == (address & ~3U) && forced->cycle <= cycle)
+            return forced;
+    }
+    return NULL;
+}
+
 static uint32_t read_device(struct machine *machine, const struct device *device, uint32_t address,
                             unsigned bytes) {
-    struct device_call call = call_to(machine, device);
+    struct device_call call = device_call_to(machine, device);
+    const struct forced_value *forced = find_forced(machine->system->board, address, call.now);
     unsigned shift = map_shift(&machine->system->map, address, bytes);
     uint32_t bits = low_bytes(bytes) << shift;
-    return (device->type->load(&call, register_offset(device, address), bits) & bits) >> shift;
+    uint32_t value =
+        forced ? forced->value : device->type->load(&call, register_offset(device, address), bits);
+    return (value & bits) >> shift;
 }
 
 static void write_device(struct machine *machine, const struct device *device, uint32_t address,
                          unsigned bytes, uint32_t value) {
-    struct device_call call = call_to(machine, device);
+    struct device_call call = device_call_to(machine, device);
     unsigned shift = map_shift(&machine->system->map, address, bytes);
     uint32_t bits = low_bytes(bytes) << shift;
     device->type->store(&call, register_offset(device, address), bits, value << shift & bits);
 }
 
+// The end of the step then asks the devices for their signals.
+static void note_device_access(struct machine *machine) {
+    machine->state->next_event = 0;
+}
+
 static uint32_t load_piece(struct machine *machine, const struct piece *piece) {
-    if (!piece->area)
+    if (piece->device) {
+        note_device_access(machine);
         return read_device(machine, piece->device, piece->address, piece->bytes);
+    }
+    if (!piece->area)
+        return 0;
     unsigned shift = map_shift(&machine->system->map, piece->address, piece->bytes);
     uint32_t place = area_place(piece->area, piece->address);
     return machine_read_bits(machine, place, low_bytes(piece->bytes) << shift) >> shift;
@@ -80,11 +95,13 @@ static uint32_t load_piece(struct machine *machine, const struct piece *piece) {
 
 static void store_piece(struct machine *machine, const struct piece *piece, uint32_t value) {
     unsigned shift = map_shift(&machine->system->map, piece->address, piece->bytes);
-    if (piece->area)
+    if (piece->device) {
+        note_device_access(machine);
+        write_device(machine, piece->device, piece->address, piece->bytes, value);
+    } else if (piece->area && piece->area->region.is_writable) {
         machine_write_bits(machine, area_place(piece->area, piece->address),
                            low_bytes(piece->bytes) << shift, value << shift);
-    else
-        write_device(machine, piece->device, piece->address, piece->bytes, value);
+    }
 }
 
 static int load_pieces(struct machine *machine, const struct access *access, uint32_t *value) {
@@ -120,10 +137,11 @@ int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_
     if (!route(&machine->system->map, address, bytes, &access))
         return BUS_REFUSED;
     for (unsigned i = 0; i < access.count; i++)
-        if (access.pieces[i].area && !access.pieces[i].area->region.is_writable)
+        if (access.pieces[i].area && !access.pieces[i].area->region.is_writable &&
+            !machine->system->board->ignores_read_only_stores)
             return BUS_REFUSED;
     int waits = store_pieces(machine, &access, value);
-    streams_note_store(machine, address, bytes, value);
+    streams_note_store(machine, access.pieces[0].address, bytes, value);
     return waits;
 }
 
@@ -138,9 +156,11 @@ static const struct device *device_for(const struct map *map, uint32_t address, 
 
 bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
     uint32_t bits;
+    address &= machine->system->board->address_mask;
     const struct device *device = device_for(&machine->system->map, address, bytes, &bits);
     if (!device || !device->type->is_constant ||
-        !device->type->is_constant(device, register_offset(device, address), bits))
+        !device->type->is_constant(device, register_offset(device, address), bits) ||
+        find_forced(machine->system->board, address, NEVER))
         return false;
     *value = read_device(machine, device, address, bytes);
     return true;
@@ -150,8 +170,9 @@ bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes
 bool bus_only_prints(const struct machine *machine, uint32_t address, unsigned bytes) {
     const struct system *system = machine->system;
     uint32_t bits;
+    address &= system->board->address_mask;
     const struct device *device = device_for(&system->map, address, bytes, &bits);
-    return device && system->streams->len == 1 && !system->ends_by_clock &&
+    return device && system->streams->len == 1 && !system->ends_by_clock && !system->last_words &&
            device->type->only_prints &&
            device->type->only_prints(device, register_offset(device, address), bits);
 }

@@ -63,7 +63,7 @@ static bool rows_are_alike(const struct overlay *overlay, const struct machine *
 
 bool machine_has_data_of(const struct machine *machine, const struct machine *other) {
     return memcmp(machine->state->registers, other->state->registers,
-                  sizeof other->state->registers) == 0 &&
+                  REG_INTERRUPT_LINES * sizeof(uint32_t)) == 0 &&
            rows_are_alike(machine->overlay, other) &&
            lines_are_alike(machine, other, &machine->checkpoints[CHECKPOINT_INNER]) &&
            lines_are_alike(machine, other, &other->checkpoints[CHECKPOINT_INNER]);

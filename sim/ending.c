@@ -13,19 +13,35 @@ const char *ending_name(enum run_end end) {
     return names[end];
 }
 
-char *ending_describe_exception(const struct machine *machine) {
+static char *describe_crash(const struct system *system, const struct crash *crash) {
     static const char *const verbs[FAULT_COUNT] = {
         [FAULT_FETCH] = "fetching from",        [FAULT_LOAD] = "loading from",
         [FAULT_STORE] = "storing to",           [FAULT_MISALIGNED_DATA] = "accessing",
         [FAULT_MISALIGNED_JUMP] = "jumping to",
     };
-    const struct system *system = machine->system;
-    const char *name = system->core->arch->exception_names[machine->state->end_detail];
-    g_autofree char *pc = program_describe(system->program, machine->state->pc);
-    if (!machine->crash.has_fault)
+    const char *name = system->core->arch->exception_names[crash->exception];
+    g_autofree char *pc = program_describe(system->program, crash->pc);
+    if (!crash->has_fault)
         return g_strdup_printf("%s at PC %s", name, pc);
-    g_autofree char *address = program_describe(system->program, machine->crash.address);
-    return g_strdup_printf("%s at PC %s, %s %s", name, pc, verbs[machine->crash.fault], address);
+    g_autofree char *address = program_describe(system->program, crash->address);
+    return g_strdup_printf("%s at PC %s, %s %s", name, pc, verbs[crash->fault], address);
+}
+
+// A handler that gives up hides the cause, so that is told too.
+static char *with_last_handled(const struct system *system, const struct crash *handled,
+                               const char *text) {
+    if (handled->exception == EXCEPTION_NONE)
+        return g_strdup(text);
+    g_autofree char *cause = describe_crash(system, handled);
+    return g_strdup_printf("%s; the last exception that went to a handler was %s", text, cause);
+}
+
+char *ending_describe_exception(const struct machine *machine) {
+    struct crash crash = machine->crash;
+    if (crash.exception == EXCEPTION_NONE)
+        crash = (struct crash){.exception = machine->state->end_detail, .pc = machine->state->pc};
+    g_autofree char *text = describe_crash(machine->system, &crash);
+    return with_last_handled(machine->system, &machine->handled, text);
 }
 
 // A device that it loads from, or else the first of a few words that it loads and never stores.
@@ -43,7 +59,7 @@ static bool find_polled(struct machine *machine, uint32_t *address) {
             if (transfer->is_store || g_hash_table_contains(stored, key))
                 continue;
             has_any = true;
-            *address = transfer->address;
+            *address = transfer->address & machine->system->board->address_mask;
             if (map_device_at(&machine->system->map, *address))
                 return true;
         }
@@ -52,7 +68,7 @@ static bool find_polled(struct machine *machine, uint32_t *address) {
            !g_hash_table_contains(stored, GUINT_TO_POINTER(*address));
 }
 
-char *ending_describe_hang(struct machine *machine) {
+static char *describe_loop(struct machine *machine) {
     const struct system *system = machine->system;
     g_autofree char *pc = program_describe(system->program, machine->state->pc);
     uint32_t address;
@@ -63,4 +79,9 @@ char *ending_describe_hang(struct machine *machine) {
         return g_strdup_printf("at PC %s, polling 0x%08x (%s)", pc, address, device->name);
     g_autofree char *variable = program_describe(system->program, address);
     return g_strdup_printf("at PC %s, polling %s", pc, variable);
+}
+
+char *ending_describe_hang(struct machine *machine) {
+    g_autofree char *loop = describe_loop(machine);
+    return with_last_handled(machine->system, &machine->handled, loop);
 }

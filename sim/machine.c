@@ -1,5 +1,7 @@
 #include "sim/machine.h"
 
+#include "sim/devices/device.h"
+
 static void flag_lines(struct machine *machine) {
     const struct system *system = machine->system;
     memset(machine->lines, LINE_UNSAVED_OUTER | LINE_UNSAVED_INNER,
@@ -31,6 +33,9 @@ struct machine *machine_new(const struct system *system) {
         uint32_t place = g_array_index(system->loaded_pages, uint32_t, i);
         memcpy(&machine->words[place], &system->image[place], PAGE_BYTES);
     }
+    machine->finds_handlers = true;
+    machine->delivered = system->delivers_exceptions ? UINT32_MAX : 0;
+    devices_signal(machine);
     flag_lines(machine);
     checkpoints_init(machine);
     return machine;
@@ -69,6 +74,7 @@ static bool has_trigger(const struct system *system, uint32_t place) {
 
 bool machine_decode(struct machine *machine, uint32_t place) {
     if (!map_area_of_place(&machine->system->map, place) || has_trigger(machine->system, place) ||
+        system_stub_at(machine->system, place) ||
         (machine->overlay && overlay_find(machine->overlay, place)))
         return false;
     machine->ops[place] = decode(machine, place);

@@ -22,8 +22,10 @@ enum line_flag {
     LINE_NEEDS_STEP = LINE_READ_ONLY | LINE_WATCHED,
 };
 
-// What is known of the last exception, for messages. It is no part of the state.
+// What is known of an exception, for messages. It is no part of the state.
 struct crash {
+    unsigned exception;
+    uint32_t pc;
     bool has_fault;
     enum access_fault fault;
     uint32_t address;
@@ -43,7 +45,12 @@ struct machine {
     GByteArray *const *recorded; // Gets the bytes.
     GByteArray *const *expected; // Is compared with the bytes.
 
-    struct crash crash;
+    // A bit for each kind of exception that goes to the program's handler; others end the run.
+    uint32_t delivered;
+    bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
+
+    struct crash crash;   // The exception that ended the run.
+    struct crash handled; // The last that went to a handler.
 };
 
 struct machine *machine_new(const struct system *system);
@@ -56,6 +63,10 @@ void machine_run(struct machine *machine, struct limit limit);
 void machine_finish(struct machine *machine, struct limit limit);
 // One instruction, carefully: the definition of what the interpreters do quickly.
 void machine_step(struct machine *machine);
+
+// What follows an instruction: devices' events, and an interrupt. A step includes it; an
+// interpreter that has run up to `next_event` must be followed by it.
+void machine_settle(struct machine *machine);
 
 // How far instructions that touch only registers and memory can run unattended.
 struct limit machine_unattended(const struct machine *machine, struct limit limit);

@@ -7,7 +7,8 @@ static void fill_pages(struct map *map, const struct area *area) {
     uint32_t waits = region->load_wait + region->store_wait * (WAIT_STATE_LIMIT + 1U);
     uint64_t end = ((uint64_t)region->base + region->size) / PAGE_BYTES;
     for (uint64_t page = ((uint64_t)region->base + PAGE_BYTES - 1) / PAGE_BYTES; page < end; page++)
-        map->pages[page] = 4 * area_place(area, (uint32_t)(page * PAGE_BYTES)) + waits;
+        if (!(page * PAGE_BYTES & ~map->board->address_mask))
+            map->pages[page] = 4 * area_place(area, (uint32_t)(page * PAGE_BYTES)) + waits;
 }
 
 static void add_area(struct map *map, const struct region *region) {
@@ -16,6 +17,14 @@ static void add_area(struct map *map, const struct region *region) {
     area->first_place = map->place_count + region->base % PAGE_BYTES / 4;
     map->place_count = ((area->first_place + region->size / 4) / PAGE_WORDS + 1) * PAGE_WORDS;
     fill_pages(map, area);
+}
+
+static void choose_alias(struct map *map) {
+    for (const struct area *area = map->areas; area < map->areas + map->area_count; area++)
+        if (!map->alias || area->region.size > map->alias->region.size)
+            map->alias = area;
+    if (map->alias)
+        map->alias_mask = UINT32_MAX >> __builtin_clz(map->alias->region.size - 1);
 }
 
 bool map_init(struct map *map, const struct board *board, GError **error) {
@@ -30,11 +39,13 @@ bool map_init(struct map *map, const struct board *board, GError **error) {
         .board = board,
         .areas = g_new(struct area, board->regions->len),
         .place_count = MAP_FIRST_PLACE,
-        .byte_swap = board->core.arch->big_endian ? 3 : 0,
+        .byte_swap = board->core->arch->big_endian ? 3 : 0,
         .pages = g_new0(uint32_t, PAGE_COUNT),
     };
     for (unsigned i = 0; i < board->regions->len; i++)
         add_area(map, &regions[i]);
+    if (board->strays == STRAY_ALIASES)
+        choose_alias(map);
     return true;
 }
 
@@ -83,4 +94,39 @@ bool map_holds(const struct map *map, uint32_t address, uint64_t bytes) {
         next = (uint64_t)area->region.base + area->region.size;
     }
     return true;
+}
+
+uint32_t map_resolve(const struct map *map, uint32_t address) {
+    if (!map->alias || map_area_at(map, address) || map_device_at(map, address))
+        return address;
+    uint32_t offset = address & map->alias_mask;
+    return offset < map->alias->region.size ? map->alias->region.base + offset : address;
+}
+
+static bool overlap(const struct window *window, uint32_t base, uint32_t size) {
+    return base - window->base < window->size || window->base - base < size;
+}
+
+static bool is_all_stray(const struct map *map, const struct window *window) {
+    const struct device *devices = (const struct device *)map->board->devices->data;
+    for (unsigned i = 0; i < map->area_count; i++)
+        if (overlap(window, map->areas[i].region.base, map->areas[i].region.size))
+            return false;
+    for (unsigned i = 0; i < map->board->devices->len; i++)
+        if (overlap(window, devices[i].base, devices[i].size))
+            return false;
+    return true;
+}
+
+bool map_window_at(const struct map *map, uint32_t pc, struct window *window) {
+    const struct area *area = map_area_at(map, pc);
+    if (area) {
+        *window = (struct window){area->region.base, area->region.size, area->first_place};
+        return true;
+    }
+    if (!map->alias)
+        return false;
+    *window =
+        (struct window){pc & ~map->alias_mask, map->alias->region.size, map->alias->first_place};
+    return pc - window->base < window->size && is_all_stray(map, window);
 }

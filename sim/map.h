@@ -27,10 +27,24 @@ struct map {
     // For each page that is all in one region: the byte offset of its places, with the region's
     // load and store waits in the low bits. Zero for other pages.
     uint32_t *pages;
+    const struct area *alias; // Where strays go, or NULL,
+    uint32_t alias_mask;      // and the bits of their addresses that count there.
 };
 
 bool map_init(struct map *map, const struct board *board, GError **error);
 void map_clear(struct map *map);
+
+// Where the bus takes an address that has been cut to the width of its master. The functions after
+// this one take addresses as it gives them.
+uint32_t map_resolve(const struct map *map, uint32_t address);
+
+// Code at consecutive addresses and places.
+struct window {
+    uint32_t base, size, first_place;
+};
+
+// False when the interpreters cannot run from there.
+bool map_window_at(const struct map *map, uint32_t pc, struct window *window);
 
 // These give NULL, or NO_PLACE, when there is none.
 const struct area *map_area_at(const struct map *map, uint32_t address);

@@ -21,12 +21,12 @@ ALWAYS_INLINE uint32_t current_pc(const struct loop *loop) {
 // False when the target is in no region.
 ALWAYS_INLINE bool go_to(struct loop *loop, uint32_t target) {
     if (G_UNLIKELY(target - loop->base >= loop->size)) {
-        const struct area *area = map_area_at(&loop->machine->system->map, target);
-        if (!area)
+        struct window window;
+        if (!map_window_at(&loop->machine->system->map, target, &window))
             return false;
-        loop->first_op = &loop->machine->ops[area->first_place];
-        loop->base = area->region.base;
-        loop->size = area->region.size;
+        loop->first_op = &loop->machine->ops[window.first_place];
+        loop->base = window.base;
+        loop->size = window.size;
     }
     loop->op = loop->first_op + (target - loop->base) / 4;
     return true;

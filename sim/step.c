@@ -1,5 +1,7 @@
 // Running a machine: triggers, one careful instruction, and handing over to the interpreter.
 #include "sim/bus.h"
+#include "sim/devices/device.h"
+#include "sim/exceptions.h"
 #include "sim/scalar.h"
 #include "sim/stream.h"
 
@@ -87,7 +89,18 @@ static void arrive(struct machine *machine, uint32_t place) {
     }
 }
 
+static void return_from_stub(struct cpu *cpu, const struct stub *stub) {
+    cpu->cycles = 1;
+    cpu_write(cpu, cpu->core->arch->result, stub->value);
+    cpu_jump(cpu, cpu_read(cpu, cpu->core->arch->return_address));
+}
+
 static void execute(struct machine *machine, struct cpu *cpu, uint32_t place) {
+    const struct stub *stub = system_stub_at(machine->system, place);
+    if (stub) {
+        return_from_stub(cpu, stub);
+        return;
+    }
     if (place == NO_PLACE) {
         cpu->cycles = 1;
         cpu_fault(cpu, FAULT_FETCH, cpu->pc);
@@ -100,30 +113,48 @@ static void execute(struct machine *machine, struct cpu *cpu, uint32_t place) {
     cpu_execute(cpu, &op);
 }
 
-void machine_step(struct machine *machine) {
-    struct state *state = machine->state;
-    uint32_t place = map_place(&machine->system->map, state->pc);
-    arrive(machine, place);
-    if (state->end != RUNNING)
-        return;
-    struct stepper stepper = {
+static struct stepper stepper_for(struct machine *machine) {
+    return (struct stepper){
         .cpu = {.core = machine->system->core,
                 .bus = &bus,
                 .watcher = machine->watcher,
-                .registers = state->registers,
-                .pc = state->pc},
+                .registers = machine->state->registers,
+                .pc = machine->state->pc},
         .machine = machine,
     };
+}
+
+static uint32_t place_of_pc(const struct machine *machine) {
+    const struct map *map = &machine->system->map;
+    return map_place(map, map_resolve(map, machine->state->pc));
+}
+
+void machine_settle(struct machine *machine) {
+    const struct state *state = machine->state;
+    if (state->cycles >= state->next_event)
+        devices_signal(machine);
+    if (!state->registers[REG_INTERRUPT_LINES] || state->end != RUNNING)
+        return;
+    struct stepper stepper = stepper_for(machine);
+    interrupt_take(machine, &stepper.cpu);
+}
+
+void machine_step(struct machine *machine) {
+    struct state *state = machine->state;
+    uint32_t place = place_of_pc(machine);
+    arrive(machine, place);
+    if (state->end != RUNNING)
+        return;
+    struct stepper stepper = stepper_for(machine);
     struct cpu *cpu = &stepper.cpu;
     execute(machine, cpu, place);
+    bool goes_on = cpu->exception == EXCEPTION_NONE || exception_raise(machine, cpu);
     state->time++;
     state->cycles += cpu->cycles;
-    if (cpu->exception == EXCEPTION_NONE) {
-        state->pc = cpu->next_pc;
+    if (!goes_on)
         return;
-    }
-    machine->crash = (struct crash){cpu->has_fault, cpu->fault, cpu->fault_address};
-    machine_end(machine, END_EXCEPTION, cpu->exception);
+    state->pc = cpu->next_pc;
+    machine_settle(machine);
 }
 
 struct limit machine_unattended(const struct machine *machine, struct limit limit) {
@@ -133,6 +164,7 @@ struct limit machine_unattended(const struct machine *machine, struct limit limi
         if (!trigger->when.visit && !machine_get(machine, trigger->visits_place))
             limit = limit_earlier(limit, trigger->when.limit);
     }
+    limit.cycles = interrupt_waiting(machine) ? 0 : MIN(limit.cycles, machine->state->next_event);
     return limit;
 }
 
@@ -142,8 +174,11 @@ static bool may_go_on(const struct machine *machine, struct limit limit) {
 
 void machine_run(struct machine *machine, struct limit limit) {
     while (may_go_on(machine, limit)) {
+        uint64_t start = machine->state->time;
         if (!machine->watcher)
             scalar_run(machine, machine_unattended(machine, limit));
+        if (machine->state->time != start && machine->state->cycles >= machine->state->next_event)
+            machine_settle(machine);
         if (may_go_on(machine, limit))
             machine_step(machine);
     }
@@ -152,5 +187,5 @@ void machine_run(struct machine *machine, struct limit limit) {
 void machine_finish(struct machine *machine, struct limit limit) {
     machine_run(machine, limit);
     if (machine->state->end == RUNNING)
-        arrive(machine, map_place(&machine->system->map, machine->state->pc));
+        arrive(machine, place_of_pc(machine));
 }

@@ -36,7 +36,17 @@ static void compare(struct machine *machine, unsigned stream, uint8_t byte) {
         streams_end_if_caught_up(machine);
 }
 
+static void listen_for_last_words(struct machine *machine, uint8_t byte) {
+    const struct phrase *words = machine->system->last_words;
+    uint32_t *matched = state_part(machine->state, machine->system->last_words_place);
+    *matched = phrase_advance(words, *matched, byte);
+    if (*matched == words->length)
+        machine_end(machine, END_UNTIL, 0);
+}
+
 void stream_put(struct machine *machine, unsigned stream, uint8_t byte) {
+    if (stream == STREAM_CONSOLE && machine->system->last_words)
+        listen_for_last_words(machine, byte);
     if (machine->recorded && machine->recorded[stream])
         g_byte_array_append(machine->recorded[stream], &byte, 1);
     if (machine->expected && machine->expected[stream])

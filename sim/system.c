@@ -1,6 +1,8 @@
 #include "sim/system.h"
 
+#include "base/number.h"
 #include "sim/devices/device.h"
+#include "sim/host.h"
 #include "sim/image.h"
 
 enum { TRIGGER_LIMIT = 256 };
@@ -60,6 +62,42 @@ static bool read_until(void *context, struct option_value *option, GError **erro
     return system_add_trigger(system, when, ACTION_UNTIL, error);
 }
 
+static bool read_until_text(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    g_autofree char *text = g_strcompress(option->text);
+    if (!*text)
+        return refuse(error, "give the text that the console shows at the end");
+    system->last_words = phrase_new(text);
+    system->last_words_place = system_reserve(system, sizeof(uint32_t));
+    return true;
+}
+
+static bool read_input(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    GBytes *file = option_file(option, option->text, error);
+    if (!file)
+        return false;
+    g_bytes_unref(system->input);
+    system->input = g_bytes_ref(file);
+    return true;
+}
+
+static bool read_stub(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    g_auto(GStrv) parts = g_strsplit(option->text, "=", 2);
+    struct when when;
+    uint64_t value = 0;
+    if (!parts[0] || (parts[1] && !number_parse_sized(g_strstrip(parts[1]), 4, &value)))
+        return refuse(error, "write it as FUNCTION=VALUE, with a 32-bit number");
+    if (!when_parse(system->program, system->board, g_strstrip(parts[0]), &when, error))
+        return false;
+    if (when.visit != 1)
+        return refuse(error, "name a function, or give its 0x address");
+    struct stub stub = {map_place(&system->map, when.address), (uint32_t)value};
+    g_array_prepend_val(system->stubs, stub);
+    return system_check_span(system, (struct span){when.address, 4}, error);
+}
+
 static bool read_set_at(void *context, struct option_value *option, GError **error) {
     struct system *system = context;
     struct when when;
@@ -107,6 +145,12 @@ static void reserve_devices(struct system *system) {
             system_reserve(system, g_array_index(devices, struct device, i).type->state_size);
 }
 
+static bool prepare_host(struct system *system, const struct options *options, GError **error) {
+    const struct host *host = system->board->host;
+    system->host_place = system_reserve(system, host ? host->state_size : 0);
+    return !host || !host->prepare || host->prepare(system, options, error);
+}
+
 static bool build(struct system *system, const struct options *options, GError **error) {
     if (!options_last(options, "program", read_program, system, error))
         return false;
@@ -115,10 +159,14 @@ static bool build(struct system *system, const struct options *options, GError *
     system->board = board_choose(options, system->program, error);
     if (!system->board || !map_init(&system->map, system->board, error))
         return false;
-    system->core = &system->board->core;
+    system->core = system->board->core;
+    system->delivers_exceptions = options_find(options, "deliver-exceptions") != NULL;
     reserve_devices(system);
     system_add_stream(system, 0);
-    return image_load(system, error) && read_patches(system, options, error) &&
+    return image_load(system, error) && options_last(options, "input", read_input, system, error) &&
+           prepare_host(system, options, error) && read_patches(system, options, error) &&
+           options_each(options, "stub", read_stub, system, error) &&
+           options_last(options, "until-text", read_until_text, system, error) &&
            end_at_exit(system, error) && options_each(options, "until", read_until, system, error);
 }
 
@@ -132,6 +180,8 @@ struct system *system_new(const struct options *options, GError **error) {
     system->loaded_pages = g_array_new(false, false, sizeof(uint32_t));
     system->triggers = g_array_new(false, false, sizeof(struct trigger));
     system->streams = g_array_new(false, false, sizeof(struct stream));
+    system->stubs = g_array_new(false, false, sizeof(struct stub));
+    system->input = g_bytes_new(NULL, 0);
     system->late_patches = g_array_new(false, false, sizeof(struct patch));
     g_array_set_clear_func(system->late_patches, clear_patch);
     return build(system, options, error) ? g_steal_pointer(&system) : NULL;
@@ -149,5 +199,8 @@ void system_free(struct system *system) {
     g_array_unref(system->triggers);
     g_array_unref(system->streams);
     g_array_unref(system->late_patches);
+    g_array_unref(system->stubs);
+    g_bytes_unref(system->input);
+    phrase_free(system->last_words);
     g_free(system);
 }

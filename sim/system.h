@@ -7,6 +7,7 @@
 
 #include "sim/load/patch.h"
 #include "sim/map.h"
+#include "sim/phrase.h"
 #include "sim/when.h"
 
 // Raise it with any change that can alter a result, so that no campaign mixes two models.
@@ -42,6 +43,11 @@ struct stream_state {
     uint32_t differs;
 };
 
+// A function that returns at once.
+struct stub {
+    uint32_t place, value;
+};
+
 struct system {
     struct program *program;
     struct board *board;
@@ -53,12 +59,19 @@ struct system {
     uint32_t state_words;    // The places in use before memory.
     uint32_t *device_places; // By the board's order.
 
-    GArray *triggers, *streams;
+    uint32_t host_place;
+
+    GArray *triggers, *streams, *stubs;
     GArray *late_patches; // For ACTION_SET.
+    GBytes *input;        // For the console; empty without --input.
     bool ends_by_clock;   // --until is a simulated time.
+    bool delivers_exceptions;
+    struct phrase *last_words; // Console text that ends the run, or NULL.
+    uint32_t last_words_place; // How much of it has come.
 };
 
-// Reads "program", --board, --until, --set and --set-at.
+// Reads "program", --board, --until, --until-text, --set, --set-at, --stub, --input and
+// --deliver-exceptions.
 struct system *system_new(const struct options *options, GError **error);
 void system_free(struct system *system);
 DEFINE_OWNED(system)
@@ -72,5 +85,13 @@ uint32_t system_reserve(struct system *system, size_t bytes);
 
 // Refuses a span that is not all in the board's memory.
 bool system_check_span(const struct system *system, struct span span, GError **error);
+
+// NULL when there is none.
+static inline const struct stub *system_stub_at(const struct system *system, uint32_t place) {
+    for (unsigned i = 0; i < system->stubs->len; i++)
+        if (g_array_index(system->stubs, struct stub, i).place == place)
+            return &g_array_index(system->stubs, struct stub, i);
+    return NULL;
+}
 
 #endif

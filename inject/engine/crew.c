@@ -55,13 +55,12 @@ static void *work(void *data) {
 }
 
 struct crew *crew_start(const struct rig *rig, const struct engine_settings *settings,
-                        unsigned jobs, chunk_source *source, void *context) {
+                        unsigned jobs, chunk_source *source, void *context, GError **error) {
     struct crew *crew = g_new(struct crew, 1);
     *crew = (struct crew){
         .rig = rig,
         .settings = *settings,
         .threads = g_new(pthread_t, jobs),
-        .jobs = jobs,
         .source_lock = PTHREAD_MUTEX_INITIALIZER,
         .source = source,
         .context = context,
@@ -71,10 +70,13 @@ struct crew *crew_start(const struct rig *rig, const struct engine_settings *set
         .working = jobs,
     };
     crew->settings.is_cancelled = &crew->is_cancelled;
-    for (unsigned i = 0; i < jobs; i++)
-        if (pthread_create(&crew->threads[i], NULL, work, crew) != 0)
-            g_error("cannot start thread %u; give fewer --jobs", i + 1);
-    return crew;
+    while (crew->jobs < jobs && pthread_create(&crew->threads[crew->jobs], NULL, work, crew) == 0)
+        crew->jobs++;
+    if (crew->jobs == jobs)
+        return crew;
+    error_set(error, ERROR_JOB_FAILED, "cannot start %u threads; give fewer --jobs", jobs);
+    crew_free(crew);
+    return NULL;
 }
 
 void crew_free(struct crew *crew) {

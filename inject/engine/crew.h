@@ -12,7 +12,7 @@
 typedef struct chunk *chunk_source(void *context);
 
 struct crew *crew_start(const struct rig *rig, const struct engine_settings *settings,
-                        unsigned jobs, chunk_source *source, void *context);
+                        unsigned jobs, chunk_source *source, void *context, GError **error);
 // Abandons the chunks that have not been collected.
 void crew_free(struct crew *crew);
 DEFINE_OWNED(crew)

@@ -47,6 +47,7 @@ const struct arch ppc_arch = {
     .stack_pointer = 1,
     .return_address = REG_LINK,
     .first_argument = 3,
+    .result = 3,
     .exception_names = exception_names,
     .exception_count = PPC_EXCEPTION_COUNT,
     .exception_for =

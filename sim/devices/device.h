@@ -1,6 +1,8 @@
 // Memory-mapped devices. A device's state is plain data inside the machine's, and starts as zeros.
 //
 // Registers are aligned words. `bits` tells which of a word's bits a narrower access covers.
+// Nothing is polled: a device works out its state from the cycle, and says when it next matters.
+// Machines merge only when their states are alike, so keep nothing that can no longer be seen.
 #ifndef SIM_DEVICES_DEVICE_H
 #define SIM_DEVICES_DEVICE_H
 
@@ -12,6 +14,12 @@ struct device_call {
     struct machine *machine;
     const struct device *device;
     void *state;
+    uint64_t now; // In the core's cycles. For an access, those before its instruction.
+};
+
+struct signals {
+    uint32_t lines;      // Of interrupts.
+    uint64_t next_event; // The first cycle at which they may change by themselves.
 };
 
 struct device_type {
@@ -19,6 +27,9 @@ struct device_type {
     size_t state_size;
     uint32_t (*load)(const struct device_call *call, uint32_t offset, uint32_t bits);
     void (*store)(const struct device_call *call, uint32_t offset, uint32_t bits, uint32_t value);
+    // Optional. Adds to the signals of the devices before it. It is called before the first
+    // instruction, after one that accessed a device, and after one that reached `next_event`.
+    void (*signal)(const struct device_call *call, struct signals *signals);
     // These are optional, and let the interpreters go on without a careful step.
     // Whether those bits read the same in every state, and reading them does nothing.
     bool (*is_constant)(const struct device *device, uint32_t offset, uint32_t bits);
@@ -26,8 +37,15 @@ struct device_type {
     bool (*only_prints)(const struct device *device, uint32_t offset, uint32_t bits);
 };
 
+struct device_call device_call_to(struct machine *machine, const struct device *device);
+
 // Sends a byte to the console.
 void device_print(const struct device_call *call, uint8_t byte);
+// What --input holds. Each device that reads it keeps its own position.
+const uint8_t *device_input(const struct device_call *call, size_t *size);
+
+// Asks every device for its signals, and gives them to the core.
+void devices_signal(struct machine *machine);
 
 static inline uint32_t merge_bits(uint32_t old, uint32_t bits, uint32_t value) {
     return (old & ~bits) | (value & bits);

@@ -31,7 +31,7 @@ ALWAYS_INLINE struct target find_target(const struct lanes *lanes, uint32_t addr
                             is_store ? page_store_wait(page) : page_load_wait(page)};
     if (G_UNLIKELY(!page)) {
         const struct area *area = map_area_at(map, address);
-        if (!area)
+        if (!area || (address & ~map->board->address_mask))
             return (struct target){NO_PLACE, 0};
         target = (struct target){area_place(area, address),
                                  is_store ? area->region.store_wait : area->region.load_wait};

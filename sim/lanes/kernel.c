@@ -237,18 +237,18 @@ ALWAYS_INLINE bool execute(struct loop *loop) {
 }
 
 ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
-                             const struct area *area, const struct row *mask) {
-    const struct op *first_op = &lanes->machine->ops[area->first_place];
-    uint32_t base = area->region.base;
+                             const struct window *window, const struct row *mask) {
+    const struct op *first_op = &lanes->machine->ops[window->first_place];
+    uint32_t base = window->base;
     struct loop loop = {
         .lanes = lanes,
         .group = *group,
         .mask = mask,
         .base = base,
-        .size = area->region.size,
+        .size = window->size,
         .first_op = first_op,
         .op = first_op + (group->pc - base) / 4,
-        .join_op = first_op + MIN(group->join_pc - base, area->region.size) / 4,
+        .join_op = first_op + MIN(group->join_pc - base, window->size) / 4,
     };
     while (execute(&loop)) {
     }
@@ -259,27 +259,27 @@ ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
 }
 
 __attribute__((noinline)) static void run_all(struct lanes *lanes, const struct group *group,
-                                              const struct area *area) {
-    run_group(lanes, group, area, NULL);
+                                              const struct window *window) {
+    run_group(lanes, group, window, NULL);
 }
 
 __attribute__((noinline)) static void run_some(struct lanes *lanes, const struct group *group,
-                                               const struct area *area) {
+                                               const struct window *window) {
     struct row mask;
     FOR_EACH_VECTOR (v)
         vectors(&mask)[v] = mask_of(group->set, v);
-    run_group(lanes, group, area, &mask);
+    run_group(lanes, group, window, &mask);
 }
 
 static void run_next_group(struct lanes *lanes) {
     struct group group = choose_group(lanes);
-    const struct area *area = map_area_at(&lanes->machine->system->map, group.pc);
-    if (!area)
+    struct window window;
+    if (!map_window_at(&lanes->machine->system->map, group.pc, &window))
         lanes_step(lanes, group.set);
     else if (group.set == (lanes->running | lanes->stopped))
-        run_all(lanes, &group, area);
+        run_all(lanes, &group, &window);
     else
-        run_some(lanes, &group, area);
+        run_some(lanes, &group, &window);
 }
 
 static void run(struct lanes *lanes) {

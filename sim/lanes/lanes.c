@@ -103,7 +103,12 @@ void lanes_step(struct lanes *lanes, lane_set set) {
 
 void lanes_attend(struct lanes *lanes, lane_set set) {
     FOR_EACH_LANE (lane, set) {
-        if (limit_reached(lanes->limit, settle_counters(lanes, lane))) {
+        bool has_run = lanes->time_left.lane[lane] != lanes->time_granted.lane[lane];
+        const struct state *state = settle_counters(lanes, lane);
+        if (has_run && state->cycles >= state->next_event) {
+            machine_settle(enter(lanes, lane));
+            leave(lanes, lane);
+        } else if (limit_reached(lanes->limit, state)) {
             lanes->running &= ~lane_bit(lane);
             lanes->stopped |= lane_bit(lane);
         } else {

@@ -1,21 +1,30 @@
 #include "sim/load/board.h"
 
-struct board *board_new(const char *name, const struct core *core, uint64_t clock_hz) {
+struct board *board_new(const char *name, const struct core *core, size_t core_size,
+                        uint64_t clock_hz) {
     struct board *board = g_new0(struct board, 1);
     board->names = g_string_chunk_new(256);
     board->name = g_string_chunk_insert(board->names, name);
-    board->core = *core;
+    board->core = g_memdup2(core, core_size);
     board->clock_hz = clock_hz;
     board->regions = g_array_new(false, false, sizeof(struct region));
     board->devices = g_array_new(false, false, sizeof(struct device));
+    board->forced_values = g_array_new(false, false, sizeof(struct forced_value));
+    board->initial_registers = g_array_new(false, false, sizeof(struct initial_register));
+    board->address_mask = UINT32_MAX;
+    board->warnings = g_ptr_array_new_with_free_func(g_free);
     return board;
 }
 
 void board_free(struct board *board) {
     if (!board)
         return;
+    g_free(board->core);
     g_array_unref(board->regions);
     g_array_unref(board->devices);
+    g_array_unref(board->forced_values);
+    g_array_unref(board->initial_registers);
+    g_ptr_array_unref(board->warnings);
     g_string_chunk_free(board->names);
     g_free(board);
 }

@@ -18,8 +18,12 @@ struct trial {
 static const struct trial trials[] = {
     {.options = "mpc565/crc32.elf set=length=1", .targets = "gpr,pc,lr,ctr,cr,xer,.bss," STACK},
     {.options = "mpc565/crc32.elf set=length=2 output=digest output=r4",
-     .targets = "r3,r4,r9,r31,pc,cr,.bss,length," STACK, .function = "crc32"},
-    {.options = "mpc565/crc32.elf set=length=2", .targets = "r1,r9,r10,lr,.bss,crc32," STACK, .from = 40, .to = 90},
+     .targets = "r3,r4,r9,r31,pc,cr,.bss,length," STACK,
+     .function = "crc32"},
+    {.options = "mpc565/crc32.elf set=length=2",
+     .targets = "r1,r9,r10,lr,.bss,crc32," STACK,
+     .from = 40,
+     .to = 90},
     {.options = "mpc565/crc32-ttr.elf set=length=1 detected=status=195 corrected=status=85",
      .targets = "r1,r3,r9,r10,pc,lr,cr,.bss"},
 };
@@ -37,7 +41,8 @@ static struct totals run_pruned(const struct rig *rig, const struct options *opt
         chunk_add(chunk, &site);
     chunk->verdicts = g_new(struct verdict, chunk->faults);
     atomic_bool never = false;
-    struct engine *engine = fast_engine_new(rig, &(struct engine_settings){.width = vector_width_best(), .is_cancelled = &never});
+    struct engine *engine = fast_engine_new(
+        rig, &(struct engine_settings){.width = vector_width_best(), .is_cancelled = &never});
     engine->run(engine, chunk);
     engine->free(engine);
     const struct campaign_facts *facts = fault_list_facts(list);
@@ -70,13 +75,14 @@ static GArray *list_targets(const struct system *system, const char *text) {
     return probes;
 }
 
-static void flip_each_bit(const struct rig *rig, struct machine *machine, const struct probe *target,
-                          uint64_t cycles, struct totals *totals) {
+static void flip_each_bit(const struct rig *rig, struct machine *machine,
+                          const struct probe *target, uint64_t cycles, struct totals *totals) {
     uint32_t kept = target->place == PLACE_PC ? ~3U : ~0U;
     for (unsigned bit = 0; bit < 32; bit++) {
         if (!(target->bits >> bit & 1))
             continue;
-        machine_put(machine, target->place, (machine_get(machine, target->place) ^ 1U << bit) & kept);
+        machine_put(machine, target->place,
+                    (machine_get(machine, target->place) ^ 1U << bit) & kept);
         totals->cycles[judge_after_running(rig, machine).kind] += cycles;
         totals->all += cycles;
         machine_restore(machine, CHECKPOINT_INNER);
@@ -100,7 +106,8 @@ static struct totals run_brute_force(const struct rig *rig, const struct trial *
         uint64_t cycles_after = machine->state->cycles;
         machine_restore(machine, CHECKPOINT_INNER);
         for (unsigned i = 0; i < targets->len && is_inside(trial, machine); i++)
-            flip_each_bit(rig, machine, &g_array_index(targets, struct probe, i), cycles_after - machine->state->cycles, &totals);
+            flip_each_bit(rig, machine, &g_array_index(targets, struct probe, i),
+                          cycles_after - machine->state->cycles, &totals);
         machine_step(machine);
     }
     return totals;
@@ -109,7 +116,8 @@ static struct totals run_brute_force(const struct rig *rig, const struct trial *
 TEST_EACH(weights_give_the_result_of_brute_force, trials) {
     const struct trial *trial = &trials[_i];
     OWNED(options) options = workload_options(trial->options);
-    g_autofree char *span = g_strdup_printf("%" G_GUINT64_FORMAT "..%" G_GUINT64_FORMAT, trial->from, trial->to);
+    g_autofree char *span =
+        g_strdup_printf("%" G_GUINT64_FORMAT "..%" G_GUINT64_FORMAT, trial->from, trial->to);
     options_add(options, "targets", trial->targets);
     if (trial->function)
         options_add(options, "in", trial->function);

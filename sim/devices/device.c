@@ -1,0 +1,33 @@
+#include "sim/devices/device.h"
+
+#include "sim/stream.h"
+
+struct device_call device_call_to(struct machine *machine, const struct device *device) {
+    const struct system *system = machine->system;
+    ptrdiff_t number = device - (const struct device *)system->board->devices->data;
+    return (struct device_call){machine, device,
+                                state_part(machine->state, system->device_places[number]),
+                                machine->state->cycles};
+}
+
+void device_print(const struct device_call *call, uint8_t byte) {
+    stream_put(call->machine, STREAM_CONSOLE, byte);
+}
+
+const uint8_t *device_input(const struct device_call *call, size_t *size) {
+    return g_bytes_get_data(call->machine->system->input, size);
+}
+
+void devices_signal(struct machine *machine) {
+    const GArray *devices = machine->system->board->devices;
+    struct signals signals = {.next_event = NEVER};
+    for (unsigned i = 0; i < devices->len; i++) {
+        const struct device *device = &g_array_index(devices, struct device, i);
+        if (device->type->signal) {
+            struct device_call call = device_call_to(machine, device);
+            device->type->signal(&call, &signals);
+        }
+    }
+    machine->state->registers[REG_INTERRUPT_LINES] = signals.lines;
+    machine->state->next_event = signals.next_event;
+}

@@ -1,0 +1,15 @@
+// Where exceptions and interrupts go: to the host, to the program's handlers, or to the run's end.
+#ifndef SIM_EXCEPTIONS_H
+#define SIM_EXCEPTIONS_H
+
+#include "sim/machine.h"
+
+// Deals with `cpu->exception`. False when it ends the run; otherwise `cpu->next_pc` is where to go.
+bool exception_raise(struct machine *machine, struct cpu *cpu);
+
+// The one that the core would take now, or EXCEPTION_NONE. The watcher is not told.
+unsigned interrupt_waiting(const struct machine *machine);
+// Enters the handler of such a one, if there is one. `cpu` is at the instruction that comes next.
+void interrupt_take(struct machine *machine, struct cpu *cpu);
+
+#endif

@@ -1,0 +1,16 @@
+// What stands behind a program in place of an operating system or a debugger.
+#ifndef SIM_HOST_H
+#define SIM_HOST_H
+
+#include "sim/machine.h"
+
+struct host {
+    size_t state_size; // Plain data at the system's `host_place`, zero at first.
+    // Optional. Called once the program is in the image, to finish it or to add triggers.
+    bool (*prepare)(struct system *system, const struct options *options, GError **error);
+    // Is offered each exception that an instruction raises. When it answers, the run goes on after
+    // that instruction. It reaches the machine only in ways that the watcher sees.
+    bool (*answer)(struct machine *machine, struct cpu *cpu);
+};
+
+#endif
