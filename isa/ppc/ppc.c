@@ -64,9 +64,6 @@ const struct arch ppc_arch = {
     .category = ppc_category,
 };
 
-const struct core ppc_mpc565_core = {
-    .arch = &ppc_arch,
-    .pc_mask = ~3U,
-    .misaligned_data = MISALIGNED_WORKS,
-    .traps_misaligned_jumps = false,
+const struct ppc_core ppc_mpc565 = {
+    .core = {.arch = &ppc_arch, .pc_mask = ~3U, .misaligned_data = MISALIGNED_WORKS},
 };

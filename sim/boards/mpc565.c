@@ -3,7 +3,7 @@
 #include "sim/devices/device.h"
 
 struct board *board_mpc565(void) {
-    struct board *board = board_new("mpc565", &ppc_mpc565_core, sizeof ppc_mpc565_core, 40000000);
+    struct board *board = board_new("mpc565", &ppc_mpc565.core, sizeof ppc_mpc565, 40000000);
     board_add_region(board, (struct region){.name = "flash", .base = 0, .size = 1 << 20});
     board_add_region(
         board,

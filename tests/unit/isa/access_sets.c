@@ -15,7 +15,7 @@ static const struct subject {
     const struct core *core;
     uint32_t (*likely_instruction)(GRand *random); // g_rand_int will do for a dense encoding.
 } subjects[] = {
-    {&ppc_mpc565_core, ppc_random_word},
+    {&ppc_mpc565.core, ppc_random_word},
 };
 
 // Gives what is wrong, or NULL.

@@ -40,7 +40,7 @@ static void aim_at(struct bench *bench, const struct ppc_instruction *row, uint3
 }
 
 static struct bench random_bench(const struct ppc_instruction *row, GRand *random) {
-    struct bench bench = {.core = &ppc_mpc565_core, .words = {ppc_random_word_for(row, random)}};
+    struct bench bench = {.core = &ppc_mpc565.core, .words = {ppc_random_word_for(row, random)}};
     randomise_state(&bench, random);
     bench.state.registers[PPC_RESERVATION] &= 1;
     if (is_in(&ppc_load_store, row) || is_in(&ppc_multiple, row) || is(row, "icbi"))
@@ -149,7 +149,7 @@ static bool unicorn_decodes_more(uint32_t word) {
 }
 
 static void require_refused_if_illegal(struct oracle *oracle, uint32_t word) {
-    struct bench bench = {.core = &ppc_mpc565_core, .words = {word}};
+    struct bench bench = {.core = &ppc_mpc565.core, .words = {word}};
     if (ppc_find(word) == &ppc_illegal && !unicorn_decodes_more(word))
         ck_assert_msg(oracle_step(oracle, &bench).exception == PPC_ILLEGAL_INSTRUCTION,
                       "Unicorn executes %08x", word);

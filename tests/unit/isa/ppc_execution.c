@@ -8,7 +8,7 @@
 enum { PC = 0x1000, UNMAPPED = 0x4000 };
 
 static struct bench bench_with(uint32_t word, uint32_t r4, uint32_t r5) {
-    return (struct bench){.core = &ppc_mpc565_core,
+    return (struct bench){.core = &ppc_mpc565.core,
                           .pc = PC,
                           .words = {word},
                           .state.registers = {[4] = r4, [5] = r5}};
