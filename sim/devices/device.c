@@ -18,6 +18,16 @@ const uint8_t *device_input(const struct device_call *call, size_t *size) {
     return g_bytes_get_data(call->machine->system->input, size);
 }
 
+void device_ignore_store(const struct device_call *call G_GNUC_UNUSED,
+                         uint32_t offset G_GNUC_UNUSED, uint32_t bits G_GNUC_UNUSED,
+                         uint32_t value G_GNUC_UNUSED) {
+}
+
+bool device_always_constant(const struct device *device G_GNUC_UNUSED,
+                            uint32_t offset G_GNUC_UNUSED, uint32_t bits G_GNUC_UNUSED) {
+    return true;
+}
+
 void devices_signal(struct machine *machine) {
     const GArray *devices = machine->system->board->devices;
     struct signals signals = {.next_event = NEVER};

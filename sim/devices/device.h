@@ -47,10 +47,16 @@ const uint8_t *device_input(const struct device_call *call, size_t *size);
 // Asks every device for its signals, and gives them to the core.
 void devices_signal(struct machine *machine);
 
+// For the types that have no state.
+void device_ignore_store(const struct device_call *call, uint32_t offset, uint32_t bits,
+                         uint32_t value);
+bool device_always_constant(const struct device *device, uint32_t offset, uint32_t bits);
+
 static inline uint32_t merge_bits(uint32_t old, uint32_t bits, uint32_t value) {
     return (old & ~bits) | (value & bits);
 }
 
 extern const struct device_type sci_device;
+extern const struct device_type stub_device; // Reads as zero and ignores stores.
 
 #endif

@@ -1,0 +1,14 @@
+// Stands for a device that is not modelled: it reads as zero and forgets what it is given.
+#include "sim/devices/device.h"
+
+static uint32_t load(const struct device_call *call G_GNUC_UNUSED, uint32_t offset G_GNUC_UNUSED,
+                     uint32_t bits G_GNUC_UNUSED) {
+    return 0;
+}
+
+const struct device_type stub_device = {
+    .name = "stub",
+    .load = load,
+    .store = device_ignore_store,
+    .is_constant = device_always_constant,
+};
