@@ -55,6 +55,7 @@ const struct arch nios2_arch = {
     .stack_pointer = NIOS2_SP,
     .return_address = NIOS2_RA,
     .first_argument = NIOS2_FIRST_ARGUMENT,
+    .result = NIOS2_RESULT,
     .exception_names = exception_names,
     .exception_count = NIOS2_EXCEPTION_COUNT,
     .exception_for =

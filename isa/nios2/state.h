@@ -6,7 +6,14 @@
 #include "isa/nios2/nios2.h"
 
 // General registers with a role.
-enum { NIOS2_FIRST_ARGUMENT = 4, NIOS2_SP = 27, NIOS2_EA = 29, NIOS2_BA = 30, NIOS2_RA = 31 };
+enum {
+    NIOS2_RESULT = 2,
+    NIOS2_FIRST_ARGUMENT = 4,
+    NIOS2_SP = 27,
+    NIOS2_EA = 29,
+    NIOS2_BA = 30,
+    NIOS2_RA = 31
+};
 
 // The control registers that hold state. ipending and cpuid hold none.
 enum {
