@@ -3,6 +3,7 @@
 
 #include "isa/ppc/ppc.h"
 #include "tests/unit/isa/bench.h"
+#include "tests/unit/isa/nios2_random.h"
 #include "tests/unit/isa/ppc_words.h"
 #include "tests/unit/runner.h"
 
@@ -11,19 +12,42 @@ enum { TRIALS = 50000, SEED = 1 };
 // About one address in four is a bus error.
 #define MIRRORED_ADDRESS_BITS (~(uint32_t)(BENCH_MEMORY_SIZE - 1) & ~0x10000000U)
 
+static const struct core *mpc565(GRand *random) {
+    (void)random;
+    return &ppc_mpc565.core;
+}
+
+// Valid until the next call.
+static const struct core *any_nios2(GRand *random) {
+    static struct nios2_core core;
+    core = nios2_random_core(random);
+    return &core.core;
+}
+
+// The instruction's word stands in for a random number that both runs of a trial share.
+static struct step enter_some_handler(const struct bench *bench) {
+    unsigned exception = 1 + bench->words[0] / 64 % (bench->core->arch->exception_count - 1);
+    return bench_enter_handler(bench, exception, bench->words[1]);
+}
+
 static const struct subject {
-    const struct core *core;
+    const struct core *(*core)(GRand *random);
     uint32_t (*likely_instruction)(GRand *random); // g_rand_int will do for a dense encoding.
+    struct step (*step)(const struct bench *bench);
 } subjects[] = {
-    {&ppc_mpc565.core, ppc_random_word},
+    {mpc565, ppc_random_word, bench_step},
+    {any_nios2, nios2_random_word, bench_step},
+    {any_nios2, g_rand_int, enter_some_handler},
 };
 
 // Gives what is wrong, or NULL.
-typedef const char *property(const struct bench *bench, GRand *random);
+typedef const char *property(const struct subject *subject, const struct bench *bench,
+                             GRand *random);
 
 static struct bench random_bench(const struct subject *subject, GRand *random) {
-    struct bench bench = {.core = subject->core, .ignored_address_bits = MIRRORED_ADDRESS_BITS};
-    bench.pc = g_rand_int(random) & subject->core->pc_mask;
+    struct bench bench = {.core = subject->core(random),
+                          .ignored_address_bits = MIRRORED_ADDRESS_BITS};
+    bench.pc = g_rand_int(random) & bench.core->pc_mask;
     for (size_t i = 0; i < DECODE_WINDOW; i++)
         bench.words[i] =
             g_rand_int(random) % 8 ? subject->likely_instruction(random) : g_rand_int(random);
@@ -35,9 +59,9 @@ static void check_on_random_benches(const struct subject *subject, property *fin
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
     for (int trial = 0; trial < TRIALS; trial++) {
         struct bench bench = random_bench(subject, random);
-        const char *flaw = find_flaw(&bench, random);
+        const char *flaw = find_flaw(subject, &bench, random);
         if (flaw)
-            ck_abort_msg("%s, trial %d: %08x %s", subject->core->arch->name, trial, bench.words[0],
+            ck_abort_msg("%s, trial %d: %08x %s", bench.core->arch->name, trial, bench.words[0],
                          flaw);
     }
 }
@@ -63,13 +87,14 @@ static bool same_results(const struct cpu *a, const struct cpu *b) {
            a->fault_address == b->fault_address;
 }
 
-static const char *depends_on_unread_bits(const struct bench *bench, GRand *random) {
-    struct step first = bench_step(bench);
+static const char *depends_on_unread_bits(const struct subject *subject, const struct bench *bench,
+                                          GRand *random) {
+    struct step first = subject->step(bench);
     struct bench other = *bench;
     randomise_state(&other, random);
     other.state = blend(&first.read, &bench->state, &other.state);
-    struct step second = bench_step(&other);
-    if (!same_results(&first.cpu, &second.cpu))
+    struct step second = subject->step(&other);
+    if (!same_results(&first.cpu, &second.cpu) || first.has_stopped != second.has_stopped)
         return "changed its successor, cycles or exception";
     if (!same_bits(&first.read, &second.read) || !same_bits(&first.written, &second.written))
         return "changed its read or write set";
@@ -77,30 +102,33 @@ static const char *depends_on_unread_bits(const struct bench *bench, GRand *rand
     return same_bits(&second.state, &expected) ? NULL : "changed its result";
 }
 
-static const char *changes_unwritten_bits(const struct bench *bench, GRand *random) {
+static const char *changes_unwritten_bits(const struct subject *subject, const struct bench *bench,
+                                          GRand *random) {
     (void)random;
-    struct step step = bench_step(bench);
+    struct step step = subject->step(bench);
     struct bits expected = blend(&step.written, &step.state, &bench->state);
     return same_bits(&step.state, &expected) ? NULL : "changed a bit outside its write set";
 }
 
-static const char *reports_false_sites(const struct bench *bench, GRand *random) {
+static const char *reports_false_sites(const struct subject *subject, const struct bench *bench,
+                                       GRand *random) {
     (void)random;
     const struct arch *arch = bench->core->arch;
-    struct step step = bench_step(bench);
+    struct step step = subject->step(bench);
     for (unsigned slot = 0; slot < arch->slots_used; slot++)
         if ((step.read.registers[slot] | step.written.registers[slot]) & ~state_bits(arch, slot))
             return "touched a hard-wired bit";
     return step.read_its_own_result ? "read what it had just written" : NULL;
 }
 
-static const char *lacks_a_defined_result(const struct bench *bench, GRand *random) {
+static const char *lacks_a_defined_result(const struct subject *subject, const struct bench *bench,
+                                          GRand *random) {
     (void)random;
     const struct arch *arch = bench->core->arch;
-    struct cpu cpu = bench_step(bench).cpu;
+    struct cpu cpu = subject->step(bench).cpu;
     char text[DISASSEMBLY_SIZE] = "";
     arch->disassemble(bench->words[0], bench->pc, text);
-    if (cpu.cycles == 0 || (cpu.next_pc & ~bench->core->pc_mask))
+    if ((cpu.cycles == 0 && subject->step == bench_step) || (cpu.next_pc & ~bench->core->pc_mask))
         return "took no time or left an impossible PC";
     if (cpu.exception >= arch->exception_count || !arch->exception_names[cpu.exception])
         return "raised a nameless exception";

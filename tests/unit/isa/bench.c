@@ -49,22 +49,52 @@ static bool store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t va
     return true;
 }
 
-struct step bench_step(const struct bench *bench) {
+typedef void action(struct cpu *cpu, const struct bench *bench, struct step *step);
+
+// `cpu` holds whatever the action takes beyond the bench.
+static struct step observe(const struct bench *bench, struct cpu cpu, action *act) {
     static const struct cpu_bus bus = {load, store};
     struct step step = {.state = bench->state};
-    struct recorder recorder = {{note_register}, bench, &step};
-    struct cpu cpu = {.core = bench->core,
-                      .bus = &bus,
-                      .watcher = &recorder.watcher,
-                      .registers = step.state.registers,
-                      .pc = bench->pc,
-                      .word = bench->words[0]};
-    struct op op = bench->core->arch->decode(bench->core, bench->words);
-    cpu_execute(&cpu, &op);
+    struct recorder recorder = {{.access = note_register}, bench, &step};
+    cpu.core = bench->core;
+    cpu.bus = &bus;
+    cpu.watcher = &recorder.watcher;
+    cpu.registers = step.state.registers;
+    cpu.pc = bench->pc;
+    cpu.word = bench->words[0];
+    act(&cpu, bench, &step);
     step.cpu = cpu;
     step.cpu.watcher = NULL;
     step.cpu.registers = NULL;
     return step;
+}
+
+static void execute(struct cpu *cpu, const struct bench *bench, struct step *step) {
+    (void)step;
+    struct op op = bench->core->arch->decode(bench->core, bench->words);
+    cpu_execute(cpu, &op);
+}
+
+static void enter_handler(struct cpu *cpu, const struct bench *bench, struct step *step) {
+    step->has_stopped = !bench->core->arch->enter_handler(cpu);
+}
+
+static void ask_for_interrupt(struct cpu *cpu, const struct bench *bench, struct step *step) {
+    (void)step;
+    cpu->exception = bench->core->arch->pending_interrupt(cpu);
+}
+
+struct step bench_step(const struct bench *bench) {
+    return observe(bench, (struct cpu){0}, execute);
+}
+
+struct step bench_enter_handler(const struct bench *bench, unsigned exception, uint32_t address) {
+    return observe(bench, (struct cpu){.exception = exception, .fault_address = address},
+                   enter_handler);
+}
+
+struct step bench_ask_for_interrupt(const struct bench *bench) {
+    return observe(bench, (struct cpu){0}, ask_for_interrupt);
 }
 
 uint32_t random_value(GRand *random) {
@@ -84,6 +114,8 @@ uint32_t state_bits(const struct arch *arch, unsigned slot) {
     const struct register_info *info = arch_register_in_slot(arch, slot);
     if (info)
         return info->mask;
+    if (slot == REG_INTERRUPT_LINES)
+        return arch->pending_interrupt ? UINT32_MAX : 0;
     return slot >= REG_PRIVATE && slot < arch->slots_used ? UINT32_MAX : 0;
 }
 

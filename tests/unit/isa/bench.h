@@ -27,9 +27,13 @@ struct step {
     struct cpu cpu; // Only its results stay valid.
     struct bits state, read, written;
     bool read_its_own_result;
+    bool has_stopped; // The core would not enter a handler.
 };
 
 struct step bench_step(const struct bench *bench);
+// In place of the instruction, these call the core's enter_handler and pending_interrupt.
+struct step bench_enter_handler(const struct bench *bench, unsigned exception, uint32_t address);
+struct step bench_ask_for_interrupt(const struct bench *bench);
 
 // Often a value at an edge of arithmetic.
 uint32_t random_value(GRand *random);
