@@ -11,6 +11,12 @@ static void link_only(struct cpu *cpu) {
     cpu_write(cpu, NIOS2_RA, cpu->pc + 4);
 }
 
+static void jump_and_copy(struct cpu *cpu) {
+    uint32_t target = cpu_read(cpu, source_slot(field_a(cpu->word)));
+    if (cpu_jump(cpu, target))
+        cpu_write(cpu, result_slot(field_c(cpu->word)), target);
+}
+
 // clang-format off
 #define LIKE(class, format, ...) {NULL, NIOS2_##class, FORMAT_##format, __VA_ARGS__}
 #define LIKE_NOP LIKE(OTHER, NONE, NO_EFFECT)
@@ -43,9 +49,9 @@ static const struct nios2_instruction rows[NIOS2_CODE_COUNT] = {
 
     [I_TYPE(0x02)] = LIKE(OTHER,         NONE,       HELPER(link_only)),
     [I_TYPE(0x3E)] = LIKE(BRANCH,        A_B_LABEL,  {.kind = OP_BRANCH_UNEQUAL}),
-    [R_TYPE(0x11)] = LIKE(INDIRECT_JUMP, A,          {.kind = OP_JUMP}),
-    [R_TYPE(0x15)] = LIKE(INDIRECT_JUMP, A,          {.kind = OP_JUMP}),
-    [R_TYPE(0x19)] = LIKE(INDIRECT_JUMP, A,          {.kind = OP_JUMP}),
+    [R_TYPE(0x11)] = LIKE(INDIRECT_JUMP, C_A,        HELPER(jump_and_copy)),
+    [R_TYPE(0x15)] = LIKE(INDIRECT_JUMP, C_A,        HELPER(jump_and_copy)),
+    [R_TYPE(0x19)] = LIKE(INDIRECT_JUMP, C_A,        HELPER(jump_and_copy)),
 
     // They enter the handler like a trap, but are not the system call that software means by one.
     [R_TYPE(0x2C)] = LIKE(RAISE,         NONE,       HELPER(nios2_raise_illegal)),
