@@ -21,7 +21,7 @@ static bool parse_writes(struct system *system, const char *text, struct output 
         !system_check_span(system, (struct span){address, 1}, error))
         return false;
     output->kind = OUTPUT_STREAM;
-    output->stream = system_add_stream(system, address);
+    output->stream = system_add_stream(system, STREAM_WRITES, address);
     return true;
 }
 

@@ -145,6 +145,31 @@ int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_
     return waits;
 }
 
+// False when no device has ports.
+static bool call_port(struct machine *machine, struct device_call *call) {
+    const GArray *devices = machine->system->board->devices;
+    for (unsigned i = 0; i < devices->len; i++) {
+        const struct device *device = &g_array_index(devices, struct device, i);
+        if (device->type->read_port) {
+            note_device_access(machine);
+            *call = device_call_to(machine, device);
+            return true;
+        }
+    }
+    return false;
+}
+
+uint32_t bus_read_port(struct machine *machine, enum cpu_port port) {
+    struct device_call call;
+    return call_port(machine, &call) ? call.device->type->read_port(&call, port) : 0;
+}
+
+void bus_write_port(struct machine *machine, enum cpu_port port, uint32_t value) {
+    struct device_call call;
+    if (call_port(machine, &call) && call.device->type->write_port)
+        call.device->type->write_port(&call, port, value);
+}
+
 // The device that takes all of an aligned access, or NULL.
 static const struct device *device_for(const struct map *map, uint32_t address, unsigned bytes,
                                        uint32_t *bits) {
@@ -166,13 +191,13 @@ bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes
     return true;
 }
 
-// With another stream, or a run that waits for its console, printing can do more.
+// With a stream of stores, or a run that waits for its console, printing can do more.
 bool bus_only_prints(const struct machine *machine, uint32_t address, unsigned bytes) {
     const struct system *system = machine->system;
     uint32_t bits;
     address &= system->board->address_mask;
     const struct device *device = device_for(&system->map, address, bytes, &bits);
-    return device && system->streams->len == 1 && !system->ends_by_clock && !system->last_words &&
+    return device && !system->watches_stores && !system->ends_by_clock && !system->last_words &&
            device->type->only_prints &&
            device->type->only_prints(device, register_offset(device, address), bits);
 }
@@ -206,6 +231,6 @@ int bus_store_plain(struct machine *machine, uint32_t address, unsigned bytes, u
         return store_pieces(machine, &access, value);
     if (!bus_only_prints(machine, address, bytes))
         return BUS_REFUSED;
-    stream_put(machine, STREAM_CONSOLE, (uint8_t)value);
+    stream_print(machine, (uint8_t)value);
     return 0;
 }

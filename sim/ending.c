@@ -8,7 +8,7 @@ enum { POLLING_STEPS = 2000, MOST_POLLED_ADDRESSES = 3 };
 const char *ending_name(enum run_end end) {
     static const char *const names[] = {
         [RUNNING] = "timeout",       [END_EXIT] = "exit",       [END_UNTIL] = "until",
-        [END_DETECTED] = "detected", [END_TIMEOUT] = "timeout", [END_EXCEPTION] = "exception",
+        [END_DETECTED] = "detected", [END_TIMEOUT] = "timeout", [END_EXCEPTION] = "exception", [END_MISMATCH] = "mismatch",
     };
     return names[end];
 }

@@ -12,11 +12,13 @@ static void flag_lines(struct machine *machine) {
         for (uint32_t line = area->first_place / LINE_WORDS; line <= last; line++)
             machine->lines[line] |= area->region.is_writable ? 0 : LINE_READ_ONLY;
     }
-    for (unsigned i = STREAM_CONSOLE + 1; i < system->streams->len; i++) {
-        uint32_t address = g_array_index(system->streams, struct stream, i).address;
-        uint32_t place = map_place(&system->map, address);
-        if (place != NO_PLACE)
+    for (unsigned i = 0; i < system->streams->len; i++) {
+        const struct stream *stream = &g_array_index(system->streams, struct stream, i);
+        uint32_t place = map_place(&system->map, stream->address);
+        if (stream->kind == STREAM_WRITES && place != NO_PLACE)
             machine->lines[place / LINE_WORDS] |= LINE_WATCHED;
+        for (uint32_t line = 0; stream->kind == STREAM_BUS && line < system->map.place_count / LINE_WORDS; line++)
+            machine->lines[line] |= LINE_WATCHED;
     }
 }
 

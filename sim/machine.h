@@ -19,7 +19,8 @@ enum line_flag {
     LINE_DECODED = 1 << 2,
     LINE_READ_ONLY = 1 << 3,
     LINE_WATCHED = 1 << 4,
-    LINE_NEEDS_STEP = LINE_READ_ONLY | LINE_WATCHED,
+    LINE_HELD = 1 << 5,
+    LINE_NEEDS_STEP = LINE_READ_ONLY | LINE_WATCHED | LINE_HELD,
 };
 
 // What is known of an exception, for messages. It is no part of the state.
@@ -45,10 +46,12 @@ struct machine {
     GByteArray *const *recorded; // Gets the bytes.
     GByteArray *const *expected; // Is compared with the bytes.
 
+    void *hook_context;
     // A bit for each kind of exception that goes to the program's handler; others end the run.
     uint32_t delivered;
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
 
+    uint32_t guarded_places[PIN_LIMIT]; // Those whose lines have LINE_HELD.
     struct crash crash;   // The exception that ended the run.
     struct crash handled; // The last that went to a handler.
 };

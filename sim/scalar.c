@@ -2,6 +2,7 @@
 
 #include "isa/semantics.h"
 #include "sim/bus.h"
+#include "sim/pins.h"
 
 // What the loop keeps in the host's registers. Every function that takes it is inlined.
 struct loop {
@@ -96,7 +97,7 @@ ALWAYS_INLINE bool store(struct loop *loop, const struct map *map, unsigned byte
 }
 
 // clang-format off
-#define DISPATCH() do { op = loop.op; goto *handlers[op->kind]; } while (0)
+#define DISPATCH() do { op = loop.op; goto *table[op->kind]; } while (0)
 #define SPEND(cycles) do {                                                    \
         loop.cycles_left -= (cycles);                                         \
         if (G_UNLIKELY(--loop.time_left == 0)) goto stop;                     \
@@ -132,6 +133,8 @@ void scalar_run(struct machine *machine, struct limit limit) {
         HANDLER(COUNT_DOWN) HANDLER(JUMP) HANDLER(COMPUTE) HANDLER(UNDECODED)
         [OP_HELPER] = &&stop,
     };
+    static const void *const holding[OP_KIND_COUNT] = {[0 ... OP_KIND_COUNT - 1] = &&hold};
+    const void *const *table = machine->system->pins.count && pins_guard(machine) ? holding : handlers;
     struct state *state = machine->state;
     const struct map map = machine->system->map;
     uint32_t *const r = machine->words;
@@ -174,7 +177,12 @@ COMPUTE: {
 UNDECODED:
     OR_STOP(machine_decode(machine, (uint32_t)(op - machine->ops)));
     DISPATCH();
+hold:
+    pins_hold(machine);
+    goto *handlers[op->kind];
 stop:
+    if (table == holding)
+        pins_hold(machine);
     r[REG_DISCARD] = 0;
     state->pc = current_pc(&loop) & machine->system->core->pc_mask;
     state->time += (uint64_t)(time - loop.time_left);

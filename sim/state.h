@@ -18,6 +18,7 @@ enum run_end {
     END_UNTIL,     // What --until names.
     END_DETECTED,  // Code that --detected names.
     END_TIMEOUT,   // Code that --timeout names.
+    END_MISMATCH,  // A store differs from the expected one.
     END_EXCEPTION, // One that no handler of the program takes.
 };
 

@@ -2,6 +2,7 @@
 #include "sim/bus.h"
 #include "sim/devices/device.h"
 #include "sim/exceptions.h"
+#include "sim/pins.h"
 #include "sim/scalar.h"
 #include "sim/stream.h"
 
@@ -32,7 +33,15 @@ static bool store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t va
            tell_watcher(cpu, ACCESS_WRITE, address, bytes, value);
 }
 
-static const struct cpu_bus bus = {load, store};
+static uint32_t read_port(struct cpu *cpu, enum cpu_port port) {
+    return bus_read_port(((struct stepper *)cpu)->machine, port);
+}
+
+static void write_port(struct cpu *cpu, enum cpu_port port, uint32_t value) {
+    bus_write_port(((struct stepper *)cpu)->machine, port, value);
+}
+
+static const struct cpu_bus bus = {load, store, read_port, write_port};
 
 static void apply_patches(struct machine *machine) {
     const GArray *patches = machine->system->late_patches;
@@ -72,6 +81,9 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
     case ACTION_SET:
         apply_patches(machine);
         break;
+    case ACTION_HOOK:
+        trigger->hook->call(trigger->hook, machine);
+        break;
     }
 }
 
@@ -84,7 +96,8 @@ static void arrive(struct machine *machine, uint32_t place) {
         uint32_t wanted = MAX(trigger->when.visit, 1);
         bool is_here = trigger->when.visit ? trigger->code_place == place
                                            : limit_reached(trigger->when.limit, machine->state);
-        if (is_here && *visits < wanted && ++*visits == wanted)
+        bool is_repeated = trigger->hook && trigger->hook->is_repeated;
+        if (is_here && (is_repeated || (*visits < wanted && ++*visits == wanted)))
             fire(machine, trigger);
     }
 }
@@ -129,6 +142,21 @@ static uint32_t place_of_pc(const struct machine *machine) {
     return map_place(map, map_resolve(map, machine->state->pc));
 }
 
+static void hold_pins(struct machine *machine) {
+    if (machine->system->pins.count)
+        pins_hold(machine);
+}
+
+// Does all that comes before the next instruction, and gives its place.
+static uint32_t prepare(struct machine *machine) {
+    if (machine->system->pins.count)
+        pins_advance(machine);
+    uint32_t place = place_of_pc(machine);
+    arrive(machine, place);
+    hold_pins(machine);
+    return place;
+}
+
 void machine_settle(struct machine *machine) {
     const struct state *state = machine->state;
     if (state->cycles >= state->next_event)
@@ -137,12 +165,12 @@ void machine_settle(struct machine *machine) {
         return;
     struct stepper stepper = stepper_for(machine);
     interrupt_take(machine, &stepper.cpu);
+    hold_pins(machine);
 }
 
 void machine_step(struct machine *machine) {
     struct state *state = machine->state;
-    uint32_t place = place_of_pc(machine);
-    arrive(machine, place);
+    uint32_t place = prepare(machine);
     if (state->end != RUNNING)
         return;
     struct stepper stepper = stepper_for(machine);
@@ -151,10 +179,11 @@ void machine_step(struct machine *machine) {
     bool goes_on = cpu->exception == EXCEPTION_NONE || exception_raise(machine, cpu);
     state->time++;
     state->cycles += cpu->cycles;
-    if (!goes_on)
-        return;
-    state->pc = cpu->next_pc;
-    machine_settle(machine);
+    if (goes_on)
+        state->pc = cpu->next_pc;
+    hold_pins(machine);
+    if (goes_on)
+        machine_settle(machine);
 }
 
 struct limit machine_unattended(const struct machine *machine, struct limit limit) {
@@ -165,7 +194,7 @@ struct limit machine_unattended(const struct machine *machine, struct limit limi
             limit = limit_earlier(limit, trigger->when.limit);
     }
     limit.cycles = interrupt_waiting(machine) ? 0 : MIN(limit.cycles, machine->state->next_event);
-    return limit;
+    return machine->system->pins.count ? pins_next(machine, limit) : limit;
 }
 
 static bool may_go_on(const struct machine *machine, struct limit limit) {
@@ -187,5 +216,5 @@ void machine_run(struct machine *machine, struct limit limit) {
 void machine_finish(struct machine *machine, struct limit limit) {
     machine_run(machine, limit);
     if (machine->state->end == RUNNING)
-        arrive(machine, place_of_pc(machine));
+        prepare(machine);
 }

@@ -1,8 +1,11 @@
 #include "sim/stream.h"
 
+static const struct stream *stream_of(const struct machine *machine, unsigned stream) {
+    return &g_array_index(machine->system->streams, struct stream, stream);
+}
+
 static struct stream_state *state_of(const struct machine *machine, unsigned stream) {
-    return state_part(machine->state,
-                      g_array_index(machine->system->streams, struct stream, stream).state_place);
+    return state_part(machine->state, stream_of(machine, stream)->state_place);
 }
 
 static bool is_behind(const struct machine *machine, unsigned stream) {
@@ -32,6 +35,8 @@ static void compare(struct machine *machine, unsigned stream, uint8_t byte) {
         state->matched++;
     else
         *state = (struct stream_state){.differs = true}; // All wrong streams are one state.
+    if (state->differs && stream_of(machine, stream)->kind == STREAM_BUS)
+        machine_end(machine, END_MISMATCH, 0);
     if (machine->state->flags & STATE_OVERTIME)
         streams_end_if_caught_up(machine);
 }
@@ -44,23 +49,51 @@ static void listen_for_last_words(struct machine *machine, uint8_t byte) {
         machine_end(machine, END_UNTIL, 0);
 }
 
-void stream_put(struct machine *machine, unsigned stream, uint8_t byte) {
-    if (stream == STREAM_CONSOLE && machine->system->last_words)
-        listen_for_last_words(machine, byte);
+static void send(struct machine *machine, unsigned stream, uint8_t byte) {
     if (machine->recorded && machine->recorded[stream])
         g_byte_array_append(machine->recorded[stream], &byte, 1);
     if (machine->expected && machine->expected[stream])
         compare(machine, stream, byte);
 }
 
+// The closing mark is sent too, as its bytes come before they are known for a mark.
+static void follow_cut(struct machine *machine, uint8_t byte) {
+    const struct cut *cut = &machine->system->cut;
+    struct cut_state *state = state_part(machine->state, cut->state_place);
+    if (state->is_in_mark_line) {
+        state->is_in_mark_line = byte != '\n';
+        return;
+    }
+    const struct phrase *mark = cut->marks[state->marks_seen % 2];
+    if (state->marks_seen % 2)
+        send(machine, cut->stream, byte);
+    state->matched = phrase_advance(mark, state->matched, byte);
+    if (state->matched == mark->length)
+        *state = (struct cut_state){.marks_seen = state->marks_seen + 1, .is_in_mark_line = byte != '\n'};
+}
+
+void stream_print(struct machine *machine, uint8_t byte) {
+    if (machine->system->last_words)
+        listen_for_last_words(machine, byte);
+    if (machine->system->cut.stream)
+        follow_cut(machine, byte);
+    send(machine, STREAM_CONSOLE, byte);
+}
+
+static void send_number(struct machine *machine, unsigned stream, uint32_t value, unsigned bytes) {
+    for (unsigned i = 0; i < bytes; i++)
+        send(machine, stream, (uint8_t)(value >> 8 * (machine->system->map.byte_swap ? bytes - 1 - i : i)));
+}
+
 void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
-    const struct system *system = machine->system;
-    for (unsigned stream = STREAM_CONSOLE + 1; stream < system->streams->len; stream++) {
-        if (g_array_index(system->streams, struct stream, stream).address - address >= bytes)
-            continue;
-        for (unsigned i = 0; i < bytes; i++)
-            stream_put(machine, stream,
-                       (uint8_t)(value >> 8 * (system->map.byte_swap ? bytes - 1 - i : i)));
+    for (unsigned number = 0; machine->system->watches_stores && number < machine->system->streams->len; number++) {
+        const struct stream *stream = stream_of(machine, number);
+        if (stream->kind == STREAM_BUS) {
+            send_number(machine, number, bytes, 1);
+            send_number(machine, number, address, sizeof address);
+        }
+        if (stream->kind == STREAM_BUS || (stream->kind == STREAM_WRITES && stream->address - address < bytes))
+            send_number(machine, number, value, bytes);
     }
 }
 

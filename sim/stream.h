@@ -7,7 +7,8 @@
 // Has the machine record its streams in the GByteArrays of a new list, which the caller frees.
 GPtrArray *streams_record(struct machine *machine);
 
-void stream_put(struct machine *machine, unsigned stream, uint8_t byte);
+// Sends a byte to the console.
+void stream_print(struct machine *machine, uint8_t byte);
 
 // Sends a stored value to the streams of the addresses that it covers.
 void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);

@@ -40,8 +40,16 @@ bool system_add_trigger(struct system *system, struct when when, enum action act
     return true;
 }
 
-unsigned system_add_stream(struct system *system, uint32_t address) {
-    struct stream stream = {address, system_reserve(system, sizeof(struct stream_state))};
+bool system_add_hook(struct system *system, struct when when, const struct hook *hook, GError **error) {
+    if (!system_add_trigger(system, when, ACTION_HOOK, error))
+        return false;
+    g_array_index(system->triggers, struct trigger, system->triggers->len - 1).hook = hook;
+    return true;
+}
+
+unsigned system_add_stream(struct system *system, enum stream_kind kind, uint32_t address) {
+    struct stream stream = {kind, address, system_reserve(system, sizeof(struct stream_state))};
+    system->watches_stores |= kind == STREAM_WRITES || kind == STREAM_BUS;
     g_array_append_val(system->streams, stream);
     return system->streams->len - 1;
 }
@@ -162,7 +170,7 @@ static bool build(struct system *system, const struct options *options, GError *
     system->core = system->board->core;
     system->delivers_exceptions = options_find(options, "deliver-exceptions") != NULL;
     reserve_devices(system);
-    system_add_stream(system, 0);
+    system_add_stream(system, STREAM_CONSOLE, 0);
     return image_load(system, error) && options_last(options, "input", read_input, system, error) &&
            prepare_host(system, options, error) && read_patches(system, options, error) &&
            options_each(options, "stub", read_stub, system, error) &&
@@ -202,5 +210,7 @@ void system_free(struct system *system) {
     g_array_unref(system->stubs);
     g_bytes_unref(system->input);
     phrase_free(system->last_words);
+    phrase_free(system->cut.marks[0]);
+    phrase_free(system->cut.marks[1]);
     g_free(system);
 }

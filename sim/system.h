@@ -19,23 +19,66 @@ enum action {
     ACTION_DETECTED,
     ACTION_CORRECTED,
     ACTION_TIMEOUT,
-    ACTION_SET
+    ACTION_SET,
+    ACTION_HOOK,
 };
 
-// Something that happens once in a run, before an instruction.
+struct machine;
+
+// Work of the layers above. It keeps what it needs in the machine's state.
+struct hook {
+    void (*call)(const struct hook *hook, struct machine *machine);
+    bool is_repeated; // At every visit, and not at one.
+};
+
+// Something that happens in a run, before an instruction.
 struct trigger {
     struct when when;
     enum action action;
     uint32_t code_place;   // Of the instruction, for a visit; else NO_PLACE.
     uint32_t visits_place; // Counts them, up to the one that fires it.
+    const struct hook *hook;
 };
 
-// Bytes that a run sends out: the console's, or the values stored at one address.
-enum { STREAM_CONSOLE = 0 };
+// Bytes that a run sends out.
+enum stream_kind {
+    STREAM_CONSOLE, // Also the number of that stream.
+    STREAM_CUT,     // The console's text between cut lines.
+    STREAM_WRITES,  // The values stored at one address.
+    STREAM_BUS,     // Every store. A difference ends the run.
+};
 
 struct stream {
+    enum stream_kind kind;
     uint32_t address;
     uint32_t state_place;
+};
+
+// The lines that open and close the part of the console that counts.
+struct cut {
+    struct phrase *marks[2];
+    unsigned stream; // 0 without --cut.
+    uint32_t state_place;
+};
+
+struct cut_state {
+    uint32_t marks_seen; // Odd inside.
+    uint32_t matched;    // Of the next mark.
+    uint32_t is_in_mark_line;
+};
+
+enum { PIN_LIMIT = 16 };
+#define PIN_ENDLESS UINT32_MAX
+
+enum pin_effect { PIN_FLIPS, PIN_SETS, PIN_CLEARS, PIN_SKIPS };
+
+// What the pins of sim/pins.h share.
+struct pin_rules {
+    unsigned count;
+    uint32_t place;
+    enum pin_effect effect;
+    uint64_t period; // From one strike to the next.
+    bool period_is_cycles, duration_is_cycles; // Or instructions.
 };
 
 struct stream_state {
@@ -68,6 +111,9 @@ struct system {
     bool delivers_exceptions;
     struct phrase *last_words; // Console text that ends the run, or NULL.
     uint32_t last_words_place; // How much of it has come.
+    struct cut cut;
+    bool watches_stores; // Some stream is of them.
+    struct pin_rules pins;
 };
 
 // Reads "program", --board, --until, --until-text, --set, --set-at, --stub, --input and
@@ -79,7 +125,8 @@ DEFINE_OWNED(system)
 // These are for before the first machine is made.
 bool system_add_trigger(struct system *system, struct when when, enum action action,
                         GError **error);
-unsigned system_add_stream(struct system *system, uint32_t address);
+bool system_add_hook(struct system *system, struct when when, const struct hook *hook, GError **error);
+unsigned system_add_stream(struct system *system, enum stream_kind kind, uint32_t address);
 // Gives the first of some zeroed places in the state.
 uint32_t system_reserve(struct system *system, size_t bytes);
 

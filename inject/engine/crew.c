@@ -9,7 +9,7 @@ struct crew {
     struct engine_settings settings;
     atomic_bool is_cancelled;
     pthread_t *threads;
-    unsigned jobs;
+    unsigned jobs, started;
 
     pthread_mutex_t source_lock;
     chunk_source *source;
@@ -67,12 +67,13 @@ struct crew *crew_start(const struct rig *rig, const struct engine_settings *set
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .finished = g_ptr_array_new_with_free_func((GDestroyNotify)chunk_free),
+        .jobs = jobs,
         .working = jobs,
     };
     crew->settings.is_cancelled = &crew->is_cancelled;
-    while (crew->jobs < jobs && pthread_create(&crew->threads[crew->jobs], NULL, work, crew) == 0)
-        crew->jobs++;
-    if (crew->jobs == jobs)
+    while (crew->started < jobs && pthread_create(&crew->threads[crew->started], NULL, work, crew) == 0)
+        crew->started++;
+    if (crew->started == jobs)
         return crew;
     error_set(error, ERROR_JOB_FAILED, "cannot start %u threads; give fewer --jobs", jobs);
     crew_free(crew);
@@ -86,7 +87,7 @@ void crew_free(struct crew *crew) {
     crew->is_cancelled = true;
     pthread_cond_broadcast(&crew->changed);
     pthread_mutex_unlock(&crew->lock);
-    for (unsigned i = 0; i < crew->jobs; i++)
+    for (unsigned i = 0; i < crew->started; i++)
         pthread_join(crew->threads[i], NULL);
     g_ptr_array_unref(crew->finished);
     g_free(crew->threads);

@@ -11,7 +11,7 @@ struct device_call device_call_to(struct machine *machine, const struct device *
 }
 
 void device_print(const struct device_call *call, uint8_t byte) {
-    stream_put(call->machine, STREAM_CONSOLE, byte);
+    stream_print(call->machine, byte);
 }
 
 const uint8_t *device_input(const struct device_call *call, size_t *size) {

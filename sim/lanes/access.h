@@ -92,7 +92,7 @@ static bool transfer_with_device(struct lanes *lanes, struct transfer *transfer,
     uint32_t value;
     if (transfer->is_store && bus_only_prints(lanes->machine, address, transfer->bytes)) {
         FOR_EACH_LANE (lane, set)
-            stream_put(lane_machine(lanes, lane), STREAM_CONSOLE,
+            stream_print(lane_machine(lanes, lane),
                        (uint8_t)transfer->data->lane[lane]);
         return true;
     }
