@@ -1,74 +1,119 @@
 #include "tests/oracle/differences.h"
 
+enum { CMPLI = 10, CMPI = 11, SC = 17 };
+enum { LWZ = 32, STWU = 37, STBU = 39, STHU = 45, LMW = 46, STMW = 47, LFS = 48, STFDU = 55 };
+enum { SINGLE_ARITHMETIC = 59, DOUBLE_ARITHMETIC = 63 };
+enum { COMPARE_RESERVED_AND_L = 3 << 21, PLAIN_SC = SC << 26 | 2 };
+
 // The instruction at which a peer stands.
 struct instruction {
     struct peer *peer;
     uint32_t word;
-    unsigned opcode, extended, rd, ra;
+    unsigned opcode, rd, ra;
 };
 
 static struct instruction instruction_at(struct peer *peer) {
     uint32_t word = peer_word(peer, peer->state.pc);
-    return (struct instruction){peer, word, .opcode = word >> 26, .extended = word >> 1 & 0x3FF,
-                                .rd = word >> 21 & 31, .ra = word >> 16 & 31};
+    return (struct instruction){peer, word, .opcode = word >> 26, .rd = word >> 21 & 31,
+                                .ra = word >> 16 & 31};
 }
 
-enum { LWZ = 32, STHU = 45, LMW = 46, STMW = 47, LFS = 48, STFDU = 55 };
-enum { SINGLE_ARITHMETIC = 59, DOUBLE_ARITHMETIC = 63 };
-
-static bool is_floating_point(struct instruction at) {
-    return (at.opcode >= LFS && at.opcode <= STFDU) || at.opcode == SINGLE_ARITHMETIC ||
-           at.opcode == DOUBLE_ARITHMETIC;
+static int gpr(unsigned number) {
+    return UC_PPC_REG_0 + (int)number;
 }
 
-static bool is_misaligned_multiple(struct instruction at) {
-    uint32_t base = at.ra ? peer_register(at.peer, UC_PPC_REG_0 + (int)at.ra) : 0;
-    return (at.opcode == LMW || at.opcode == STMW) && (base + at.word) % 4 != 0;
+static uint32_t displacement(struct instruction at) {
+    return (uint32_t)(int16_t)at.word;
 }
 
-struct difference {
+static bool has_float_form(struct instruction at) {
+    // fdiv, fsub, fadd, fmul and the four multiply-adds, in both precisions.
+    static const unsigned arithmetic[] = {18, 20, 21, 25, 28, 29, 30, 31};
+    // Compares, conversions, moves and the status register.
+    static const unsigned others[] = {0,   32, 12, 14, 15,  40,  72, 136,
+                                      264, 38, 64, 70, 134, 583, 711};
+    for (size_t i = 0; i < G_N_ELEMENTS(arithmetic); i++)
+        if ((at.word >> 1 & 31) == arithmetic[i])
+            return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        if (at.opcode == DOUBLE_ARITHMETIC && (at.word >> 1 & 0x3FF) == others[i])
+            return true;
+    return false;
+}
+
+// Each of these does nothing and gives false unless it applies.
+
+static bool refuse_floating_point(struct instruction at) {
+    bool computes = at.opcode == SINGLE_ARITHMETIC || at.opcode == DOUBLE_ARITHMETIC;
+    if (!computes && (at.opcode < LFS || at.opcode > STFDU))
+        return false;
+    peer_raise(at.peer, computes && !has_float_form(at) ? "illegal instruction"
+                                                        : "unsupported floating-point instruction");
+    return true;
+}
+
+static bool refuse_misaligned_multiple(struct instruction at) {
+    if (at.opcode != LMW && at.opcode != STMW)
+        return false;
+    uint32_t base = at.ra ? peer_register(at.peer, gpr(at.ra)) : 0;
+    if ((base + displacement(at)) % 4 == 0)
+        return false;
+    peer_raise(at.peer, "alignment");
+    return true;
+}
+
+static bool ignore_reserved_bits(struct instruction at) {
+    uint32_t plain = at.word;
+    if (at.opcode == CMPI || at.opcode == CMPLI)
+        plain &= ~(uint32_t)COMPARE_RESERVED_AND_L;
+    else if (at.opcode == SC)
+        plain = PLAIN_SC;
+    if (plain == at.word)
+        return false;
+    peer_step_as(at.peer, plain);
+    return true;
+}
+
+// The form without update does the access, through a borrowed register.
+static bool complete_invalid_update(struct instruction at) {
+    bool updates = at.opcode >= LWZ && at.opcode <= STHU && at.opcode % 2 == 1;
+    bool stores = at.opcode == STHU || (at.opcode >= STWU && at.opcode <= STBU);
+    if (!updates || (at.ra != 0 && (stores || at.ra != at.rd)))
+        return false;
+    uint32_t address = peer_register(at.peer, gpr(at.ra)) + displacement(at);
+    unsigned base = at.rd == 1 ? 2 : 1;
+    uint32_t borrowed = peer_register(at.peer, gpr(base));
+    peer_set_register(at.peer, gpr(base), address);
+    peer_step_as(at.peer, (at.opcode - 1) << 26 | at.rd << 21 | base << 16);
+    peer_set_register(at.peer, gpr(base), borrowed);
+    peer_set_register(at.peer, gpr(at.ra), address);
+    return true;
+}
+
+static const struct {
     const char *name;
-    bool (*applies)(struct instruction at);
-    const char *exception; // With which flipsim refuses the instruction.
+    bool (*step)(struct instruction at);
+} differences[] = {
+    {"floating point", refuse_floating_point},
+    {"misaligned multiple", refuse_misaligned_multiple},
+    {"reserved bits", ignore_reserved_bits},
+    {"invalid update form", complete_invalid_update},
 };
 
-static const struct difference refused_by_flipsim[] = {
-    {"floating point", is_floating_point, "unsupported floating-point instruction"},
-    {"misaligned lmw or stmw", is_misaligned_multiple, "alignment"},
-};
-
-static const struct difference refused_by_unicorn[] = {
-};
-
-static const char *refusal_by_unicorn(struct replay *replay, const struct experiment *experiment,
-                                      struct ending unicorn) {
-    bool flipsim_ended_sooner =
-        experiment->ending.latency > 0 && experiment->ending.latency < unicorn.latency;
-    if (g_strcmp0(unicorn.detail, "illegal instruction") != 0 || flipsim_ended_sooner)
-        return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(refused_by_unicorn); i++)
-        if (refused_by_unicorn[i].applies(instruction_at(replay->runner)))
-            return refused_by_unicorn[i].name;
+static const char *step(struct peer *peer) {
+    struct instruction at = instruction_at(peer);
+    for (size_t i = 0; i < G_N_ELEMENTS(differences); i++)
+        if (differences[i].step(at))
+            return differences[i].name;
+    peer_run(peer, peer->state.time + 1);
     return NULL;
 }
 
-// Unicorn must come to such an instruction at just the time of flipsim's exception.
-static const char *refusal_by_flipsim(struct replay *replay, const struct experiment *experiment) {
-    if (!g_str_equal(experiment->ending.outcome, "DHW"))
-        return NULL;
-    replay_start(replay, peer_locate(experiment->location), experiment->bit);
-    peer_run(replay->runner, experiment->time + experiment->ending.latency - 1);
-    if (replay->runner->stop != PEER_AT_LIMIT)
-        return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(refused_by_flipsim); i++)
-        if (g_strcmp0(experiment->ending.detail, refused_by_flipsim[i].exception) == 0 &&
-            refused_by_flipsim[i].applies(instruction_at(replay->runner)))
-            return refused_by_flipsim[i].name;
-    return NULL;
-}
-
-const char *difference_behind(struct replay *replay, const struct experiment *experiment,
-                              struct ending unicorn) {
-    const char *name = refusal_by_unicorn(replay, experiment, unicorn);
-    return name ? name : refusal_by_flipsim(replay, experiment);
+const char *differences_run(struct peer *peer, uint64_t limit) {
+    const char *first = NULL;
+    do {
+        const char *name = step(peer);
+        first = first ? first : name;
+    } while (peer->stop == PEER_AT_LIMIT && peer->state.time < limit);
+    return first;
 }

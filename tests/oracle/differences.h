@@ -1,13 +1,14 @@
-// The ways in which the MPC565 model is meant to differ from Unicorn's PowerPC 750. They show when
-// a fault sends the PC into data. docs/testing.md lists them.
+// Where the MPC565 model is meant to differ from Unicorn's PowerPC 750, as docs/testing.md lists.
+// It shows when a fault sends the PC into data.
+//
+// A difference excuses nothing. The peer is made to do what docs/mpc565.md says for that one
+// instruction and goes on, so the run must still end exactly as flipsim's did.
 #ifndef TESTS_ORACLE_DIFFERENCES_H
 #define TESTS_ORACLE_DIFFERENCES_H
 
-#include "tests/oracle/replay.h"
+#include "tests/oracle/peer.h"
 
-// Names the difference between the cores that made the replay's last run, which gave `unicorn`,
-// end otherwise than the experiment. NULL when there is none.
-const char *difference_behind(struct replay *replay, const struct experiment *experiment,
-                              struct ending unicorn);
+// Like peer_run, but much slower. Names the first difference that it met, or gives NULL.
+const char *differences_run(struct peer *peer, uint64_t limit);
 
 #endif

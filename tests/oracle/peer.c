@@ -58,6 +58,14 @@ static void take_exception(uc_engine *engine G_GNUC_UNUSED, uint32_t number, voi
     stop(context, PEER_EXCEPTION, exception_name(number));
 }
 
+// Unicorn's own error comes an instruction late after `lmw`, `stmw` and the strings.
+static bool refuse_access(uc_engine *engine G_GNUC_UNUSED, uc_mem_type type G_GNUC_UNUSED,
+                          uint64_t address G_GNUC_UNUSED, int size G_GNUC_UNUSED,
+                          int64_t value G_GNUC_UNUSED, void *context) {
+    stop(context, PEER_EXCEPTION, "machine check");
+    return false;
+}
+
 // The control word of the port at that offset in the page. Elsewhere the run ends, with NULL.
 static uint8_t *reach_sci(struct peer *peer, uint64_t offset) {
     uint64_t base = offset - offset % SCI_SIZE;
@@ -93,7 +101,7 @@ static void store_device(uc_engine *engine G_GNUC_UNUSED, uint64_t offset, unsig
     }
 }
 
-static void set_register(struct peer *peer, int name, uint32_t value) {
+void peer_set_register(struct peer *peer, int name, uint32_t value) {
     require(uc_reg_write(peer->engine, name, &value));
 }
 
@@ -119,7 +127,7 @@ static void build_board(struct peer *peer, const struct guest *guest) {
         struct guest_segment segment = g_array_index(guest->segments, struct guest_segment, i);
         require(uc_mem_write(engine, segment.address, segment.bytes, segment.size));
     }
-    set_register(peer, UC_PPC_REG_MSR, MSR_FP | MSR_ME);
+    peer_set_register(peer, UC_PPC_REG_MSR, MSR_FP | MSR_ME);
 }
 
 struct peer *peer_new(const struct guest *guest, enum peer_counting counting) {
@@ -138,6 +146,8 @@ struct peer *peer_new(const struct guest *guest, enum peer_counting counting) {
     int counted = counting == PEER_COUNTS_BLOCKS ? UC_HOOK_BLOCK : UC_HOOK_CODE;
     require(uc_hook_add(peer->engine, &hook, counted, count, peer, 1, 0));
     require(uc_hook_add(peer->engine, &hook, UC_HOOK_INTR, take_exception, peer, 1, 0));
+    int refused = UC_HOOK_MEM_READ_INVALID | UC_HOOK_MEM_WRITE_INVALID;
+    require(uc_hook_add(peer->engine, &hook, refused, refuse_access, peer, 1, 0));
     return peer;
 }
 
@@ -167,9 +177,6 @@ void peer_run(struct peer *peer, uint64_t limit) {
         return;
     if (error == UC_ERR_FETCH_UNMAPPED || error == UC_ERR_FETCH_PROT)
         fail_fetch(peer);
-    else if (error == UC_ERR_READ_UNMAPPED || error == UC_ERR_WRITE_UNMAPPED ||
-             error == UC_ERR_WRITE_PROT)
-        stop(peer, PEER_EXCEPTION, "machine check");
     else
         errx(EXIT_FAILURE, "Unicorn stopped at 0x%08x: %s", peer->state.pc, uc_strerror(error));
 }
@@ -177,9 +184,30 @@ void peer_run(struct peer *peer, uint64_t limit) {
 // Unicorn does not notice when the host changes code that it has translated.
 static void forget_code_in_ram(struct peer *peer) {
     if (peer->has_run_ram)
-        require(uc_ctl_remove_cache(peer->engine, (uint64_t)RAM_BASE,
-                                    (uint64_t)RAM_BASE + RAM_SIZE));
+        require(
+            uc_ctl_remove_cache(peer->engine, (uint64_t)RAM_BASE, (uint64_t)RAM_BASE + RAM_SIZE));
     peer->has_run_ram = false;
+}
+
+static void replace_code(struct peer *peer, uint32_t address, uint32_t word) {
+    uint32_t bytes = GUINT32_TO_BE(word);
+    require(uc_mem_write(peer->engine, address, &bytes, sizeof bytes));
+    require(uc_ctl_remove_cache(peer->engine, (uint64_t)address, (uint64_t)address + sizeof bytes));
+}
+
+void peer_step_as(struct peer *peer, uint32_t word) {
+    uint32_t address = peer->state.pc;
+    uint32_t own = peer_word(peer, address);
+    replace_code(peer, address, word);
+    peer_run(peer, peer->state.time + 1);
+    if (peer_word(peer, address) == word) // Unless it has overwritten itself.
+        replace_code(peer, address, own);
+}
+
+void peer_raise(struct peer *peer, const char *exception) {
+    peer->state.time++;
+    peer->stop = PEER_EXCEPTION;
+    peer->exception = exception;
 }
 
 void peer_save(struct peer *peer) {
@@ -205,11 +233,11 @@ static uint32_t execute_on_r0(struct peer *peer, uint32_t word, uint32_t r0) {
     forget_code_in_ram(peer);
     memcpy(borrowed, peer->ram, sizeof code);
     memcpy(peer->ram, code, sizeof code);
-    set_register(peer, UC_PPC_REG_0, r0);
+    peer_set_register(peer, UC_PPC_REG_0, r0);
     peer->state.pc = RAM_BASE;
     peer_run(peer, UINT64_MAX);
     uint32_t result = peer_register(peer, UC_PPC_REG_0);
-    set_register(peer, UC_PPC_REG_0, own_r0);
+    peer_set_register(peer, UC_PPC_REG_0, own_r0);
     memcpy(peer->ram, borrowed, sizeof code);
     forget_code_in_ram(peer);
     *peer = before;
@@ -252,7 +280,7 @@ void peer_flip(struct peer *peer, struct peer_location location, unsigned bit) {
     else if (location.name == UC_PPC_REG_XER)
         execute_on_r0(peer, MTXER_R0, read_xer(peer) ^ mask);
     else
-        set_register(peer, location.name, peer_register(peer, location.name) ^ mask);
+        peer_set_register(peer, location.name, peer_register(peer, location.name) ^ mask);
 }
 
 static bool share(struct peer *peer, struct peer *other, int name) {

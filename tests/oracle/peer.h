@@ -17,7 +17,8 @@
 
 enum peer_counting {
     PEER_COUNTS_INSTRUCTIONS,
-    // Faster. It may pass a limit by the rest of a block, and dates an exception at the block's end.
+    // Faster. It may pass a limit by the rest of a block, and dates an exception at the block's
+    // end.
     PEER_COUNTS_BLOCKS,
 };
 
@@ -53,6 +54,9 @@ void peer_free(struct peer *peer);
 
 // Runs until `_exit`, an exception, or the time `limit`.
 void peer_run(struct peer *peer, uint64_t limit);
+// In place of the next instruction, these execute another word or raise an exception.
+void peer_step_as(struct peer *peer, uint32_t word);
+void peer_raise(struct peer *peer, const char *exception);
 
 void peer_save(struct peer *peer);
 void peer_restore(struct peer *peer, const struct peer *saved);
@@ -62,6 +66,7 @@ struct peer_location peer_locate(const char *text);
 void peer_flip(struct peer *peer, struct peer_location location, unsigned bit);
 
 uint32_t peer_register(struct peer *peer, int name);
+void peer_set_register(struct peer *peer, int name, uint32_t value);
 // Zero where there is no memory.
 uint32_t peer_word(struct peer *peer, uint32_t address);
 // Whether all registers and RAM are equal.

@@ -42,7 +42,7 @@ void replay_start(struct replay *replay, struct peer_location location, unsigned
     peer_flip(replay->runner, location, bit);
 }
 
-static struct ending classify(const struct replay *replay) {
+struct ending replay_ending(const struct replay *replay) {
     struct peer *runner = replay->runner;
     uint64_t latency = runner->state.time - replay->walker->state.time;
     if (runner->stop == PEER_EXCEPTION)
@@ -62,7 +62,7 @@ static struct ending classify(const struct replay *replay) {
 struct ending replay_run(struct replay *replay, struct peer_location location, unsigned bit) {
     replay_start(replay, location, bit);
     peer_run(replay->runner, replay->timeout);
-    return classify(replay);
+    return replay_ending(replay);
 }
 
 const char *replay_impact(struct replay *replay) {

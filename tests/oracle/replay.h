@@ -24,7 +24,9 @@ void replay_free(struct replay *replay);
 void replay_seek(struct replay *replay, uint64_t time);
 // Puts the runner at the checkpoint, with that bit flipped.
 void replay_start(struct replay *replay, struct peer_location location, unsigned bit);
-// Also runs to the end. The detail of NI is left open, as a campaign can do without it.
+// Of a runner that has stopped. The detail of NI is left open, as a campaign can do without it.
+struct ending replay_ending(const struct replay *replay);
+// Starts, and runs to the end.
 struct ending replay_run(struct replay *replay, struct peer_location location, unsigned bit);
 // The detail of the last run, if that was NI.
 const char *replay_impact(struct replay *replay);

@@ -1,0 +1,11 @@
+# Fault injection on Unicorn, which the benchmark uses too. It links no layer of flipsim.
+add_library(oracle STATIC campaign.c guest.c peer.c replay.c)
+target_compile_definitions(oracle PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" FLIPSIM="$<TARGET_FILE:flipsim>")
+target_link_libraries(oracle PUBLIC
+    PkgConfig::glib-2.0 PkgConfig::unicorn PkgConfig::libelf PkgConfig::sqlite3)
+
+add_executable(test_oracle ../unit/runner.c agreement.c differences.c)
+target_link_libraries(test_oracle oracle PkgConfig::check)
+add_dependencies(test_oracle flipsim)
+add_test(NAME oracle COMMAND test_oracle)
