@@ -133,7 +133,7 @@ END
         skip "only Debian 12's compiler gives the same bytes"
     cp -r "$WORKLOADS" elsewhere
     rm elsewhere/mpc565/*.elf
-    elsewhere/build
+    elsewhere/build mpc565
     diff -r "$WORKLOADS/mpc565" elsewhere/mpc565
 }
 

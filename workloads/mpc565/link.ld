@@ -8,6 +8,7 @@ ENTRY(_start)
 MEMORY
 {
     /* The first 8 KB of flash belong to the exception vectors. */
+    vectors    : ORIGIN = 0x000000, LENGTH = 8K
     flash (rx) : ORIGIN = 0x002000, LENGTH = 1M - 8K
     ram (rw)   : ORIGIN = 0x3F7000, LENGTH = 36K
 }
@@ -16,6 +17,7 @@ __stack_top = ORIGIN(ram) + LENGTH(ram);
 
 SECTIONS
 {
+    .vectors : { KEEP(*(.vectors)) } > vectors
     .text : { *(.text._start) *(.text .text.*) *(.glink) } > flash
     .rodata : { *(.rodata .rodata.*) } > flash
     .sdata2 : { PROVIDE(_SDA2_BASE_ = . + 0x8000); *(.sdata2 .sdata2.* .sbss2 .sbss2.*) } > flash
@@ -31,6 +33,7 @@ SECTIONS
     /* start.S clears these two a word at a time. */
     .sbss : ALIGN(4) { __bss_start = .; *(.sbss .sbss.* .scommon) } > ram
     .bss : { *(.bss .bss.* COMMON) . = ALIGN(4); __bss_end = .; } > ram
+    .noinit (NOLOAD) : { *(.noinit .noinit.*) } > ram
 
     .init_array : { KEEP(*(.preinit_array .init_array .init_array.* .ctors .ctors.*)) } > flash
 
@@ -38,4 +41,5 @@ SECTIONS
 }
 
 ASSERT(SIZEOF(.init_array) == 0, "start.S runs no constructors: call them from main")
-ASSERT(__stack_top - __bss_end >= 1K, "the variables leave less than 1 KB of RAM for the stack")
+ASSERT(__stack_top - __bss_end - SIZEOF(.noinit) >= 1K,
+       "the variables leave less than 1 KB of RAM for the stack")
