@@ -79,7 +79,7 @@ struct arch {
     struct op (*decode)(const struct core *core, const uint32_t words[DECODE_WINDOW]);
     // Goes to the program's handler for `cpu->exception`, which the instruction at `cpu->pc` raised
     // or, for an interrupt, is about to run. It sets `cpu->next_pc` and adds to `cpu->cycles`.
-    // False when the core would stop instead.
+    // False when the core would stop instead; it may then change `cpu->exception` to say why.
     bool (*enter_handler)(struct cpu *cpu);
     // The interrupt that the core takes now, or EXCEPTION_NONE. It writes nothing, and is asked only
     // while some bit of REG_INTERRUPT_LINES is set. Only helpers may change its answer.

@@ -21,11 +21,22 @@ struct watcher {
                      unsigned bytes, uint32_t value);
 };
 
+// Registers that instructions name, but that count time and so are kept by a device.
+enum cpu_port {
+    PORT_TIME_LOW,
+    PORT_TIME_HIGH,
+    PORT_DECREMENTER,
+    PORT_ACKNOWLEDGE, // Is written the interrupt line whose request the core takes.
+};
+
 // Transfers of 1, 2 or 4 bytes at any address, as numbers in the core's byte order. False is a
 // bus error. They add the memory's wait states to `cpu->cycles`.
 struct cpu_bus {
     bool (*load)(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t *value);
     bool (*store)(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t value);
+    // Optional.
+    uint32_t (*read_port)(struct cpu *cpu, enum cpu_port port);
+    void (*write_port)(struct cpu *cpu, enum cpu_port port, uint32_t value);
 };
 
 struct cpu {
@@ -70,6 +81,16 @@ static inline uint32_t cpu_read(struct cpu *cpu, unsigned slot) {
 
 static inline void cpu_write(struct cpu *cpu, unsigned slot, uint32_t value) {
     cpu_write_bits(cpu, slot, UINT32_MAX, value);
+}
+
+// A port that nothing answers reads as zero.
+static inline uint32_t cpu_read_port(struct cpu *cpu, enum cpu_port port) {
+    return cpu->bus->read_port ? cpu->bus->read_port(cpu, port) : 0;
+}
+
+static inline void cpu_write_port(struct cpu *cpu, enum cpu_port port, uint32_t value) {
+    if (cpu->bus->write_port)
+        cpu->bus->write_port(cpu, port, value);
 }
 
 // The whole condition field that holds the one bit `bit`: a field is read as a unit.

@@ -45,22 +45,10 @@ static uint32_t register_offset(const struct device *device, uint32_t address) {
     return (address - device->base) & ~3U;
 }
 
-// The last that has begun by that cycle, or NULL.
-static const struct forced_value *find_forced(const struct board *board, uint32_t address,
-                                              uint64_t cycle) {
-    for (unsigned i = board->forced_values->len; i-- > 0;) {
-        const struct forced_value *forced =
-            &g_array_index(board->forced_values, struct forced_value, i);
-        if (forced->address == (address & ~3U) && forced->cycle <= cycle)
-            return forced;
-    }
-    return NULL;
-}
-
 static uint32_t read_device(struct machine *machine, const struct device *device, uint32_t address,
                             unsigned bytes) {
     struct device_call call = device_call_to(machine, device);
-    const struct forced_value *forced = find_forced(machine->system->board, address, call.now);
+    const struct forced_value *forced = board_forced_value(machine->system->board, address, call.now);
     unsigned shift = map_shift(&machine->system->map, address, bytes);
     uint32_t bits = low_bytes(bytes) << shift;
     uint32_t value =
@@ -184,8 +172,9 @@ bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes
     address &= machine->system->board->address_mask;
     const struct device *device = device_for(&machine->system->map, address, bytes, &bits);
     if (!device || !device->type->is_constant ||
+        (device->type->input_ends_constancy && g_bytes_get_size(machine->system->input)) ||
         !device->type->is_constant(device, register_offset(device, address), bits) ||
-        find_forced(machine->system->board, address, NEVER))
+        board_forced_value(machine->system->board, address, NEVER))
         return false;
     *value = read_device(machine, device, address, bytes);
     return true;

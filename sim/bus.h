@@ -10,6 +10,10 @@ enum { BUS_REFUSED = -1 };
 int bus_load(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
 int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
 
+// These go to the first device that has ports.
+uint32_t bus_read_port(struct machine *machine, enum cpu_port port);
+void bus_write_port(struct machine *machine, enum cpu_port port, uint32_t value);
+
 // For the interpreters. These apply the core's alignment rule, and also refuse whatever needs
 // machine_step: all but plain memory and the two kinds of access below.
 int bus_load_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);

@@ -40,6 +40,7 @@ bool exception_raise(struct machine *machine, struct cpu *cpu) {
             machine->handled = crash;
         return true;
     }
+    crash.exception = cpu->exception; // A core that stops may give its own reason.
     machine->crash = crash;
     machine_end(machine, END_EXCEPTION, cpu->exception);
     return false;

@@ -4,6 +4,7 @@
 
 #include "isa/cpu.h"
 #include "isa/ppc/fields.h"
+#include "isa/ppc/ppc.h"
 
 static inline uint32_t base_address(struct cpu *cpu) {
     return cpu_read(cpu, field_ra_or_zero(cpu->word));
@@ -19,11 +20,16 @@ static inline uint32_t indexed_address(struct cpu *cpu) {
 }
 
 // False: the alignment exception was raised.
-static inline bool require_word_aligned(struct cpu *cpu, uint32_t address) {
+static inline bool require_atomic_alignment(struct cpu *cpu, uint32_t address) {
     if (address % 4 == 0)
         return true;
     cpu_fault(cpu, FAULT_MISALIGNED_DATA, address);
     return false;
+}
+
+// The same for the accesses that Linux would complete itself.
+static inline bool require_word_aligned(struct cpu *cpu, uint32_t address) {
+    return ppc_core_of(cpu->core)->is_linux_process || require_atomic_alignment(cpu, address);
 }
 
 #endif

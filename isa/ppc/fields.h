@@ -34,6 +34,12 @@ FIELD(uint32_t, crbd, 6, 10)
 FIELD(uint32_t, crba, 11, 15)
 FIELD(uint32_t, crbb, 16, 20)
 FIELD(uint32_t, crm, 12, 19)
+FIELD(uint32_t, frd, 6, 10)
+FIELD(uint32_t, fra, 11, 15)
+FIELD(uint32_t, frb, 16, 20)
+FIELD(uint32_t, frc, 21, 25)
+FIELD(uint32_t, fm, 7, 14)
+FIELD(uint32_t, imm, 16, 19)
 
 #undef FIELD
 
@@ -56,6 +62,11 @@ static inline uint32_t field_bd(uint32_t word) {
 
 static inline uint32_t field_li(uint32_t word) {
     return sign_extended(word & WORD_BITS(6, 29), 0x2000000);
+}
+
+// The halves of the number are swapped in the word.
+static inline uint32_t field_spr(uint32_t word) {
+    return (uint32_t)field_rb(word) << 5 | field_ra(word);
 }
 
 // The manual's (rA|0).

@@ -36,7 +36,7 @@ static void store_word_reversed(struct cpu *cpu) {
 static void load_and_reserve(struct cpu *cpu) {
     uint32_t address = indexed_address(cpu);
     uint32_t value;
-    if (!require_word_aligned(cpu, address) || !cpu_load(cpu, address, 4, &value))
+    if (!require_atomic_alignment(cpu, address) || !cpu_load(cpu, address, 4, &value))
         return;
     cpu_write(cpu, field_rd(cpu->word), value);
     cpu_write(cpu, PPC_RESERVATION, 1);
@@ -45,7 +45,7 @@ static void load_and_reserve(struct cpu *cpu) {
 // The architecture lets a core ignore which address was reserved.
 static void store_conditional(struct cpu *cpu) {
     uint32_t address = indexed_address(cpu);
-    if (!require_word_aligned(cpu, address))
+    if (!require_atomic_alignment(cpu, address))
         return;
     bool reserved = cpu_read(cpu, PPC_RESERVATION);
     if (reserved && !cpu_store(cpu, address, 4, cpu_read(cpu, field_rs(cpu->word))))

@@ -14,10 +14,20 @@ struct ppc_core {
     // For the linux board: user mode, with the instructions that the kernel would emulate, and
     // the architecture's floating point without the MPC565's software assistance.
     bool is_linux_process;
-    // Where vector 0 is while MSR.IP is clear; the others follow at steps of 0x100. On the chip it
-    // is 0. Another address stands for a monitor that passes exceptions on to a table in RAM.
-    uint32_t vectors;
+    // Where vector 0 is while MSR.IP is clear, and the bytes from one vector to the next. The chip
+    // has 0 and 0x100. Others stand for boot code that passes exceptions on to a table in RAM.
+    uint32_t vectors, vector_spacing;
 };
+
+// Bits of REG_INTERRUPT_LINES. The core clears the latched ones through PORT_ACKNOWLEDGE.
+enum {
+    PPC_LINE_EXTERNAL = 1 << 0,
+    PPC_LINE_DECREMENTER = 1 << 28,  // Latched.
+    PPC_LINE_NON_MASKABLE = 1 << 29, // Latched.
+    PPC_LINE_RESET = 1 << 30,
+};
+
+enum { PPC_CACHE_BLOCK_BYTES = 32 }; // What dcbz clears in a Linux process.
 
 extern const struct arch ppc_arch;
 extern const struct ppc_core ppc_mpc565;

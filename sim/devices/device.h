@@ -6,6 +6,7 @@
 #ifndef SIM_DEVICES_DEVICE_H
 #define SIM_DEVICES_DEVICE_H
 
+#include "isa/cpu.h"
 #include "sim/load/board.h"
 
 struct machine;
@@ -30,9 +31,13 @@ struct device_type {
     // Optional. Adds to the signals of the devices before it. It is called before the first
     // instruction, after one that accessed a device, and after one that reached `next_event`.
     void (*signal)(const struct device_call *call, struct signals *signals);
+    // Optional: the registers that the core reaches without an address.
+    uint32_t (*read_port)(const struct device_call *call, enum cpu_port port);
+    void (*write_port)(const struct device_call *call, enum cpu_port port, uint32_t value);
     // These are optional, and let the interpreters go on without a careful step.
     // Whether those bits read the same in every state, and reading them does nothing.
     bool (*is_constant)(const struct device *device, uint32_t offset, uint32_t bits);
+    bool input_ends_constancy; // Nothing is constant in a run that has --input.
     // Whether a store to them does nothing but print its low byte, in every state.
     bool (*only_prints)(const struct device *device, uint32_t offset, uint32_t bits);
 };
@@ -43,6 +48,10 @@ struct device_call device_call_to(struct machine *machine, const struct device *
 void device_print(const struct device_call *call, uint8_t byte);
 // What --input holds. Each device that reads it keeps its own position.
 const uint8_t *device_input(const struct device_call *call, size_t *size);
+
+// The ticks of the device's own clock so far, and the core's first cycle at or after a tick.
+uint64_t device_ticks(const struct device_call *call);
+uint64_t device_cycle_of(const struct device_call *call, uint64_t tick);
 
 // Asks every device for its signals, and gives them to the core.
 void devices_signal(struct machine *machine);

@@ -53,7 +53,7 @@ typedef void action(struct cpu *cpu, const struct bench *bench, struct step *ste
 
 // `cpu` holds whatever the action takes beyond the bench.
 static struct step observe(const struct bench *bench, struct cpu cpu, action *act) {
-    static const struct cpu_bus bus = {load, store};
+    static const struct cpu_bus bus = {.load = load, .store = store};
     struct step step = {.state = bench->state};
     struct recorder recorder = {{.access = note_register}, bench, &step};
     cpu.core = bench->core;

@@ -1,0 +1,43 @@
+// The way of an interrupt request over the peripheral bus, from the serial ports to the USIU.
+#include "sim/devices/mpc565/modules.h"
+
+enum { ILDSCI = 0x1F000000, ILDSCI_SHIFT = 24, LEVELS_FROM_7 = 0x01FFFFFF };
+
+// Each of the two devices is one register, and its state is that word.
+static uint32_t load(const struct device_call *call, uint32_t offset G_GNUC_UNUSED, uint32_t bits) {
+    return *(const uint32_t *)call->state & bits;
+}
+
+static void store_level(const struct device_call *call, uint32_t offset G_GNUC_UNUSED,
+                        uint32_t bits, uint32_t value) {
+    uint32_t *level = call->state;
+    *level = merge_bits(*level, bits & ILDSCI, value);
+}
+
+static void signal_at_level(const struct device_call *call, struct signals *signals) {
+    const uint32_t *level = call->state;
+    if (signals->lines)
+        signals->lines = 0x80000000U >> (*level >> ILDSCI_SHIFT);
+}
+
+static void signal_to_usiu(const struct device_call *call, struct signals *signals) {
+    uint32_t *pending = call->state;
+    *pending = signals->lines;
+    signals->lines = sipend_of_levels(*pending >> 24 | ((*pending & LEVELS_FROM_7) != 0));
+}
+
+const struct device_type sci_level_device = {
+    .name = "sci level",
+    .state_size = sizeof(uint32_t),
+    .load = load,
+    .store = store_level,
+    .signal = signal_at_level,
+};
+
+const struct device_type uimb_device = {
+    .name = "uimb",
+    .state_size = sizeof(uint32_t),
+    .load = load,
+    .store = device_ignore_store,
+    .signal = signal_to_usiu,
+};

@@ -1,0 +1,153 @@
+// The registers of the system interface unit, and its interrupt controller. Those that are not
+// named here read as zero and ignore stores.
+#include "sim/devices/mpc565/usiu.h"
+
+enum {
+    SYPCR = 0x004,
+    SWSR = 0x00C, // The lower half. Other registers of 16 bits are the upper half of their word.
+    SIPEND = 0x010,
+    SIMASK = 0x014,
+    SIVEC = 0x01C,
+    TBSCR = 0x200,
+    PISCR = 0x240,
+    PITC = 0x244,
+    PITR = 0x248,
+    SCCR = 0x280,
+    PLPRCR = 0x284,
+};
+enum { TBSCR_WRITABLE = 0xFF0F, PISCR_WRITABLE = 0xFF07, LOWER_HALF = 0xFFFF };
+enum { PLPRCR_SPLS = 0x10000, PLPRCR_SPLSS = 0x8000 };
+enum { LEVEL_7 = 0x10000 };
+
+#define DECREMENTER_SIGN 0x80000000U
+
+// Brings the unit to the present. timers_release must follow.
+static struct usiu *hold(const struct device_call *call) {
+    watchdog_catch_up(call);
+    timers_hold(call);
+    return call->state;
+}
+
+static uint32_t upper(uint64_t half) {
+    return (uint32_t)half << 16;
+}
+
+static void write_upper(uint16_t *half, uint32_t writable, uint32_t bits, uint32_t value) {
+    *half = (uint16_t)merge_bits(*half, bits >> 16 & writable, value >> 16);
+}
+
+// With no request it names the last, level 7.
+static uint32_t interrupt_code(const struct usiu *usiu) {
+    return 4U * (uint32_t)__builtin_clz(upper(usiu->sipend & usiu->simask) | LEVEL_7);
+}
+
+static uint32_t read_register(const struct usiu *usiu, uint32_t offset) {
+    // clang-format off
+    switch (offset) {
+    case SYPCR:  return watchdog_read_control(usiu);
+    case SIPEND: return upper(usiu->sipend);
+    case SIMASK: return upper(usiu->simask);
+    case SIVEC:  return interrupt_code(usiu) << 24;
+    case TBSCR:  return upper(usiu->tbscr);
+    case PISCR:  return upper(usiu->piscr);
+    case PITC:   return upper(usiu->pitc);
+    case PITR:   return upper(usiu->pit_count);
+    case SCCR:   return usiu->sccr;
+    case PLPRCR: return usiu->plprcr | PLPRCR_SPLS; // The PLL is always locked.
+    default:     return 0;
+    }
+    // clang-format on
+}
+
+static uint32_t load(const struct device_call *call, uint32_t offset, uint32_t bits) {
+    uint32_t value = read_register(hold(call), offset);
+    timers_release(call);
+    return value & bits;
+}
+
+static void store(const struct device_call *call, uint32_t offset, uint32_t bits, uint32_t value) {
+    struct usiu *usiu = hold(call);
+    if (offset == SYPCR) {
+        watchdog_write_control(call, bits, value);
+    } else if (offset == SWSR && (bits & LOWER_HALF)) {
+        watchdog_service(call, value & LOWER_HALF);
+    } else if (offset == SIMASK) {
+        write_upper(&usiu->simask, UINT16_MAX, bits, value);
+    } else if (offset == TBSCR) {
+        write_upper(&usiu->tbscr, TBSCR_WRITABLE, bits, value);
+    } else if (offset == PISCR) {
+        write_upper(&usiu->piscr, PISCR_WRITABLE, bits, value);
+        write_upper(&usiu->piscr, PISCR_PS, value, 0); // Writing 1 clears it.
+    } else if (offset == PITC && bits > LOWER_HALF) {
+        write_upper(&usiu->pitc, UINT16_MAX, bits, value);
+        usiu->pit_count = usiu->pitc;
+    } else if (offset == SCCR) {
+        usiu->sccr = merge_bits(usiu->sccr, bits, value);
+    } else if (offset == PLPRCR) {
+        usiu->plprcr = merge_bits(usiu->plprcr, bits & ~(0U | PLPRCR_SPLS | PLPRCR_SPLSS), value);
+    }
+    timers_release(call);
+}
+
+static uint32_t read_port(const struct device_call *call, enum cpu_port port) {
+    const struct usiu *usiu = hold(call);
+    uint64_t value = port == PORT_DECREMENTER ? usiu->decrementer : usiu->time_base;
+    timers_release(call);
+    return (uint32_t)(port == PORT_TIME_HIGH ? value >> 32 : value);
+}
+
+static void write_port(const struct device_call *call, enum cpu_port port, uint32_t value) {
+    struct usiu *usiu = hold(call);
+    switch (port) {
+    case PORT_TIME_LOW:
+        usiu->time_base = usiu->time_base >> 32 << 32 | value;
+        break;
+    case PORT_TIME_HIGH:
+        usiu->time_base = (uint64_t)value << 32 | (uint32_t)usiu->time_base;
+        break;
+    case PORT_DECREMENTER:
+        if (value & ~usiu->decrementer & DECREMENTER_SIGN)
+            usiu_latch(call, USIU_DECREMENTER_LINE);
+        usiu->decrementer = value;
+        break;
+    case PORT_ACKNOWLEDGE:
+        usiu->latched_lines &= ~value;
+        break;
+    }
+    timers_release(call);
+}
+
+static uint64_t next_event(const struct device_call *call) {
+    uint64_t timers = timers_next_event(call);
+    uint64_t watchdog = watchdog_next_event(call->state);
+    return MIN(timers, watchdog);
+}
+
+static uint32_t pit_request(const struct usiu *usiu) {
+    bool is_raised = (usiu->piscr & PISCR_PS) && (usiu->piscr & PISCR_PIE);
+    return is_raised ? sipend_of_levels(usiu->piscr >> PISCR_LEVEL_SHIFT) : 0;
+}
+
+// It catches up only for an event, so that the state does not depend on how often it is asked.
+static void signal_to_core(const struct device_call *call, struct signals *signals) {
+    struct usiu *usiu = call->state;
+    uint64_t event = next_event(call);
+    if (call->now >= event) {
+        hold(call);
+        timers_release(call);
+        event = next_event(call);
+    }
+    usiu->sipend = (uint16_t)((signals->lines | pit_request(usiu)) >> 16);
+    signals->lines = usiu->latched_lines | (usiu->sipend & usiu->simask ? call->device->line : 0);
+    signals->next_event = MIN(signals->next_event, event);
+}
+
+const struct device_type usiu_device = {
+    .name = "usiu",
+    .state_size = sizeof(struct usiu),
+    .load = load,
+    .store = store,
+    .signal = signal_to_core,
+    .read_port = read_port,
+    .write_port = write_port,
+};
