@@ -1,4 +1,5 @@
 // Finds a word's row, and gives its operation a cost.
+#include "isa/ppc/fpu/registers.h"
 #include "isa/ppc/instruction.h"
 
 struct class_info {
@@ -6,6 +7,8 @@ struct class_info {
     uint8_t latency;  // Cycles until the result can be used.
     uint8_t blockage; // Cycles until an unrelated instruction can start.
     bool serialises;  // It waits for every earlier result.
+    bool reads_frc;   // Besides the two sources that its operation names.
+    bool needs_linux;
 };
 
 // Divisions and multiple transfers add to these as they execute.
@@ -23,11 +26,37 @@ static const struct class_info classes[PPC_CLASS_COUNT] = {
     [PPC_CONTROL] = {CATEGORY_PROCESSOR, .latency = 1, .blockage = 1},
     [PPC_SERIALISING] = {CATEGORY_PROCESSOR, .latency = 1, .blockage = 1, .serialises = true},
     [PPC_CONTEXT_SWITCH] = {CATEGORY_PROCESSOR, .latency = 2, .blockage = 2, .serialises = true},
+    [PPC_DOUBLE_LOAD] = {CATEGORY_LOAD, .latency = 3, .blockage = 2},
+    [PPC_DOUBLE_STORE] = {CATEGORY_STORE, .latency = 2, .blockage = 2},
+    [PPC_FLOAT_ARITHMETIC] = {CATEGORY_ARITHMETIC, .latency = 4, .blockage = 2},
+    [PPC_DOUBLE_MULTIPLY] = {CATEGORY_ARITHMETIC, .latency = 5, .blockage = 5},
+    [PPC_SINGLE_MULTIPLY_ADD] = {CATEGORY_ARITHMETIC, .latency = 6, .blockage = 6,
+                                 .reads_frc = true},
+    [PPC_DOUBLE_MULTIPLY_ADD] = {CATEGORY_ARITHMETIC, .latency = 7, .blockage = 7,
+                                 .reads_frc = true},
+    [PPC_SINGLE_DIVIDE] = {CATEGORY_ARITHMETIC, .latency = 10, .blockage = 10},
+    [PPC_DOUBLE_DIVIDE] = {CATEGORY_ARITHMETIC, .latency = 17, .blockage = 17},
+    [PPC_OPTIONAL_SELECT] = {CATEGORY_ARITHMETIC, .latency = 1, .blockage = 1, .reads_frc = true,
+                             .needs_linux = true},
+    [PPC_OPTIONAL_SINGLE] = {CATEGORY_ARITHMETIC, .latency = 10, .blockage = 10,
+                             .needs_linux = true},
+    [PPC_OPTIONAL_DOUBLE] = {CATEGORY_ARITHMETIC, .latency = 17, .blockage = 17,
+                             .needs_linux = true},
 };
 
 const struct ppc_chapter *const ppc_chapters[] = {
-    &ppc_load_store, &ppc_arithmetic, &ppc_logical,    &ppc_branches, &ppc_control,
-    &ppc_multiple,   &ppc_float,      &ppc_supervisor, NULL,
+    &ppc_load_store,
+    &ppc_arithmetic,
+    &ppc_logical,
+    &ppc_branches,
+    &ppc_control,
+    &ppc_multiple,
+    &ppc_float_load_store,
+    &ppc_float_arithmetic,
+    &ppc_float_moves,
+    &ppc_supervisor,
+    &ppc_cache,
+    NULL,
 };
 
 static void raise_illegal(struct cpu *cpu) {
@@ -57,19 +86,27 @@ struct op ppc_lower(const struct ppc_instruction *row, uint32_t word) {
     return op;
 }
 
-static bool waits_for(uint32_t word, unsigned slot) {
+static const struct ppc_instruction *find_on(const struct core *core, uint32_t word) {
     const struct ppc_instruction *row = ppc_find(word);
+    bool is_absent = classes[row->class].needs_linux && !ppc_core_of(core)->is_linux_process;
+    return is_absent ? &ppc_illegal : row;
+}
+
+static bool waits_for(const struct core *core, uint32_t word, unsigned slot) {
+    const struct ppc_instruction *row = find_on(core, word);
+    const struct class_info *class = &classes[row->class];
     struct op op = ppc_lower(row, word);
-    bool helper_stores_it = op.kind == OP_HELPER && row->class == PPC_STORE && op.d == slot;
-    return classes[row->class].serialises || op_has_source(&op, slot) || helper_stores_it;
+    bool helper_stores_it =
+        op.kind == OP_HELPER && class->category == CATEGORY_STORE && op.d == slot;
+    bool is_frc = class->reads_frc && fpr_slot(field_frc(word)) == slot;
+    return class->serialises || op_has_source(&op, slot) || helper_stores_it || is_frc;
 }
 
 struct op ppc_decode(const struct core *core, const uint32_t words[DECODE_WINDOW]) {
-    (void)core;
-    const struct ppc_instruction *row = ppc_find(words[0]);
+    const struct ppc_instruction *row = find_on(core, words[0]);
     const struct class_info *class = &classes[row->class];
     struct op op = ppc_lower(row, words[0]);
-    bool stalls = class->latency > class->blockage && waits_for(words[1], op.d);
+    bool stalls = class->latency > class->blockage && waits_for(core, words[1], op.d);
     op.cycles = stalls ? class->latency : class->blockage;
     op.taken_cycles = PPC_TAKEN_BRANCH_CYCLES;
     if (op.kind == OP_JUMP)

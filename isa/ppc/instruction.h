@@ -27,6 +27,18 @@ enum ppc_class {
     PPC_CONTROL,
     PPC_SERIALISING,
     PPC_CONTEXT_SWITCH,
+    PPC_DOUBLE_LOAD,
+    PPC_DOUBLE_STORE,
+    PPC_FLOAT_ARITHMETIC,
+    PPC_DOUBLE_MULTIPLY,
+    PPC_SINGLE_MULTIPLY_ADD,
+    PPC_DOUBLE_MULTIPLY_ADD,
+    PPC_SINGLE_DIVIDE,
+    PPC_DOUBLE_DIVIDE,
+    // Floating-point instructions that the MPC565 lacks and a Linux process has.
+    PPC_OPTIONAL_SELECT,
+    PPC_OPTIONAL_SINGLE,
+    PPC_OPTIONAL_DOUBLE,
     PPC_CLASS_COUNT
 };
 
@@ -73,7 +85,8 @@ enum { XO_MFSPR = 339, XO_MTSPR = 467 };
 enum { PPC_TAKEN_BRANCH_CYCLES = 2 };
 
 extern const struct ppc_chapter ppc_arithmetic, ppc_logical, ppc_load_store, ppc_multiple,
-    ppc_branches, ppc_control, ppc_float, ppc_supervisor;
+    ppc_branches, ppc_control, ppc_supervisor, ppc_cache;
+extern const struct ppc_chapter ppc_float_load_store, ppc_float_arithmetic, ppc_float_moves;
 // All of them in the order of search, then NULL.
 extern const struct ppc_chapter *const ppc_chapters[];
 extern const struct ppc_instruction ppc_illegal;
@@ -85,6 +98,8 @@ struct op ppc_lower(const struct ppc_instruction *row, uint32_t word);
 
 // The members of ppc_arch.
 struct op ppc_decode(const struct core *core, const uint32_t words[DECODE_WINDOW]);
+bool ppc_enter_handler(struct cpu *cpu);
+unsigned ppc_pending_interrupt(struct cpu *cpu);
 void ppc_disassemble(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]);
 enum category ppc_category(uint32_t word);
 

@@ -2,11 +2,14 @@
 
 #include <elf.h>
 
+#include "isa/ppc/fpu/fpscr.h"
 #include "isa/ppc/instruction.h"
 
 // clang-format off
 #define GPR_NAMED(n, abi_name) {"r" #n, abi_name, n, 1, REGISTERS_GENERAL, UINT32_MAX}
 #define GPR(n) GPR_NAMED(n, NULL)
+#define FPR(n) {"f" #n, NULL, PPC_FPR + 2 * (n), 2, REGISTERS_FLOAT, UINT32_MAX}
+#define SPR(name, slot) {name, NULL, slot, 1, REGISTERS_SYSTEM, UINT32_MAX}
 
 static const struct register_info registers[] = {
     GPR(0), GPR_NAMED(1, "sp"), GPR(2), GPR(3), GPR(4), GPR(5), GPR(6), GPR(7),
@@ -17,6 +20,16 @@ static const struct register_info registers[] = {
     {"ctr", NULL, REG_COUNTER, 1, REGISTERS_USER, UINT32_MAX},
     {"cr", NULL, REG_CONDITION, 1, REGISTERS_USER, UINT32_MAX},
     {"xer", NULL, REG_FLAGS, 1, REGISTERS_USER, XER_IMPLEMENTED},
+    FPR(0), FPR(1), FPR(2), FPR(3), FPR(4), FPR(5), FPR(6), FPR(7),
+    FPR(8), FPR(9), FPR(10), FPR(11), FPR(12), FPR(13), FPR(14), FPR(15),
+    FPR(16), FPR(17), FPR(18), FPR(19), FPR(20), FPR(21), FPR(22), FPR(23),
+    FPR(24), FPR(25), FPR(26), FPR(27), FPR(28), FPR(29), FPR(30), FPR(31),
+    {"fpscr", NULL, PPC_FPSCR, 1, REGISTERS_SYSTEM, FPSCR_IMPLEMENTED},
+    {"msr", NULL, PPC_MSR, 1, REGISTERS_SYSTEM, MSR_IMPLEMENTED},
+    SPR("srr0", PPC_SRR0), SPR("srr1", PPC_SRR1), SPR("dar", PPC_DAR), SPR("dsisr", PPC_DSISR),
+    SPR("sprg0", PPC_SPRG0), SPR("sprg1", PPC_SPRG0 + 1), SPR("sprg2", PPC_SPRG0 + 2),
+    SPR("sprg3", PPC_SPRG0 + 3), SPR("bbcmcr", PPC_BBCMCR),
+    {"fpecr", NULL, PPC_FPECR, 1, REGISTERS_SYSTEM, FPECR_IMPLEMENTED},
 };
 // clang-format on
 
@@ -28,13 +41,21 @@ static const char *const exception_names[PPC_EXCEPTION_COUNT] = {
     [PPC_TRAP] = "trap",
     [PPC_SYSTEM_CALL] = "system call",
     [PPC_PRIVILEGED_INSTRUCTION] = "privileged instruction",
-    [PPC_UNSUPPORTED_FLOAT] = "unsupported floating-point instruction",
-    [PPC_UNSUPPORTED_SUPERVISOR] = "unsupported supervisor instruction",
+    [PPC_FLOAT_UNAVAILABLE] = "floating-point unavailable",
+    [PPC_FLOAT_ASSIST] = "floating-point assist",
+    [PPC_FLOAT_ENABLED] = "floating-point enabled exception",
+    [PPC_EXTERNAL_INTERRUPT] = "external interrupt",
+    [PPC_DECREMENTER] = "decrementer",
+    [PPC_NON_MASKABLE_INTERRUPT] = "non-maskable interrupt",
+    [PPC_CHECKSTOP] = "checkstop",
+    [PPC_WATCHDOG_RESET] = "watchdog reset",
+    [PPC_UNSUPPORTED_MODE] = "unsupported trace or little-endian mode",
 };
 
 static void reset(const struct core *core, uint32_t *file) {
-    (void)core;
-    file[PPC_RESERVATION] = 0;
+    file[PPC_MSR] = MSR_FP | MSR_ME;
+    if (ppc_core_of(core)->is_linux_process)
+        file[PPC_MSR] |= MSR_EE | MSR_PR;
 }
 
 const struct arch ppc_arch = {
@@ -60,10 +81,13 @@ const struct arch ppc_arch = {
         },
     .reset = reset,
     .decode = ppc_decode,
+    .enter_handler = ppc_enter_handler,
+    .pending_interrupt = ppc_pending_interrupt,
     .disassemble = ppc_disassemble,
     .category = ppc_category,
 };
 
 const struct ppc_core ppc_mpc565 = {
     .core = {.arch = &ppc_arch, .pc_mask = ~3U, .misaligned_data = MISALIGNED_WORKS},
+    .vector_spacing = 0x100,
 };

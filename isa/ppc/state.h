@@ -4,8 +4,24 @@
 
 #include "isa/cpu.h"
 
+enum { PPC_INERT_SPR_COUNT = 37 };
+
 enum {
     PPC_RESERVATION = REG_PRIVATE, // 1 from lwarx until stwcx., else 0.
+    PPC_MSR,
+    PPC_DSISR,
+    PPC_DAR,
+    PPC_SRR0,
+    PPC_SRR1,
+    PPC_SPRG0,
+    PPC_BBCMCR = PPC_SPRG0 + 4,
+    PPC_IMMR,
+    PPC_FPECR,
+    PPC_FIRST_INERT_SPR, // Of the debug and protection units: they only hold what is written.
+    PPC_LAST_INERT_SPR = PPC_FIRST_INERT_SPR + PPC_INERT_SPR_COUNT - 1,
+    PPC_FPSCR,
+    PPC_FPR, // f0 to f31, each as its low word and then its high word.
+    PPC_LAST_FPR_WORD = PPC_FPR + 63,
     PPC_SLOTS_USED,
 };
 
@@ -13,6 +29,28 @@ enum {
 #define XER_IMPLEMENTED 0xE000FF7FU
 #define XER_FLAGS (FLAG_SUMMARY_OVERFLOW | FLAG_OVERFLOW | FLAG_CARRY)
 #define XER_BYTE_COUNT 0x7FU
+
+enum {
+    MSR_POW = 0x40000,
+    MSR_ILE = 0x10000,
+    MSR_EE = 0x8000,
+    MSR_PR = 0x4000,
+    MSR_FP = 0x2000,
+    MSR_ME = 0x1000,
+    MSR_FE0 = 0x800,
+    MSR_SE = 0x400,
+    MSR_BE = 0x200,
+    MSR_FE1 = 0x100,
+    MSR_IP = 0x40,
+    MSR_IR = 0x20,
+    MSR_DR = 0x10,
+    MSR_RI = 0x2,
+    MSR_LE = 0x1,
+    MSR_SAVED = 0xFF73, // In SRR1 on an exception, and back by rfi.
+    MSR_IMPLEMENTED = MSR_POW | MSR_ILE | MSR_SAVED,
+};
+
+#define FPECR_IMPLEMENTED 0x8000000FU
 
 // Bits of a CR field.
 enum { CR_LT = 8, CR_GT = 4, CR_EQ = 2, CR_SO = 1, CR_FIELD = 15 };
@@ -24,8 +62,16 @@ enum ppc_exception {
     PPC_TRAP,
     PPC_SYSTEM_CALL,
     PPC_PRIVILEGED_INSTRUCTION,
-    PPC_UNSUPPORTED_FLOAT,
-    PPC_UNSUPPORTED_SUPERVISOR,
+    PPC_FLOAT_UNAVAILABLE,
+    PPC_FLOAT_ASSIST,
+    PPC_FLOAT_ENABLED,
+    PPC_EXTERNAL_INTERRUPT,
+    PPC_DECREMENTER,
+    PPC_NON_MASKABLE_INTERRUPT,
+    // These have no handler.
+    PPC_CHECKSTOP,
+    PPC_WATCHDOG_RESET,
+    PPC_UNSUPPORTED_MODE,
     PPC_EXCEPTION_COUNT
 };
 

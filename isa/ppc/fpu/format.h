@@ -1,0 +1,83 @@
+// The double format, in which the registers hold every number, and the single format of memory.
+#ifndef ISA_PPC_FPU_FORMAT_H
+#define ISA_PPC_FPU_FORMAT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { DOUBLE_FRACTION_BITS = 52, DOUBLE_BIAS = 1023, DOUBLE_TOP_EXPONENT = 2047 };
+enum { SINGLE_FRACTION_BITS = 23, SINGLE_BIAS = 127, SINGLE_TOP_EXPONENT = 255 };
+enum { BITS_BEYOND_SINGLE = DOUBLE_FRACTION_BITS - SINGLE_FRACTION_BITS };
+
+#define DOUBLE_SIGN UINT64_C(0x8000000000000000)
+#define DOUBLE_INFINITY UINT64_C(0x7FF0000000000000)
+#define DOUBLE_QUIET UINT64_C(0x0008000000000000)
+#define DOUBLE_FRACTION UINT64_C(0x000FFFFFFFFFFFFF)
+#define DOUBLE_ONE UINT64_C(0x3FF0000000000000)
+#define DOUBLE_BEYOND_SINGLE ((UINT64_C(1) << BITS_BEYOND_SINGLE) - 1)
+
+static inline uint64_t double_magnitude(uint64_t x) {
+    return x & ~DOUBLE_SIGN;
+}
+
+static inline int double_biased_exponent(uint64_t x) {
+    return (int)(double_magnitude(x) >> DOUBLE_FRACTION_BITS);
+}
+
+static inline uint64_t double_sign_if(bool is_negative) {
+    return (uint64_t)is_negative << 63;
+}
+
+static inline bool double_is_negative(uint64_t x) {
+    return x >> 63;
+}
+
+static inline bool double_is_zero(uint64_t x) {
+    return double_magnitude(x) == 0;
+}
+
+static inline bool double_is_infinite(uint64_t x) {
+    return double_magnitude(x) == DOUBLE_INFINITY;
+}
+
+static inline bool double_is_nan(uint64_t x) {
+    return double_magnitude(x) > DOUBLE_INFINITY;
+}
+
+static inline bool double_is_signalling(uint64_t x) {
+    return double_is_nan(x) && !(x & DOUBLE_QUIET);
+}
+
+// Finite and not zero.
+static inline bool double_is_ordinary(uint64_t x) {
+    return double_magnitude(x) - 1 < DOUBLE_INFINITY - 1;
+}
+
+// What lfs does. It is exact, and a signalling NaN stays one.
+static inline uint64_t double_from_single(uint32_t single) {
+    uint64_t sign = double_sign_if(single >> 31);
+    uint64_t magnitude = (uint64_t)(single & INT32_MAX) << BITS_BEYOND_SINGLE;
+    int exponent = double_biased_exponent(magnitude);
+    if (exponent == SINGLE_TOP_EXPONENT)
+        return sign | DOUBLE_INFINITY | magnitude;
+    if (magnitude == 0)
+        return sign;
+    int shift = exponent ? 0 : __builtin_clzll(magnitude) - (63 - DOUBLE_FRACTION_BITS);
+    uint64_t rebias = (uint64_t)(DOUBLE_BIAS - SINGLE_BIAS - shift) << DOUBLE_FRACTION_BITS;
+    return sign | ((magnitude << shift) + rebias);
+}
+
+// What stfs does: it picks bits and never rounds, so a number too large wraps its exponent.
+static inline uint32_t single_from_double(uint64_t x) {
+    uint32_t high = (uint32_t)(x >> 32);
+    int shift = DOUBLE_BIAS - SINGLE_BIAS + 1 - double_biased_exponent(x);
+    if (shift <= 0)
+        return (high & 0xC0000000U) | ((uint32_t)(x >> BITS_BEYOND_SINGLE) & 0x3FFFFFFFU);
+    uint32_t sign = high & 0x80000000U;
+    if (shift > SINGLE_FRACTION_BITS)
+        return sign;
+    uint64_t significand = (x & DOUBLE_FRACTION) + DOUBLE_FRACTION + 1;
+    return sign | (uint32_t)(significand >> (BITS_BEYOND_SINGLE + shift));
+}
+
+#endif
