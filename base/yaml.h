@@ -1,0 +1,70 @@
+// A YAML file as a tree whose nodes know their lines, and readers for what people type in one.
+//
+//     OWNED(yaml) root = yaml_parse(path, bytes, error);
+//     uint64_t size = 4096;
+//     if (!root || !yaml_check_keys(root, keys, error) ||
+//         !yaml_size(yaml_find(root, "size"), 4, UINT32_MAX, &size, error))
+//         return false;
+//
+// Messages start with the file and line. Given a NULL node, a reader succeeds and changes nothing.
+#ifndef BASE_YAML_H
+#define BASE_YAML_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/owned.h"
+
+// A value that is left out, `~` or `null` is YAML_EMPTY, and passes for an empty list or map.
+enum yaml_kind { YAML_EMPTY, YAML_TEXT, YAML_LIST, YAML_MAP };
+
+struct yaml {
+    enum yaml_kind kind;
+    char *path;
+    unsigned line;    // Of its key, if it has one.
+    char *key;        // In a map; else NULL.
+    char *text;       // Empty unless it is YAML_TEXT.
+    GPtrArray *items; // Of a list or map, in order. Never NULL.
+};
+
+// Anchors are expanded. A key that a map has twice is refused.
+struct yaml *yaml_parse(const char *path, GBytes *file, GError **error);
+void yaml_free(struct yaml *node);
+DEFINE_OWNED(yaml)
+
+// Like `refuse`, with the node's file and line before the message.
+#define yaml_refuse(node, error, ...) \
+    (error_set(error, ERROR_BAD_INPUT, __VA_ARGS__), yaml_blame(node, error), false)
+// Puts them before the message of a set error. Evaluates to false.
+bool yaml_blame(const struct yaml *node, GError **error);
+
+// Whether two keys or choices are the same but for letter case, and `-`, `_` or a space.
+bool yaml_same_word(const char *a, const char *b);
+// NULL when `map` is NULL or lacks the key.
+const struct yaml *yaml_find(const struct yaml *map, const char *key);
+
+bool yaml_expect(const struct yaml *node, enum yaml_kind kind, GError **error);
+// It must be a map with only these keys, which end with NULL.
+bool yaml_check_keys(const struct yaml *map, const char *const *keys, GError **error);
+
+// Decimal or 0x, with any underscores.
+bool yaml_number(const struct yaml *node, uint64_t least, uint64_t most, uint64_t *number,
+                 GError **error);
+// The same, or with a unit such as K, MB or GiB, all of which are powers of two.
+bool yaml_size(const struct yaml *node, uint64_t least, uint64_t most, uint64_t *bytes,
+               GError **error);
+// true, yes, on or 1, and their opposites.
+bool yaml_flag(const struct yaml *node, bool *flag, GError **error);
+// `choices` ends with NULL.
+bool yaml_choice(const struct yaml *node, const char *const *choices, unsigned *choice,
+                 GError **error);
+
+static inline const struct yaml *yaml_item(const struct yaml *node, unsigned index) {
+    return node->items->pdata[index];
+}
+
+static inline unsigned yaml_count(const struct yaml *node) {
+    return node ? node->items->len : 0;
+}
+
+#endif
