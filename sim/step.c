@@ -66,6 +66,9 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
     case ACTION_EXIT:
         machine_end(machine, END_EXIT, machine_read_bits(machine, status, UINT32_MAX));
         break;
+    case ACTION_FINISH:
+        machine_end(machine, END_EXIT, 0);
+        break;
     case ACTION_UNTIL:
         reach_until(machine, trigger);
         break;

@@ -15,6 +15,7 @@ enum { MODEL_VERSION = 1 };
 
 enum action {
     ACTION_EXIT,
+    ACTION_FINISH, // An exit that has no status to give, and so gives 0.
     ACTION_UNTIL,
     ACTION_DETECTED,
     ACTION_CORRECTED,

@@ -37,6 +37,7 @@ static const char *const exception_names[NIOS2_EXCEPTION_COUNT] = {
     [NIOS2_BREAK] = "break",
     [NIOS2_BUS_ERROR] = "bus error",
     [NIOS2_UNSUPPORTED_CUSTOM] = "unsupported custom instruction",
+    [NIOS2_WATCHDOG_RESET] = "watchdog reset",
 };
 
 static void reset(const struct core *core, uint32_t *file) {

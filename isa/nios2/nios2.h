@@ -96,6 +96,7 @@ enum nios2_exception {
     // The model's own, which have no handler.
     NIOS2_BUS_ERROR,
     NIOS2_UNSUPPORTED_CUSTOM,
+    NIOS2_WATCHDOG_RESET,
     NIOS2_EXCEPTION_COUNT
 };
 

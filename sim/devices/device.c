@@ -18,6 +18,23 @@ const uint8_t *device_input(const struct device_call *call, size_t *size) {
     return g_bytes_get_data(call->machine->system->input, size);
 }
 
+uint64_t device_ticks(const struct device_call *call) {
+    uint64_t core_hz = call->machine->system->board->clock_hz;
+    uint64_t own_hz = call->device->clock_hz;
+    if (own_hz == 0 || own_hz == core_hz)
+        return call->now;
+    return (uint64_t)((unsigned __int128)call->now * own_hz / core_hz);
+}
+
+uint64_t device_cycle_of(const struct device_call *call, uint64_t tick) {
+    uint64_t core_hz = call->machine->system->board->clock_hz;
+    uint64_t own_hz = call->device->clock_hz;
+    if (own_hz == 0 || own_hz == core_hz)
+        return tick;
+    unsigned __int128 cycle = ((unsigned __int128)tick * core_hz + own_hz - 1) / own_hz;
+    return (uint64_t)MIN(cycle, NEVER);
+}
+
 void device_ignore_store(const struct device_call *call G_GNUC_UNUSED,
                          uint32_t offset G_GNUC_UNUSED, uint32_t bits G_GNUC_UNUSED,
                          uint32_t value G_GNUC_UNUSED) {

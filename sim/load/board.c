@@ -39,6 +39,61 @@ void board_add_device(struct board *board, struct device device) {
     g_array_append_val(board->devices, device);
 }
 
+const struct forced_value *board_forced_value(const struct board *board, uint32_t address,
+                                              uint64_t cycle) {
+    for (unsigned i = board->forced_values->len; i-- > 0;) {
+        const struct forced_value *forced =
+            &g_array_index(board->forced_values, struct forced_value, i);
+        if (forced->address == (address & ~3U) && forced->cycle <= cycle)
+            return forced;
+    }
+    return NULL;
+}
+
+uint64_t board_next_forcing(const struct board *board, uint32_t address, uint64_t cycle) {
+    uint64_t next = UINT64_MAX;
+    for (unsigned i = 0; i < board->forced_values->len; i++) {
+        const struct forced_value *forced =
+            &g_array_index(board->forced_values, struct forced_value, i);
+        if (forced->address == address && forced->cycle > cycle)
+            next = MIN(next, forced->cycle);
+    }
+    return next;
+}
+
+struct region *board_region_at(const struct board *board, uint32_t address) {
+    for (unsigned i = 0; i < board->regions->len; i++)
+        if (address - board_region(board, i)->base < board_region(board, i)->size)
+            return board_region(board, i);
+    return NULL;
+}
+
+struct device *board_device_at(const struct board *board, uint32_t address) {
+    for (unsigned i = 0; i < board->devices->len; i++)
+        if (address - board_device(board, i)->base < board_device(board, i)->size)
+            return board_device(board, i);
+    return NULL;
+}
+
+struct region *board_region_named(const struct board *board, const char *name) {
+    for (unsigned i = 0; i < board->regions->len; i++)
+        if (g_ascii_strcasecmp(board_region(board, i)->name, name) == 0)
+            return board_region(board, i);
+    return NULL;
+}
+
+struct device *board_device_named(const struct board *board, const char *name) {
+    for (unsigned i = 0; i < board->devices->len; i++)
+        if (g_ascii_strcasecmp(board_device(board, i)->name, name) == 0)
+            return board_device(board, i);
+    return NULL;
+}
+
+const char *board_origin(struct board *board, const char *path, unsigned line) {
+    g_autofree char *origin = g_strdup_printf("%s:%u", path, line);
+    return g_string_chunk_insert(board->names, origin);
+}
+
 char *board_describe_memory(const struct board *board) {
     GString *text = g_string_new(NULL);
     for (unsigned i = 0; i < board->regions->len; i++) {

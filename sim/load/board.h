@@ -7,11 +7,29 @@
 
 enum { WAIT_STATE_LIMIT = 63, DEVICE_SETTING_COUNT = 6, DEVICE_LIMIT = 512, REGION_LIMIT = 64 };
 
+enum memory_kind {
+    MEMORY_AS_GIVEN, // Its wait states are stated, and not derived.
+    MEMORY_TIGHTLY_COUPLED,
+    MEMORY_ON_CHIP,
+    MEMORY_SRAM,
+    MEMORY_SDRAM,
+    MEMORY_FLASH,
+};
+
+// What a memory is made of. With the core, it decides the wait states of a Nios II board.
+struct memory_chip {
+    enum memory_kind kind;
+    uint8_t width;   // In bits, or 0 for the usual.
+    uint8_t latency; // On-chip read latency or CAS latency, or 0 for the usual.
+};
+
 struct region {
     const char *name;
     uint32_t base, size; // Multiples of 4.
     bool is_writable;
     uint8_t fetch_wait, load_wait, store_wait; // Cycles added to each access.
+    struct memory_chip chip;
+    const char *origin; // The "file:line" that describes it, or NULL.
 };
 
 struct device {
@@ -21,6 +39,7 @@ struct device {
     uint32_t line;     // The bit of the core's interrupt lines that it drives, or 0.
     uint64_t clock_hz; // 0 for the core's.
     uint64_t settings[DEVICE_SETTING_COUNT]; // Its type says what they mean.
+    const char *origin;                      // As for a region.
 };
 
 // From that cycle on, a word of a device reads as `value`. Later entries win.
@@ -63,6 +82,29 @@ DEFINE_OWNED(board)
 // Both copy the name.
 void board_add_region(struct board *board, struct region region);
 void board_add_device(struct board *board, struct device device);
+
+// A "file:line" that lasts as long as the board.
+const char *board_origin(struct board *board, const char *path, unsigned line);
+
+static inline struct region *board_region(const struct board *board, unsigned index) {
+    return &g_array_index(board->regions, struct region, index);
+}
+
+static inline struct device *board_device(const struct board *board, unsigned index) {
+    return &g_array_index(board->devices, struct device, index);
+}
+
+// These give NULL when there is none. The letter case of a name does not matter.
+struct region *board_region_at(const struct board *board, uint32_t address);
+struct device *board_device_at(const struct board *board, uint32_t address);
+struct region *board_region_named(const struct board *board, const char *name);
+struct device *board_device_named(const struct board *board, const char *name);
+
+// The last for that word that has begun by that cycle, or NULL.
+const struct forced_value *board_forced_value(const struct board *board, uint32_t address,
+                                              uint64_t cycle);
+// The first cycle after that one at which another begins, or UINT64_MAX.
+uint64_t board_next_forcing(const struct board *board, uint32_t address, uint64_t cycle);
 
 // The one that --board names, or else the one that suits the program.
 struct board *board_choose(const struct options *options, const struct program *program,

@@ -1,0 +1,133 @@
+// The built-in Nios II boards, and how to tell a program that was made for one.
+#include "sim/boards/nios2/nios2.h"
+#include "sim/devices/avalon.h"
+
+enum { CLOCK_HZ = 50000000, MILLISECOND = CLOCK_HZ / 1000 };
+enum { NANO_SDRAM = 0x02000000, NANO_SDRAM_BYTES = 32 << 20, NANO_ADDRESS_BITS = 27 };
+enum { HOSTED_RAM = 0x10000000, HOSTED_RAM_BYTES = 128 << 20 };
+enum { BREAK_1 = 0x003DA07A };
+
+#define IRQ(number) (1U << (number))
+
+static struct nios2_core full_core(uint32_t reset_address) {
+    struct nios2_core core = nios2_default_core(NIOS2_FAST);
+    core.divider = NIOS2_DIVIDER_RADIX_2;
+    core.reset_address = reset_address;
+    core.exception_address += reset_address;
+    return core;
+}
+
+static void add_memory(struct board *board, const char *name, uint32_t base, uint32_t size,
+                       enum memory_kind kind) {
+    struct region region = {.name = name, .base = base, .size = size, .is_writable = true};
+    region.chip.kind = kind;
+    board_add_region(board, region);
+}
+
+static void add_devices(struct board *board, const struct device *devices, size_t count,
+                        uint32_t base, const char *prefix) {
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *name = g_strconcat(prefix, devices[i].name, NULL);
+        struct device device = devices[i];
+        device.name = name;
+        device.base += base;
+        board_add_device(board, device);
+    }
+}
+
+// clang-format off
+#define PART(kind, label, offset, bytes) .type = &(kind), .name = (label), .base = (offset), .size = (bytes)
+#define OUTPUTS(width) .settings = {[PIO_WIDTH] = (width)}
+#define INPUTS(width, edges) .settings = {[PIO_WIDTH] = (width), [PIO_DIRECTION] = PIO_INPUT, [PIO_EDGES] = (edges)}
+
+static const struct device nano_devices[] = {
+    {PART(jtag_uart_device,           "jtag_uart",           0x000,   8), .line = IRQ(1)},
+    {PART(sysid_device,               "sysid",               0x008,   8)},
+    {PART(interval_timer_device,      "timer",               0x020,  32), .line = IRQ(0), .settings = {[TIMER_LOAD_VALUE] = MILLISECOND - 1}},
+    {PART(uart_device,                "uart",                0x040,  32), .line = IRQ(2), .settings = {[SERIAL_DIVISOR] = CLOCK_HZ / 115200}},
+    {PART(pio_device,                 "leds",                0x060,  16), OUTPUTS(8)},
+    {PART(pio_device,                 "keys",                0x070,  16), .line = IRQ(3), INPUTS(2, PIO_FALLING)},
+    {PART(pio_device,                 "switches",            0x080,  16), INPUTS(4, PIO_NO_EDGES)},
+    {PART(performance_counter_device, "performance_counter", 0x100, 128)},
+};
+
+static const struct device computer_devices[] = {
+    {PART(pio_device,            "leds",       0x0000, 16), OUTPUTS(18)},
+    {PART(pio_device,            "green_leds", 0x0010, 16), OUTPUTS(9)},
+    {PART(pio_device,            "hex3_hex0",  0x0020, 16), OUTPUTS(32)},
+    {PART(pio_device,            "hex7_hex4",  0x0030, 16), OUTPUTS(32)},
+    {PART(pio_device,            "switches",   0x0040, 16), INPUTS(18, PIO_NO_EDGES)},
+    {PART(pio_device,            "keys",       0x0050, 16), .line = IRQ(1), INPUTS(4, PIO_FALLING)},
+    {PART(jtag_uart_device,      "jtag_uart",  0x1000,  8), .line = IRQ(8)},
+    {PART(interval_timer_device, "timer",      0x2000, 32), .line = IRQ(0), .settings = {[TIMER_LOAD_VALUE] = 125 * MILLISECOND - 1}},
+};
+// clang-format on
+
+struct board *board_de0_nano(void) {
+    struct nios2_core core = full_core(NANO_SDRAM);
+    core.instruction_address_bits = core.data_address_bits = NANO_ADDRESS_BITS;
+    core.wired_interrupts = 0;
+    struct board *board = board_new_nios2("de0-nano", &core, CLOCK_HZ);
+    add_memory(board, "sdram", NANO_SDRAM, NANO_SDRAM_BYTES, MEMORY_SDRAM);
+    add_devices(board, nano_devices, G_N_ELEMENTS(nano_devices), 0x04001000, "");
+    return board;
+}
+
+struct board *board_hosted(void) {
+    struct nios2_core core = full_core(HOSTED_RAM);
+    core.has_mulx = true;
+    core.exception_address = 0; // Its programs have no handler.
+    struct board *board = board_new_nios2("hosted", &core, CLOCK_HZ);
+    add_memory(board, "ram", HOSTED_RAM, HOSTED_RAM_BYTES, MEMORY_SDRAM);
+    board->strays = STRAY_FAULTS;
+    return board;
+}
+
+// A program does not say which of the family it is for, so this is what they have in common, with
+// the devices at both their present and their former addresses.
+struct board *board_de_computer(void) {
+    struct nios2_core core = full_core(0);
+    core.has_mulx = true;
+    core.has_bit_31_bypass = false;
+    core.data_cache_bytes = 0;
+    struct board *board = board_new_nios2("de-computer", &core, CLOCK_HZ);
+    add_memory(board, "sdram", 0, 128 << 20, MEMORY_SDRAM);
+    add_memory(board, "sram", 0x08000000, 2 << 20, MEMORY_SRAM);
+    add_memory(board, "characters", 0x09000000, 8 << 10, MEMORY_ON_CHIP);
+    add_devices(board, computer_devices, G_N_ELEMENTS(computer_devices), 0xFF200000, "");
+    add_devices(board, computer_devices, G_N_ELEMENTS(computer_devices), 0x10000000, "old_");
+    board->strays = STRAY_IGNORED; // So the rest of their devices act as stubs.
+    return board;
+}
+
+static bool lies_within(const struct program *program, uint32_t base, uint32_t size) {
+    for (unsigned i = 0; i < program->segments->len; i++) {
+        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
+        if ((uint64_t)(segment->run_address - base) + segment->memory_size > size)
+            return false;
+    }
+    return true;
+}
+
+// By its code, as it may be stripped.
+static bool is_semihosted(const struct program *program) {
+    for (unsigned i = 0; i < program->segments->len; i++) {
+        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
+        uint32_t word;
+        for (uint32_t offset = 0; offset < segment->file_size; offset += 4)
+            if (program_word_at(program, segment->run_address + offset, &word) && word == BREAK_1)
+                return true;
+    }
+    return false;
+}
+
+const char *nios2_board_for(const struct program *program) {
+    // The HAL's drivers hold the addresses of one system, which no built-in board would match.
+    if (program_section(program, ".cpu") || program_symbol_named(program, "alt_main"))
+        return NULL;
+    if (program_symbol_named(program, "nasys_program_mem"))
+        return "de-computer";
+    if (lies_within(program, HOSTED_RAM, HOSTED_RAM_BYTES) && is_semihosted(program))
+        return "hosted";
+    return lies_within(program, NANO_SDRAM, NANO_SDRAM_BYTES) ? "de0-nano" : NULL;
+}

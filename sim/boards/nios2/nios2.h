@@ -1,0 +1,30 @@
+// What all Nios II boards share, and the built-in ones.
+#ifndef SIM_BOARDS_NIOS2_NIOS2_H
+#define SIM_BOARDS_NIOS2_NIOS2_H
+
+#include "isa/nios2/nios2.h"
+#include "sim/load/board.h"
+
+// An empty board that behaves as the vendor's interconnect does, with the host.
+struct board *board_new_nios2(const char *name, const struct nios2_core *core, uint64_t clock_hz);
+
+static inline struct nios2_core *board_nios2_core(const struct board *board) {
+    return (struct nios2_core *)board->core;
+}
+
+// Derives what follows from the parts, once they are all there.
+void board_complete_nios2(struct board *board, const struct program *program);
+// A part of that: the wait states of each memory whose chip is known.
+void board_time_memories(struct board *board, const struct program *program);
+
+// The HAL's ways to exit, and newlib's semihosting.
+extern const struct host nios2_host;
+
+struct board *board_de0_nano(void);
+struct board *board_hosted(void);
+struct board *board_de_computer(void);
+
+// The name of the built-in board that the program was made for, or NULL.
+const char *nios2_board_for(const struct program *program);
+
+#endif

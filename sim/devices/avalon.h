@@ -1,0 +1,72 @@
+// The peripherals of Nios II systems, and what each of a device's settings means to them.
+// A setting of 0 is the usual choice wherever there is one.
+#ifndef SIM_DEVICES_AVALON_H
+#define SIM_DEVICES_AVALON_H
+
+#include "sim/devices/device.h"
+
+// Both ports send at once whatever they are given, and have all of --input waiting from the start.
+extern const struct device_type jtag_uart_device, uart_device;
+
+enum serial_setting {
+    SERIAL_IS_MUTE, // What it sends does not reach the console.
+    SERIAL_IS_DEAF, // It gets no input.
+    SERIAL_DIVISOR, // The UART's, at reset.
+    SERIAL_HAS_FIXED_DIVISOR,
+};
+
+static inline bool device_is_serial(const struct device *device) {
+    return device->type == &jtag_uart_device || device->type == &uart_device;
+}
+
+// The bytes of input that a port has yet to read.
+static inline size_t serial_waiting(const struct device_call *call, uint32_t position) {
+    size_t size;
+    device_input(call, &size);
+    return call->device->settings[SERIAL_IS_DEAF] ? 0 : size - position;
+}
+
+static inline uint8_t serial_receive(const struct device_call *call, uint32_t *position) {
+    size_t size;
+    return device_input(call, &size)[(*position)++];
+}
+
+static inline void serial_send(const struct device_call *call, uint32_t bits, uint32_t value) {
+    if ((bits & 0xFF) && !call->device->settings[SERIAL_IS_MUTE])
+        device_print(call, (uint8_t)value);
+}
+
+extern const struct device_type interval_timer_device;
+
+enum timer_setting {
+    TIMER_LOAD_VALUE, // The period at reset, less one clock.
+    TIMER_IS_64_BIT,
+    TIMER_ALWAYS_RUNS, // It cannot be stopped. Unless it is a watchdog, it runs from reset.
+    TIMER_HAS_FIXED_PERIOD,
+    TIMER_LACKS_SNAPSHOT,
+    TIMER_RESET_EXCEPTION, // For a watchdog: the exception with which a time-out ends the run.
+};
+
+// Its pins carry the board's forced values for its first word, or else zeros.
+extern const struct device_type pio_device;
+
+enum pio_setting {
+    PIO_WIDTH, // From 1 to 32.
+    PIO_DIRECTION,
+    PIO_RESET_VALUE,
+    PIO_EDGES,
+    PIO_INTERRUPTS_ON_LEVEL, // Otherwise on captured edges.
+    PIO_CLEARS_EDGES_BY_BIT,
+};
+
+enum pio_direction { PIO_OUTPUT, PIO_INPUT, PIO_INPUT_AND_OUTPUT, PIO_BIDIRECTIONAL };
+enum pio_edges { PIO_NO_EDGES, PIO_RISING, PIO_FALLING, PIO_ANY_EDGE };
+
+extern const struct device_type sysid_device;
+
+enum sysid_setting { SYSID_ID, SYSID_TIMESTAMP };
+
+// It has a section for every 16 bytes of its size, the first being the global counter.
+extern const struct device_type performance_counter_device;
+
+#endif
