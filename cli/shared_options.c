@@ -12,6 +12,7 @@ const struct option_spec machine_options[] = {
     {"set", "SYMBOL=VALUE", "Patch the program with a number, text or @file"},
     {"set-at", "WHEN", "Apply --set then, and not to the load image"},
     {"input", "FILE", "What the console, or standard input, gives to the program"},
+    {"arg", "TEXT", "The next argument of a Linux program"},
     {"stub", "FUNCTION=VALUE", "Have the function return that at once"},
     {"deliver-exceptions", NULL,
      "Send every exception to the program's handler, and let the run go on"},

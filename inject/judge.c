@@ -64,7 +64,8 @@ struct verdict judge(const struct rig *rig, const struct machine *machine) {
     const GArray *outputs = rig->criteria->outputs;
     if (state->end == END_EXCEPTION)
         return detection(kind_of_exception(rig, state->end_detail), state);
-    if (state->end == END_DETECTED || conditions_hold(rig->criteria->detected, machine))
+    if (state->end == END_DETECTED || state->end == END_SIGNAL ||
+        conditions_hold(rig->criteria->detected, machine))
         return detection(KIND_DETECTED, state);
     if (state->end == RUNNING || state->end == END_TIMEOUT)
         return verdict_of(KIND_TIMEOUT);

@@ -1,5 +1,6 @@
 #include "sim/ending.h"
 
+#include "sim/host.h"
 #include "sim/tracer.h"
 
 // A loop that waits for something is shorter than this.
@@ -8,7 +9,8 @@ enum { POLLING_STEPS = 2000, MOST_POLLED_ADDRESSES = 3 };
 const char *ending_name(enum run_end end) {
     static const char *const names[] = {
         [RUNNING] = "timeout",       [END_EXIT] = "exit",       [END_UNTIL] = "until",
-        [END_DETECTED] = "detected", [END_TIMEOUT] = "timeout", [END_EXCEPTION] = "exception", [END_MISMATCH] = "mismatch",
+        [END_DETECTED] = "detected", [END_TIMEOUT] = "timeout", [END_EXCEPTION] = "exception",
+        [END_MISMATCH] = "mismatch", [END_SIGNAL] = "signal",
     };
     return names[end];
 }
@@ -40,7 +42,10 @@ char *ending_describe_exception(const struct machine *machine) {
     struct crash crash = machine->crash;
     if (crash.exception == EXCEPTION_NONE)
         crash = (struct crash){.exception = machine->state->end_detail, .pc = machine->state->pc};
-    g_autofree char *text = describe_crash(machine->system, &crash);
+    const struct host *host = machine->system->board->host;
+    g_autofree char *what = describe_crash(machine->system, &crash);
+    g_autofree char *why = host && host->explain ? host->explain(machine) : NULL;
+    g_autofree char *text = g_strjoin(", as ", what, why, NULL);
     return with_last_handled(machine->system, &machine->handled, text);
 }
 

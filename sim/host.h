@@ -5,12 +5,16 @@
 #include "sim/machine.h"
 
 struct host {
-    size_t state_size; // Plain data at the system's `host_place`, zero at first.
+    size_t state_size;    // Plain data at the system's `host_place`, zero at first.
+    bool takes_arguments; // Its `prepare` reads --arg.
     // Optional. Called once the program is in the image, to finish it or to add triggers.
     bool (*prepare)(struct system *system, const struct options *options, GError **error);
     // Is offered each exception that an instruction raises. When it answers, the run goes on after
     // that instruction. It reaches the machine only in ways that the watcher sees.
     bool (*answer)(struct machine *machine, struct cpu *cpu);
+    // Optional. Why it left unanswered the exception that ended the run, or NULL. The caller frees
+    // it.
+    char *(*explain)(const struct machine *machine);
 };
 
 #endif

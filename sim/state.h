@@ -19,6 +19,7 @@ enum run_end {
     END_DETECTED,  // Code that --detected names.
     END_TIMEOUT,   // Code that --timeout names.
     END_MISMATCH,  // A store differs from the expected one.
+    END_SIGNAL,    // A Linux process sent itself one, as abort() does.
     END_EXCEPTION, // One that no handler of the program takes.
 };
 
@@ -35,7 +36,7 @@ struct state {
     uint64_t cycles;
     uint64_t next_event; // The cycle from which the devices need attention.
     uint32_t end;
-    uint32_t end_detail; // The status, or the exception.
+    uint32_t end_detail; // The status, the signal or the exception.
 };
 
 enum {

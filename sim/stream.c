@@ -69,7 +69,8 @@ static void follow_cut(struct machine *machine, uint8_t byte) {
         send(machine, cut->stream, byte);
     state->matched = phrase_advance(mark, state->matched, byte);
     if (state->matched == mark->length)
-        *state = (struct cut_state){.marks_seen = state->marks_seen + 1, .is_in_mark_line = byte != '\n'};
+        *state = (struct cut_state){.marks_seen = state->marks_seen + 1,
+                                    .is_in_mark_line = byte != '\n'};
 }
 
 void stream_print(struct machine *machine, uint8_t byte) {
@@ -80,19 +81,43 @@ void stream_print(struct machine *machine, uint8_t byte) {
     send(machine, STREAM_CONSOLE, byte);
 }
 
+// Whether another byte on the console could change anything.
+static bool is_console_heard(const struct machine *machine) {
+    const struct system *system = machine->system;
+    const GByteArray *recorded = machine->recorded ? machine->recorded[STREAM_CONSOLE] : NULL;
+    const GByteArray *expected = machine->expected ? machine->expected[STREAM_CONSOLE] : NULL;
+    const struct stream_state *state = state_of(machine, STREAM_CONSOLE);
+    if (expected && !state->differs && (state->matched < expected->len || !system->ends_by_clock))
+        return true;
+    return machine->watcher || system->last_words || system->cut.stream ||
+           (recorded && recorded->len <= STREAM_BYTE_LIMIT);
+}
+
+void stream_print_span(struct machine *machine, struct span span) {
+    for (uint32_t i = 0;
+         i < span.size && machine->state->end == RUNNING && is_console_heard(machine); i++) {
+        uint8_t byte;
+        machine_read(machine, (struct span){span.address + i, 1}, &byte);
+        stream_print(machine, byte);
+    }
+}
+
 static void send_number(struct machine *machine, unsigned stream, uint32_t value, unsigned bytes) {
     for (unsigned i = 0; i < bytes; i++)
-        send(machine, stream, (uint8_t)(value >> 8 * (machine->system->map.byte_swap ? bytes - 1 - i : i)));
+        send(machine, stream,
+             (uint8_t)(value >> 8 * (machine->system->map.byte_swap ? bytes - 1 - i : i)));
 }
 
 void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
-    for (unsigned number = 0; machine->system->watches_stores && number < machine->system->streams->len; number++) {
+    for (unsigned number = 0;
+         machine->system->watches_stores && number < machine->system->streams->len; number++) {
         const struct stream *stream = stream_of(machine, number);
         if (stream->kind == STREAM_BUS) {
             send_number(machine, number, bytes, 1);
             send_number(machine, number, address, sizeof address);
         }
-        if (stream->kind == STREAM_BUS || (stream->kind == STREAM_WRITES && stream->address - address < bytes))
+        if (stream->kind == STREAM_BUS ||
+            (stream->kind == STREAM_WRITES && stream->address - address < bytes))
             send_number(machine, number, value, bytes);
     }
 }

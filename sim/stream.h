@@ -4,11 +4,15 @@
 
 #include "sim/machine.h"
 
+enum { STREAM_BYTE_LIMIT = 16 << 20 }; // Of a fault-free run.
+
 // Has the machine record its streams in the GByteArrays of a new list, which the caller frees.
 GPtrArray *streams_record(struct machine *machine);
 
 // Sends a byte to the console.
 void stream_print(struct machine *machine, uint8_t byte);
+// Sends it a span of memory, for a host. It is quick even when a fault has made the span huge.
+void stream_print_span(struct machine *machine, struct span span);
 
 // Sends a stored value to the streams of the addresses that it covers.
 void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);

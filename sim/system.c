@@ -40,7 +40,8 @@ bool system_add_trigger(struct system *system, struct when when, enum action act
     return true;
 }
 
-bool system_add_hook(struct system *system, struct when when, const struct hook *hook, GError **error) {
+bool system_add_hook(struct system *system, struct when when, const struct hook *hook,
+                     GError **error) {
     if (!system_add_trigger(system, when, ACTION_HOOK, error))
         return false;
     g_array_index(system->triggers, struct trigger, system->triggers->len - 1).hook = hook;
@@ -155,6 +156,10 @@ static void reserve_devices(struct system *system) {
 
 static bool prepare_host(struct system *system, const struct options *options, GError **error) {
     const struct host *host = system->board->host;
+    if (options_find(options, "arg") && !(host && host->takes_arguments))
+        return refuse(
+            error, "the board %s passes no arguments; patch a variable with --set instead of --arg",
+            system->board->name);
     system->host_place = system_reserve(system, host ? host->state_size : 0);
     return !host || !host->prepare || host->prepare(system, options, error);
 }

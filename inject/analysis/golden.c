@@ -92,6 +92,11 @@ bool golden_check_end(struct golden *golden, GError **error) {
                        "and the linker script, or follow it with flipsim trace",
                        path, GROUPED(time), exception);
     }
+    if (machine->state->end == END_SIGNAL)
+        return give_up(error,
+                       "%s aborts without a fault after %s instructions, by sending itself signal "
+                       "%u; see why with flipsim run or flipsim trace",
+                       path, GROUPED(time), machine->state->end_detail);
     if (machine->state->end != RUNNING)
         return true;
     g_autofree char *where = ending_describe_hang(machine);

@@ -8,9 +8,9 @@
 #ifndef INJECT_ANALYSIS_GOLDEN_H
 #define INJECT_ANALYSIS_GOLDEN_H
 
-#include "sim/machine.h"
+#include "sim/stream.h"
 
-enum { DEFAULT_RUN_LIMIT = 2000000000, STREAM_BYTE_LIMIT = 16 << 20 };
+enum { DEFAULT_RUN_LIMIT = 2000000000 };
 
 struct golden {
     struct machine *machine;

@@ -63,6 +63,7 @@ static bool add_segment(struct program *program, const GElf_Phdr *header, GError
         .file_size = (uint32_t)header->p_filesz,
         .memory_size = (uint32_t)header->p_memsz,
         .bytes = file_bytes(program, header->p_filesz ? header->p_offset : 0, header->p_filesz),
+        .is_writable = header->p_flags & PF_W,
     };
     if (!segment.bytes || segment.file_size > segment.memory_size)
         return damaged(program, "a segment", error);
@@ -80,6 +81,19 @@ static void default_load_addresses(GArray *segments) {
     }
 }
 
+static void locate_headers(struct program *program, Elf *elf) {
+    GElf_Ehdr header;
+    const uint8_t *table =
+        gelf_getehdr(elf, &header) ? file_bytes(program, header.e_phoff, 0) : NULL;
+    for (unsigned i = 0; table && i < program->segments->len; i++) {
+        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
+        if (table >= segment->bytes && table < segment->bytes + segment->file_size) {
+            program->headers_address = segment->run_address + (uint32_t)(table - segment->bytes);
+            program->header_count = header.e_phnum;
+        }
+    }
+}
+
 static bool read_segments(struct program *program, Elf *elf, GError **error) {
     size_t count;
     if (elf_getphdrnum(elf, &count) != 0)
@@ -94,6 +108,7 @@ static bool read_segments(struct program *program, Elf *elf, GError **error) {
     if (program->segments->len == 0)
         return refuse(error, "%s has nothing to load; check its linker script", program->path);
     default_load_addresses(program->segments);
+    locate_headers(program, elf);
     return true;
 }
 

@@ -13,6 +13,7 @@ struct segment {
     uint32_t load_address, run_address;
     uint32_t file_size, memory_size;
     const uint8_t *bytes;
+    bool is_writable;
 };
 
 struct section {
@@ -37,6 +38,7 @@ struct program {
     GBytes *file;
     const struct arch *arch;
     uint32_t entry, flags;
+    uint32_t headers_address, header_count; // The program headers, if a segment loads them; else 0.
     GArray *segments, *sections;
     GArray *symbols; // By address.
     GStringChunk *names;

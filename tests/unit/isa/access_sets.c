@@ -17,6 +17,14 @@ static const struct core *mpc565(GRand *random) {
     return &ppc_mpc565.core;
 }
 
+static const struct core *ppc_process(GRand *random) {
+    static struct ppc_core core;
+    (void)random;
+    core = ppc_mpc565;
+    core.is_linux_process = true;
+    return &core.core;
+}
+
 // Valid until the next call.
 static const struct core *any_nios2(GRand *random) {
     static struct nios2_core core;
@@ -36,6 +44,8 @@ static const struct subject {
     struct step (*step)(const struct bench *bench);
 } subjects[] = {
     {mpc565, ppc_random_word, bench_step},
+    {ppc_process, ppc_random_word, bench_step},
+    {mpc565, g_rand_int, enter_some_handler},
     {any_nios2, nios2_random_word, bench_step},
     {any_nios2, g_rand_int, enter_some_handler},
 };
