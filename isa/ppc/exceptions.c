@@ -4,7 +4,8 @@
 
 enum { ENTRY_CYCLES = 2 };
 enum { SRR1_FETCH = 0x40000000, SRR1_FLOAT = 0x100000, SRR1_PRIVILEGED = 0x40000 };
-enum { SRR1_TRAP = 0x20000 };
+enum { SRR1_TRAP = 0x20000, SRR1_LATER = 0x10000 };
+enum { OPCD_FLOAT = 63 };
 enum { BBCMCR_ETRE = 0x1000, BBCMCR_OERC = 0xC0, BBCMCR_OERC_SHIFT = 6 };
 
 #define HIGH_VECTORS 0xFFF00000U
@@ -53,7 +54,13 @@ static uint32_t dsisr_for(uint32_t word) {
 static void save_state(struct cpu *cpu, uint32_t msr) {
     bool is_fetch = cpu->has_fault && cpu->fault == FAULT_FETCH;
     uint32_t cause = is_fetch ? SRR1_FETCH : vectors[cpu->exception].cause;
-    cpu_write(cpu, PPC_SRR0, cpu->pc + (cpu->exception == PPC_SYSTEM_CALL ? 4 : 0));
+    uint32_t resumption = cpu->pc + (cpu->exception == PPC_SYSTEM_CALL ? 4 : 0);
+    // mtmsr and rfi complete before the floating-point exception that they uncover.
+    if (cpu->exception == PPC_FLOAT_ENABLED && cpu->word >> 26 != OPCD_FLOAT) {
+        resumption = cpu->next_pc;
+        cause |= SRR1_LATER;
+    }
+    cpu_write(cpu, PPC_SRR0, resumption);
     cpu_write(cpu, PPC_SRR1, cause | (msr & MSR_SAVED));
     if (cpu->has_fault && !is_fetch) {
         cpu_write(cpu, PPC_DAR, cpu->fault_address);

@@ -1,4 +1,5 @@
 // The MSR, rfi, the time base, and the special registers that only the supervisor may reach.
+#include "isa/ppc/fpu/fpscr.h"
 #include "isa/ppc/instruction.h"
 #include "isa/ppc/ppc.h"
 
@@ -58,6 +59,8 @@ static bool write_msr(struct cpu *cpu, uint32_t bits, uint32_t value) {
         return false;
     }
     cpu_write_bits(cpu, PPC_MSR, bits, value);
+    if (value & bits & (MSR_FE0 | MSR_FE1) && cpu_read_bits(cpu, PPC_FPSCR, FPSCR_FEX))
+        cpu->exception = PPC_FLOAT_ENABLED;
     return true;
 }
 
