@@ -3,6 +3,7 @@
 
 #include "isa/ppc/ppc.h"
 #include "tests/unit/isa/bench.h"
+#include "tests/unit/isa/fpu_cases.h"
 #include "tests/unit/isa/nios2_random.h"
 #include "tests/unit/isa/ppc_words.h"
 #include "tests/unit/runner.h"
@@ -42,12 +43,15 @@ static const struct subject {
     const struct core *(*core)(GRand *random);
     uint32_t (*likely_instruction)(GRand *random); // g_rand_int will do for a dense encoding.
     struct step (*step)(const struct bench *bench);
+    void (*refine)(struct bench *bench, GRand *random); // Optional: a more telling state.
 } subjects[] = {
-    {mpc565, ppc_random_word, bench_step},
-    {ppc_process, ppc_random_word, bench_step},
-    {mpc565, g_rand_int, enter_some_handler},
-    {any_nios2, nios2_random_word, bench_step},
-    {any_nios2, g_rand_int, enter_some_handler},
+    {mpc565, ppc_random_word, bench_step, NULL},
+    {ppc_process, ppc_random_word, bench_step, NULL},
+    {mpc565, g_rand_int, enter_some_handler, NULL},
+    {any_nios2, nios2_random_word, bench_step, NULL},
+    {any_nios2, g_rand_int, enter_some_handler, NULL},
+    {mpc565, fpu_random_word, bench_step, fpu_give_operands},
+    {ppc_process, fpu_random_word, bench_step, fpu_give_operands},
 };
 
 // Gives what is wrong, or NULL.
@@ -62,6 +66,8 @@ static struct bench random_bench(const struct subject *subject, GRand *random) {
         bench.words[i] =
             g_rand_int(random) % 8 ? subject->likely_instruction(random) : g_rand_int(random);
     randomise_state(&bench, random);
+    if (subject->refine)
+        subject->refine(&bench, random);
     return bench;
 }
 

@@ -135,7 +135,7 @@ static int signal_for(unsigned exception) {
 }
 
 void process_run_on_core(const struct process *process, struct process_result *result) {
-    static const struct cpu_bus bus = {load, store};
+    static const struct cpu_bus bus = {.load = load, .store = store};
     struct nios2_core core = linux_core();
     uint32_t r[REG_FILE_SIZE] = {0};
     struct running running = {

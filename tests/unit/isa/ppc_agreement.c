@@ -117,16 +117,17 @@ static unsigned count_agreements(const struct ppc_instruction *row, GRand *rando
     return agreements;
 }
 
-TEST_REPEATED(every_integer_row_agrees_with_unicorn, ppc_row_count()) {
+// The floating-point, supervisor and cache chapters come last, and have tests of their own.
+static size_t integer_row_count(void) {
+    size_t count = 0;
+    while (!is_in(&ppc_float_load_store, ppc_row(count)))
+        count++;
+    return count;
+}
+
+TEST_REPEATED(every_integer_row_agrees_with_unicorn, integer_row_count()) {
     const struct ppc_instruction *row = ppc_row((size_t)_i);
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    if (is_in(&ppc_float, row) || is_in(&ppc_supervisor, row)) {
-        struct bench bench = random_bench(row, random);
-        ck_assert_uint_eq(bench_step(&bench).cpu.exception, is_in(&ppc_float, row)
-                                                                ? PPC_UNSUPPORTED_FLOAT
-                                                                : PPC_UNSUPPORTED_SUPERVISOR);
-        return;
-    }
     unsigned agreements = count_agreements(row, random);
     ck_assert_msg(agreements == AGREEMENTS_PER_ROW, "%s was compared only %u times", row->mnemonic,
                   agreements);

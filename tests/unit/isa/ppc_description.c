@@ -47,7 +47,8 @@ static const struct {
     {0x7C0004AC, "sync", "processor"},
     {0x44000002, "sc", "processor"},
     {0x4C000064, "rfi", "processor"},
-    {0xFC20102C, ".long 0xfc20102c", "processor"},
+    {0xFC20102C, "fsqrt f1, f2", "arithmetic"},
+    {0xFFFFFFE1, ".long 0xffffffe1", "processor"},
     {0x7C64282E | 1, ".long 0x7c64282f # lwzx", "load"},
 };
 

@@ -105,11 +105,6 @@ static const struct {
     {0x0E040000, 0xFFFFFFFF, "trap"},                          // twlti r4, 0
     {0x0C440000, 0xFFFFFFFF, "none"},                          // twllti r4, 0
     {0x44000002, 0, "system call"},                            // sc
-    {0xFC22182A, 0, "unsupported floating-point instruction"}, // fadd f1, f2, f3
-    {0xD8240000, 0, "unsupported floating-point instruction"}, // stfd f1, 0(r4)
-    {0x7C600124, 0, "unsupported supervisor instruction"},     // mtmsr r3
-    {0x7C7A02A6, 0, "unsupported supervisor instruction"},     // mfsrr0 r3
-    {0x4C000064, 0, "unsupported supervisor instruction"},     // rfi
 };
 
 TEST_EACH(exceptions_are_named, exceptions) {
