@@ -10,10 +10,15 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
 
 option(FLIPSIM_TESTS "Build the tests and benchmarks, which need Check and Unicorn" OFF)
+option(FLIPSIM_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Werror)
 # A machine's state is read both as structures and as an array of words.
 add_compile_options(-fno-strict-aliasing)
+if(FLIPSIM_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
 add_compile_definitions(_GNU_SOURCE FLIPSIM_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 

@@ -1,0 +1,14 @@
+# `./dev conformance` runs decode_all and torture in full; the tests take samples.
+add_executable(decode_all decode_all.c)
+target_link_libraries(decode_all flipsim_isa)
+add_test(NAME conformance_decode COMMAND decode_all 1021)
+
+add_test(NAME conformance_torture
+         COMMAND ${CMAKE_COMMAND} -E env FLIPSIM=$<TARGET_FILE:flipsim>
+                 TORTURE_DIR=${CMAKE_CURRENT_BINARY_DIR}/sample
+                 ${CMAKE_CURRENT_SOURCE_DIR}/torture --jobs 1 --every 40 ppc)
+
+add_executable(test_random_memory random_memory.c ../unit/runner.c ../unit/inject/fixture.c)
+target_compile_definitions(test_random_memory PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_random_memory flipsim_sim PkgConfig::check)
+add_test(NAME conformance_random_memory COMMAND test_random_memory)
