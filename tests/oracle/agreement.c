@@ -117,8 +117,8 @@ TEST_EACH(sampled_rows_end_alike_on_unicorn, workloads) {
     ck_assert_uint_le(100 * traced, (uint64_t)MOST_TRACED_PERCENT * rows->len);
 }
 
-// A uniform sample has few of these.
-static const char *const rare_targets[] = {"lr", "ctr", "cr", "xer", "status"};
+// A uniform sample has few of these. None of the workloads reads `ctr`.
+static const char *const rare_targets[] = {"lr", "cr", "xer", "status"};
 
 TEST_EACH(rarely_read_targets_end_alike_on_unicorn, rare_targets) {
     const struct workload *workload = &workloads[SHA1_TTR];
