@@ -2,6 +2,7 @@
 # The bundled workloads against independent tools, and a user's own program on the same board.
 
 load helpers
+load workloads
 
 # SHA-1's padding spills into another block at 56 bytes; `input` is full at 1100.
 LENGTHS=(0 1 2 3 55 56 63 64 99 119 120 1000 1100)
@@ -12,16 +13,11 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
-# run_workload NAME OPTIONS...: prints the console, and fails unless the program exits with 0.
-run_workload() {
-    "$FLIPSIM" run "$WORKLOADS/mpc565/$1.elf" "${@:2}" 2>summary
-}
-
 # expected_digest NAME <MESSAGE
 expected_digest() {
     case $1 in
-    crc32*) gzip | tail --bytes=8 | od -An -N4 -tx4 --endian=little | tr -d ' ' ;;
-    sha1*) sha1sum | cut -d ' ' -f 1 ;;
+    *crc32*) gzip | tail --bytes=8 | od -An -N4 -tx4 --endian=little | tr -d ' ' ;;
+    *sha1*) sha1sum | cut -d ' ' -f 1 ;;
     esac
 }
 
@@ -30,11 +26,14 @@ text_of_length() {
 }
 
 assert_digests_at_every_length() {
-    local length text console
+    local length text expected build
     for length in "${LENGTHS[@]}"; do
+        echo "length $length"
         text=$(text_of_length "$length")
-        console=$(run_workload "$1" --set "input=\"$text\"")
-        assert_equal "$length $console" "$length $(printf %s "$text" | expected_digest "$1")"
+        expected=$(printf %s "$text" | expected_digest "$1")
+        for build in $(builds_of "$1") {mpc565,de0-nano}/"$1"-ttr; do
+            assert_prints "$expected" "$build" --set "input=\"$text\""
+        done
     done
 }
 
@@ -48,24 +47,25 @@ signed_decimal() {
 
 # assert_sorts NUMBERS...
 assert_sorts() {
-    local IFS=,
-    run_workload quicksort --set "values={$*}" --set "length=$#" >console
-    assert_equal "$(signed_decimal <console)" "$(printf '%s\n' "$@" | sort -n)"
+    local expected build list
+    expected=$(printf '%s\n' "$@" | sort -n | xargs printf '%016x\n' | cut -c 9-)
+    list=$(IFS=, && echo "$*")
+    for build in $(builds_of quicksort); do
+        assert_prints "$expected" "$build" --set "values={$list}" --set "length=$#"
+    done
 }
 
 @test "CRC-32 equals gzip's at every length" {
     assert_digests_at_every_length crc32
-    assert_digests_at_every_length crc32-ttr
 }
 
 @test "SHA-1 equals sha1sum's at every length" {
     assert_digests_at_every_length sha1
-    assert_digests_at_every_length sha1-ttr
 }
 
 @test "the default input has 99 characters, and its digest is left in digest" {
     assert_equal "${#DEFAULT_TEXT}" 99
-    for name in crc32 crc32-ttr sha1 sha1-ttr; do
+    for name in mpc565/{crc32,sha1}{,-ttr}; do
         assert_equal "$(run_workload "$name" --output digest --format json | jq -r .outputs.digest)" \
             "$(printf %s "$DEFAULT_TEXT" | expected_digest "$name")"
     done
@@ -73,7 +73,7 @@ assert_sorts() {
 
 @test "a length takes NUL bytes in, and without one the first NUL ends the message" {
     printf 'ab\x80\xff\x01\0cd\0ef' >message
-    for name in crc32 crc32-ttr sha1 sha1-ttr; do
+    for name in {mpc565,de0-nano}/{crc32,sha1}{,-ttr}; do
         assert_equal "$(run_workload "$name" --set input=@message --set length=11)" \
             "$(expected_digest "$name" <message)"
         assert_equal "$(run_workload "$name" --set input=@message)" \
@@ -82,8 +82,8 @@ assert_sorts() {
 }
 
 @test "a length beyond the buffer ends with status 2" {
-    assert_equal "$(run_workload sha1 --set length=1101 --format json | jq .status)" 2
-    assert_equal "$(run_workload quicksort --set length=1001 --format json | jq .status)" 2
+    assert_equal "$(run_workload mpc565/sha1 --set length=1101 --format json | jq .status)" 2
+    assert_equal "$(run_workload mpc565/quicksort --set length=1001 --format json | jq .status)" 2
 }
 
 # vote_on FIRST SECOND THIRD: the exit status, `status` and console when the three runs of a
@@ -120,21 +120,42 @@ END
 }
 
 @test "quicksort sorts 100 values by default, in place" {
-    run_workload quicksort --output values --until quicksort --format json >before.json
-    run_workload quicksort --output values --format json >after.json
+    run_workload mpc565/quicksort --output values --until quicksort --format json >before.json
+    run_workload mpc565/quicksort --output values --format json >after.json
     expected=$(jq -r '.outputs.values[:800]' before.json | fold -w 8 | signed_decimal | sort -n)
     assert_equal "$(wc -l <<<"$expected")" 100
     assert_equal "$(jq -r '.outputs.values[:800]' after.json | fold -w 8 | signed_decimal)" "$expected"
-    assert_equal "$(run_workload quicksort | signed_decimal)" "$expected"
+    assert_equal "$(run_workload mpc565/quicksort | signed_decimal)" "$expected"
 }
 
-@test "the prebuilt files equal a rebuild from another folder" {
+# assert_rebuilds BOARD
+assert_rebuilds() {
+    cp -r "$WORKLOADS" elsewhere
+    rm "elsewhere/$1"/*.elf
+    elsewhere/build "$1"
+    diff -r "$WORKLOADS/$1" "elsewhere/$1"
+}
+
+require_nios2_gcc() {
+    [[ $(nios2-elf-gcc --version 2>&1) == *'(GCC) 12.2.0'* ]] ||
+        skip "the compiler of tools/build-nios2-toolchain is not on the PATH"
+}
+
+@test "the prebuilt PowerPC files equal a rebuild from another folder" {
     [[ $(powerpc-linux-gnu-gcc --version) == *'(Debian 12.2.0-13)'* ]] ||
         skip "only Debian 12's compiler gives the same bytes"
-    cp -r "$WORKLOADS" elsewhere
-    rm elsewhere/mpc565/*.elf
-    elsewhere/build mpc565
-    diff -r "$WORKLOADS/mpc565" elsewhere/mpc565
+    assert_rebuilds mpc565
+}
+
+@test "the prebuilt Nios II files equal a rebuild from another folder" {
+    require_nios2_gcc
+    assert_rebuilds de0-nano
+}
+
+@test "the prebuilt files name no folder of the machine that built them" {
+    strings "$WORKLOADS"/*/*.elf >texts
+    grep -q '^workloads' texts
+    run -1 grep -E '^/[a-z]+/' texts
 }
 
 # It has each kind of data, and makes GCC call memset, libgcc's division and, at -Os, the
@@ -251,8 +272,8 @@ END
     run -0 "$FLIPSIM" run program.elf
 }
 
-@test "the start-up file's memory functions handle overlap, sign and a size of zero" {
-    compile_c program.elf <<'END'
+memory_functions_program() {
+    cat <<'END'
 #include "console.h"
 void *memset(void *, int, unsigned), *memcpy(void *, const void *, unsigned);
 void *memmove(void *, const void *, unsigned);
@@ -282,8 +303,34 @@ int main(void) {
     return 0;
 }
 END
-    run -0 --separate-stderr "$FLIPSIM" run program.elf
-    assert_equal "$output" "abcdf bcdcdf --df XY--df XY--df <=>="
+}
+
+assert_memory_functions_work() {
+    "$FLIPSIM" run "$1" >console
+    assert_equal "$(<console)" "abcdf bcdcdf --df XY--df XY--df <=>="
+}
+
+@test "the start-up file's memory functions handle overlap, sign and a size of zero" {
+    memory_functions_program | compile_c program.elf
+    assert_memory_functions_work program.elf
+}
+
+# compile_for_de0_nano OUTPUT.elf [FLAGS...] <SOURCE
+# This is the command that docs/workloads.md gives to users.
+compile_for_de0_nano() {
+    local board=$WORKLOADS/de0-nano
+    nios2-elf-gcc -mhw-mul -mhw-div "${@:2}" -g -ffreestanding -nostdlib -Wl,--gc-sections \
+        -I "$board" -T "$board/link.ld" "$board/start.S" -x c - -x none -lgcc -o "$1"
+}
+
+@test "a user's program runs with the de0-nano's start-up file" {
+    require_nios2_gcc
+    for level in -O0 -O2 -Os; do
+        user_program | compile_for_de0_nano program.elf "$level"
+        assert_user_program_runs program.elf
+    done
+    memory_functions_program | compile_for_de0_nano program.elf
+    assert_memory_functions_work program.elf
 }
 
 @test "main's result is the exit status" {
