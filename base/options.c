@@ -9,6 +9,7 @@ static void free_value(void *data) {
     struct option_value *option = data;
     g_free(option->name);
     g_free(option->text);
+    g_free(option->digest);
     g_bytes_unref(option->file);
     g_free(option);
 }
@@ -37,6 +38,7 @@ void options_add_copy(struct options *options, const struct option_value *option
     struct option_value *copy = options_add(options, option->name, option->text);
     copy->file = option->file ? g_bytes_ref(option->file) : NULL;
     copy->path_start = option->path_start;
+    copy->digest = g_strdup(option->digest);
     copy->is_stored = option->is_stored;
 }
 
@@ -52,6 +54,13 @@ struct option_value *options_find(const struct options *options, const char *nam
 const char *options_text(const struct options *options, const char *name) {
     const struct option_value *option = options_find(options, name);
     return option ? option->text : NULL;
+}
+
+unsigned options_count(const struct options *options, const char *name) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < options->values->len; i++)
+        count += g_str_equal(((const struct option_value *)options->values->pdata[i])->name, name);
+    return count;
 }
 
 bool option_blame(const struct option_value *option, GError **error) {
@@ -85,6 +94,21 @@ bool options_number(const struct options *options, const char *name, uint64_t le
         return true;
     error_set(error, ERROR_BAD_INPUT, "give a whole number from %" PRIu64 " to %" PRIu64, least,
               most);
+    return option_blame(option, error);
+}
+
+bool options_share(const struct options *options, const char *name, double least, double most,
+                   double *share, GError **error) {
+    const struct option_value *option = options_find(options, name);
+    if (!option)
+        return true;
+    char *rest;
+    double number = g_ascii_strtod(option->text, &rest);
+    bool has_sign = g_str_equal(rest + strspn(rest, " "), "%");
+    *share = has_sign || number >= 1 ? number / 100 : number;
+    if (rest != option->text && (has_sign || !*rest) && *share >= least && *share <= most)
+        return true;
+    error_set(error, ERROR_BAD_INPUT, "give from %g%% to %g%%", 100 * least, 100 * most);
     return option_blame(option, error);
 }
 

@@ -20,6 +20,7 @@ struct option_value {
     char *text;        // Empty for a switch.
     GBytes *file;      // What the value's path held, once read; else NULL.
     size_t path_start; // Where in `text` that path begins.
+    char *digest;      // Of a library, which is never stored; its name ends at `path_start`.
     bool is_stored;    // From a database: its path is never opened.
 };
 
@@ -38,6 +39,8 @@ void options_add_copy(struct options *options, const struct option_value *option
 struct option_value *options_find(const struct options *options, const char *name);
 const char *options_text(const struct options *options, const char *name);
 
+unsigned options_count(const struct options *options, const char *name);
+
 typedef bool option_reader(void *context, struct option_value *option, GError **error);
 
 // These apply `read` to each value of that name, or to the last only. Errors name the option.
@@ -49,6 +52,9 @@ bool options_last(const struct options *options, const char *name, option_reader
 // Leaves `*number` alone when the option is absent.
 bool options_number(const struct options *options, const char *name, uint64_t least, uint64_t most,
                     uint64_t *number, GError **error);
+// Likewise. 95%, 95 and 0.95 mean the same, and give 0.95.
+bool options_share(const struct options *options, const char *name, double least, double most,
+                   double *share, GError **error);
 // Likewise. `choices` ends with NULL; letter case does not matter.
 bool options_choice(const struct options *options, const char *name, const char *const *choices,
                     unsigned *choice, GError **error);

@@ -115,7 +115,7 @@ const struct command campaign_command = {
     .name = "campaign",
     .arguments = "PROGRAM.elf --db RESULTS.db",
     .summary = "Inject every fault, or a sample, and store the outcomes",
-    .groups = {own_options, fault_options, scope_options, machine_options, judging_options,
-               engine_options},
+    .groups = {own_options, fault_options, model_options, loop_options, scope_options,
+               machine_options, judging_options, engine_options},
     .run = run_campaign,
 };

@@ -20,7 +20,7 @@ struct invocation {
     enum format format;
 };
 
-enum { COMMAND_GROUP_LIMIT = 8 };
+enum { COMMAND_GROUP_LIMIT = 10 };
 
 struct command {
     const char *name;

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "cli/shared_options.h"
+#include "inject/analysis/breakpoints.h"
 #include "inject/analysis/fault_list.h"
 
 static const struct option_spec own_options[] = {
@@ -9,25 +10,49 @@ static const struct option_spec own_options[] = {
     {0},
 };
 
-static void print_list(struct fault_list *list, enum format format) {
+struct listing {
+    struct table *table;
+    struct breakpoints *breakpoints;
+};
+
+static void add_bits(const struct listing *listing, const struct site *site,
+                     const struct strike *strike) {
+    struct breakpoint breakpoint = breakpoints_at(listing->breakpoints, strike->time);
+    uint64_t id = site->id;
+    for (uint32_t bits = strike->bits; bits; bits &= bits - 1, id += site->strike_count == 0) {
+        table_number(listing->table, id);
+        table_number(listing->table, strike->time);
+        table_word(listing->table, strike->pc);
+        table_text(listing->table, strike->location.text);
+        table_number(listing->table, strike->bit_offset + (unsigned)__builtin_ctz(bits));
+        table_number(listing->table, site->weight);
+        table_number(listing->table, breakpoint.loop);
+        table_word(listing->table, strike->pc);
+        table_number(listing->table, breakpoint.invocation);
+    }
+}
+
+// A row for each bit, so the rows of a fault with several share their id.
+static void print_list(struct fault_list *list, const struct rig *rig, enum format format) {
     static const struct column columns[] = {
-        {"id", true, 9},
-        {"time", true, 9},
-        {"pc", false, 10},
-        {"location", false, 10},
-        {"bit", true, 3},
-        {"weight", true, 9},
-        {0},
+        {"id", true, 9},          {"time", true, 9},
+        {"pc", false, 10},        {"location", false, 10},
+        {"bit", true, 3},         {"weight", true, 9},
+        {"loop", true, 5},        {"breakpoint", false, 10},
+        {"invocation", true, 10}, {0},
     };
     OWNED(table) table = table_new(format, TABLE_STREAM, columns);
-    for (struct site site; !ferror(stdout) && fault_list_next(list, &site);) {
-        for (unsigned bit = 0; bit < site.bits; bit++) {
-            table_number(table, site.id + bit);
-            table_number(table, site.time);
-            table_word(table, site.pc);
-            table_text(table, site_location(&site).text);
-            table_number(table, site.first_bit + bit);
-            table_number(table, site.weight);
+    OWNED(breakpoints) breakpoints = breakpoints_new(rig);
+    struct listing listing = {table, breakpoints};
+    while (fault_list_begin_stage(list)) {
+        for (struct site site; !ferror(stdout) && fault_list_next(list, &site);) {
+            struct strike whole = {.time = site.time,
+                                   .pc = site.pc,
+                                   .bits = UINT32_MAX >> (32 - site.bits),
+                                   .location = site_location(&site),
+                                   .bit_offset = site.first_bit};
+            for (unsigned i = 0; i < MAX(site.strike_count, 1U); i++)
+                add_bits(&listing, &site, site.strike_count ? &site.strikes[i] : &whole);
         }
     }
     table_finish(table);
@@ -80,7 +105,7 @@ static bool faults(const struct invocation *invocation, GError **error) {
         return false;
     warn_of_board(rig->system->board);
     if (options_find(options, "list"))
-        print_list(list, invocation->format);
+        print_list(list, rig, invocation->format);
     else if (invocation->format == FORMAT_TEXT)
         print_text(fault_list_facts(list));
     else
@@ -92,6 +117,7 @@ const struct command faults_command = {
     .name = "faults",
     .arguments = "PROGRAM.elf",
     .summary = "Count or list the faults, before and after pruning",
-    .groups = {own_options, fault_options, scope_options, machine_options, judging_options},
+    .groups = {own_options, fault_options, model_options, loop_options, scope_options,
+               machine_options, judging_options},
     .run = faults,
 };

@@ -170,7 +170,7 @@ static bool inject(const struct invocation *invocation, GError **error) {
     OWNED(rig) rig = rig_new(options, error);
     OWNED(experiment)
     experiment =
-        rig && rig_check_judgeable(rig, error) ? experiment_run(rig, options, error) : NULL;
+        rig && rig_check_judgeable(rig, error) ? experiment_run_named(rig, options, error) : NULL;
     if (!experiment)
         return false;
     warn_of_board(rig->system->board);
@@ -191,6 +191,6 @@ const struct command inject_command = {
     .name = "inject",
     .arguments = "PROGRAM.elf",
     .summary = "Flip one bit at one moment, and explain what comes of it",
-    .groups = {own_options, machine_options, judging_options},
+    .groups = {own_options, model_options, machine_options, judging_options, loop_options},
     .run = inject,
 };

@@ -150,6 +150,6 @@ const struct command run_command = {
     .name = "run",
     .arguments = "PROGRAM.elf",
     .summary = "Run a program once, without faults",
-    .groups = {machine_options, own_options},
+    .groups = {machine_options, own_options, loop_options},
     .run = run,
 };

@@ -28,6 +28,11 @@ const struct option_spec judging_options[] = {
      "VALUE (also !=) at the end"},
     {"corrected", "SYMBOL[=VALUE]", "Software repaired, likewise"},
     {"timeout", "10x|WHEN", "Past this a faulty run is a hang (default: 10x)"},
+    {"cut", "TEXT",
+     "Of the console, only what stands between lines with this text counts; give it twice if the "
+     "two lines differ"},
+    {"deadline", "WHEN", "Tell timely results and detections from those after this time"},
+    {"lockstep", NULL, "The first store that differs from the golden run's is a detection"},
     {0},
 };
 
@@ -43,8 +48,41 @@ const struct option_spec fault_options[] = {
     {"targets", "LIST",
      "gpr, fpr, pc, mem, code, registers, symbols, sections or address ranges "
      "(default: the user registers, pc and mem)"},
+    {"trigger", "WHEN",
+     "read, write, time, U(A,B), at:WHEN, visit:CODE, call, branch, task-switch or access:VARIABLE "
+     "(default: read; time for a sample of other models than one flip)"},
+    {"whole-registers", NULL, "Strike every bit of a register of which any is read"},
+    {"faults", "N", "Independent faults in each run"},
+    {"from", "LIST.csv", "Inject the faults of this list, with columns time, location and bit"},
+    {"task-id", "VARIABLE", "The variable that tells tasks apart, such as OSPrioCur"},
+    {"margin", "PERCENT", "Take as many samples as it needs to know each share this well"},
+    {"confidence", "PERCENT", "Of that margin (default: 95%)"},
+    {"sampling", "read|weight",
+     "Give each read the same chance, or each bit-cycle (default: read)"},
     {"samples", "N", "Take N of the faults at random (default: all)"},
     {"seed", "S", "Of the sample (default: 1)"},
+    {0},
+};
+
+const struct option_spec model_options[] = {
+    {"model", "MODEL", "flip, set, clear, stuck0, stuck1, intermittent or skip (default: flip)"},
+    {"duration", "TIME|U(A,B)",
+     "Hold the bits against writes for this time, or count of instructions"},
+    {"period", "TIME", "Strike again this often"},
+    {"bursts", "N", "Strike so often in all (default: until the end)"},
+    {"bits", "N", "Strike this many bits of one word"},
+    {"spread", "adjacent|random", "Which bits those are (default: adjacent)"},
+    {0},
+};
+
+const struct option_spec loop_options[] = {
+    {"loop", "CODE", "A control loop ends each time that this code is reached"},
+    {"loops", "N", "End the run after this many"},
+    {"start", "WHEN", "Count loops, and inject, from then on"},
+    {"inject-loops", "FIRST..LAST", "The loops that are open to injection"},
+    {"log", "LOCATION[:TYPE]", "Record and compare this at each loop, or else at the end"},
+    {"tolerance", "[LOG=]AMOUNT", "How far logs may be from the golden run's, such as 0.5 or 1%"},
+    {"environment", "LIBRARY[:ARGUMENT]", "Exchange data with this at each loop, and let it judge"},
     {0},
 };
 

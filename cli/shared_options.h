@@ -6,7 +6,7 @@
 #include "sim/load/board.h"
 
 extern const struct option_spec machine_options[], judging_options[], scope_options[],
-    fault_options[];
+    fault_options[], model_options[], loop_options[];
 
 // Prints what the board's description warns of.
 void warn_of_board(const struct board *board);

@@ -40,7 +40,7 @@ struct records {
 static void add_subject(const struct records *records) {
     const struct stored_campaign *campaign = records->tally->campaign;
     table_text(records->table, campaign->name);
-    table_text(records->table, campaign->facts.is_sampled ? "per-read" : "exhaustive");
+    table_text(records->table, facts_sampling(&campaign->facts));
     table_flag(records->table, tally_is_complete(records->tally));
     table_text(records->table, records->view == VIEW_PER_READ ? "per-read" : "weighted");
     table_text(records->table, records->row ? records->row->name : NULL);

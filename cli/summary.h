@@ -3,9 +3,8 @@
 #define CLI_SUMMARY_H
 
 #include "cli/table.h"
+#include "inject/analysis/margin.h"
 #include "metrics/report/tally.h"
-
-#define DEFAULT_CONFIDENCE 0.95
 
 // What `flipsim report` prints for that one campaign.
 bool summary_print(struct store *store, const char *campaign_name, enum format format,

@@ -84,7 +84,8 @@ static bool trace(const struct invocation *invocation, GError **error) {
     struct options *options = invocation->options;
     options_add(options, "program", invocation->arguments[0]);
     OWNED(system) system = system_new(options, error);
-    OWNED(golden) golden = system ? golden_new(system, options, error) : NULL;
+    OWNED(criteria) criteria = system ? criteria_new(system, options, error) : NULL;
+    OWNED(golden) golden = criteria ? golden_new(system, options, error) : NULL;
     OWNED(scope) scope = golden ? scope_new(system, options, error) : NULL;
     if (!scope)
         return false;
@@ -104,6 +105,6 @@ const struct command trace_command = {
     .name = "trace",
     .arguments = "PROGRAM.elf",
     .summary = "List the instructions of a run, with registers and memory",
-    .groups = {own_options, machine_options, scope_options},
+    .groups = {own_options, machine_options, loop_options, scope_options},
     .run = trace,
 };

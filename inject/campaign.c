@@ -1,5 +1,6 @@
 #include "inject/campaign.h"
 
+#include "inject/analysis/tasks.h"
 #include "inject/engine/crew.h"
 #include "inject/judge.h"
 #include "inject/store/recorder.h"
@@ -23,7 +24,13 @@ struct options *campaign_identity(const struct options *options) {
     struct options *identity = options_new();
     for (unsigned i = 0; i < options->values->len; i++) {
         const struct option_value *option = options->values->pdata[i];
-        if (!g_strv_contains(ignored, option->name))
+        g_autofree char *digest =
+            option->digest
+                ? g_strconcat("sha256-", option->digest, option->text + option->path_start, NULL)
+                : NULL;
+        if (digest)
+            options_add(identity, option->name, digest);
+        else if (!g_strv_contains(ignored, option->name))
             options_add_copy(identity, option);
     }
     return identity;
@@ -51,7 +58,9 @@ static bool plan(struct campaign *campaign, GError **error) {
     campaign->rig = rig_new(campaign->options, error);
     if (!campaign->rig || !rig_check_judgeable(campaign->rig, error))
         return false;
-    campaign->faults = fault_list_new(campaign->rig, campaign->options, error);
+    campaign->task_switches = tasks_follow(campaign->rig, campaign->options, error);
+    campaign->faults =
+        campaign->task_switches ? fault_list_new(campaign->rig, campaign->options, error) : NULL;
     return campaign->faults &&
            (fault_list_facts(campaign->faults)->planned > 0 ||
             refuse(error,
@@ -73,6 +82,8 @@ void campaign_free(struct campaign *campaign) {
         return;
     fault_list_free(campaign->faults);
     rig_free(campaign->rig);
+    if (campaign->task_switches)
+        g_array_unref(campaign->task_switches);
     g_ptr_array_unref(campaign->labels);
     g_free(campaign->name);
     g_free(campaign);
@@ -80,11 +91,13 @@ void campaign_free(struct campaign *campaign) {
 
 // Large chunks merge better. Small ones share out evenly, and lose less when a run is killed.
 static uint64_t chunk_size(const struct campaign *campaign) {
-    enum { MOST = 1 << 17, CHUNKS_FOR_EACH_JOB = 4 };
+    enum { MOST = 1 << 17, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21 };
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     bool is_fast = campaign->settings.kind == ENGINE_FAST;
     uint64_t instructions = (uint64_t)1 << (is_fast ? 34 : 28);
     uint64_t size = CLAMP(instructions / (facts->instructions + 1), is_fast ? 1024U : 1U, MOST);
+    // Each fault may fill the journal with as many notes as the golden run has.
+    size = MIN(size, MOST_NOTES / (campaign->rig->criteria->observer->golden->len + 1) + 1);
     return MIN(size, facts->planned / CHUNKS_FOR_EACH_JOB / campaign->jobs + 1);
 }
 
@@ -117,8 +130,47 @@ static struct recorder *begin_recording(const struct campaign *campaign, struct 
         .facts = *fault_list_facts(campaign->faults),
         .kinds = kinds,
         .kind_count = judge_list_kinds(campaign->rig, kinds),
+        .observed = campaign->rig->criteria->observer->items,
+        .golden_notes = campaign->rig->criteria->observer->golden,
+        .task_switches = campaign->task_switches,
     };
     return recorder_begin(store, &description, error);
+}
+
+struct running {
+    struct campaign *campaign;
+    struct recorder *recorder;
+    progress_watcher *watch;
+    void *context;
+    struct progress progress;
+};
+
+static bool run_stage(struct running *running, GError **error) {
+    struct campaign *campaign = running->campaign;
+    struct source source = {campaign->faults, running->recorder, chunk_size(campaign)};
+    OWNED(crew)
+    crew =
+        crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source, error);
+    if (!crew)
+        return false;
+    while (running->watch(running->context, &running->progress) && !crew_is_done(crew)) {
+        OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
+        if (chunk && !recorder_add(running->recorder, chunk, error))
+            return false;
+        running->progress.done += chunk ? chunk->faults : 0;
+    }
+    return recorder_finish(running->recorder, error);
+}
+
+static bool stop_if_margin_is_met(struct running *running, uint64_t last_id, GError **error) {
+    uint64_t counts[OUTCOME_COUNT];
+    if (!recorder_count_outcomes(running->recorder, last_id, counts, error))
+        return false;
+    if (!margin_is_met(fault_list_margin(running->campaign->faults), counts))
+        return true;
+    running->progress.planned = last_id;
+    running->watch(running->context, &running->progress);
+    return recorder_stop_at(running->recorder, last_id, error);
 }
 
 bool campaign_run(struct campaign *campaign, struct store *store, progress_watcher *watch,
@@ -127,18 +179,18 @@ bool campaign_run(struct campaign *campaign, struct store *store, progress_watch
     if (!recorder)
         return false;
     uint64_t resumed = recorder_resumed_faults(recorder);
-    struct progress progress = {fault_list_facts(campaign->faults)->planned, resumed, resumed};
-    struct source source = {campaign->faults, recorder, chunk_size(campaign)};
-    OWNED(crew)
-    crew =
-        crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source, error);
-    if (!crew)
-        return false;
-    while (watch(context, &progress) && !crew_is_done(crew)) {
-        OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
-        if (chunk && !recorder_add(recorder, chunk, error))
+    struct running running = {campaign,
+                              recorder,
+                              watch,
+                              context,
+                              {fault_list_facts(campaign->faults)->planned, resumed, resumed}};
+    const struct progress *progress = &running.progress;
+    for (uint64_t last_id = 0; last_id < progress->planned && progress->done >= last_id;) {
+        last_id = fault_list_begin_stage(campaign->faults);
+        if (!run_stage(&running, error) ||
+            (last_id < progress->planned && progress->done >= last_id &&
+             !stop_if_margin_is_met(&running, last_id, error)))
             return false;
-        progress.done += chunk ? chunk->faults : 0;
     }
-    return recorder_finish(recorder, error);
+    return true;
 }

@@ -14,6 +14,7 @@ struct campaign {
     char *name;
     struct rig *rig;
     struct fault_list *faults;
+    GArray *task_switches;
     struct engine_settings settings;
     unsigned jobs;
     GPtrArray *labels; // Ends with NULL.

@@ -50,6 +50,10 @@ static bool parse_data(const struct system *system, const char *text, struct out
 static bool add_output(struct reading *reading, const char *text, GError **error) {
     static const char writes[] = "@writes:";
     GArray *outputs = reading->criteria->outputs;
+    // Logs are always compared, so naming them only leaves the usual outputs out.
+    if (g_ascii_strcasecmp(text, "@log") == 0)
+        return observer_judges(reading->criteria->observer) ||
+               refuse(error, "nothing is logged; add --log");
     for (unsigned i = 0; i < outputs->len; i++)
         if (g_str_equal(g_array_index(outputs, struct output, i).name, text))
             return true;
@@ -63,8 +67,9 @@ static bool add_output(struct reading *reading, const char *text, GError **error
     if (g_ascii_strncasecmp(text, writes, strlen(writes)) == 0)
         return parse_writes(reading->system, text + strlen(writes), output, error);
     output->kind = g_ascii_strcasecmp(text, "@status") == 0 ? OUTPUT_STATUS : OUTPUT_STREAM;
+    output->stream = reading->system->cut.stream;
     return output->kind == OUTPUT_STATUS || g_ascii_strcasecmp(text, "@console") == 0 ||
-           refuse(error, "the special outputs are @console, @status and @writes:ADDRESS");
+           refuse(error, "the special outputs are @console, @status, @log and @writes:ADDRESS");
 }
 
 static bool read_output(void *context, struct option_value *option, GError **error) {
@@ -119,6 +124,24 @@ static bool read_corrected(void *context, struct option_value *option, GError **
                      error);
 }
 
+static bool read_cut(void *context, struct option_value *option, GError **error) {
+    struct system *system = context;
+    struct cut *cut = &system->cut;
+    if (!*option->text)
+        return refuse(error, "give text that only the cut lines have");
+    if (cut->marks[1] && cut->has_closing_mark)
+        return refuse(error, "give one mark for both cut lines, or one for each");
+    cut->has_closing_mark = cut->marks[0] != NULL;
+    phrase_free(cut->marks[1]);
+    cut->marks[1] = phrase_new(option->text);
+    if (cut->has_closing_mark)
+        return true;
+    cut->marks[0] = phrase_new(option->text);
+    cut->stream = system_add_stream(system, STREAM_CUT, 0);
+    cut->state_place = system_reserve(system, sizeof(struct cut_state));
+    return true;
+}
+
 static void clear_output(void *data) {
     struct output *output = data;
     g_free(output->name);
@@ -142,11 +165,15 @@ struct criteria *criteria_new(struct system *system, const struct options *optio
     criteria->detected = new_list(sizeof(struct condition), clear_condition);
     criteria->corrected = new_list(sizeof(struct condition), clear_condition);
     struct reading reading = {system, criteria};
-    if (!options_each(options, "output", read_output, &reading, error) ||
+    if (options_find(options, "lockstep"))
+        criteria->lockstep = system_add_stream(system, STREAM_BUS, 0);
+    if (options_each(options, "cut", read_cut, system, error))
+        criteria->observer = observer_new(system, options, error);
+    if (!criteria->observer || !options_each(options, "output", read_output, &reading, error) ||
         !options_each(options, "detected", read_detected, &reading, error) ||
         !options_each(options, "corrected", read_corrected, &reading, error))
         return NULL;
-    if (criteria->outputs->len == 0) {
+    if (!options_find(options, "output")) {
         add_output(&reading, "@console", NULL);
         add_output(&reading, "@status", NULL);
     }
@@ -159,6 +186,7 @@ void criteria_free(struct criteria *criteria) {
     g_array_unref(criteria->outputs);
     g_array_unref(criteria->detected);
     g_array_unref(criteria->corrected);
+    observer_free(criteria->observer);
     g_free(criteria);
 }
 
@@ -181,6 +209,7 @@ void criteria_read_all(const struct criteria *criteria, struct machine *machine)
         probes_read(g_array_index(criteria->outputs, struct output, i).probes, machine);
     read_conditions(criteria->detected, machine);
     read_conditions(criteria->corrected, machine);
+    observer_finish(criteria->observer, machine, false);
 }
 
 static GBytes *number_bytes(const struct machine *machine, uint64_t number, unsigned size) {

@@ -2,6 +2,7 @@
 #ifndef INJECT_CRITERIA_H
 #define INJECT_CRITERIA_H
 
+#include "inject/observe/observer.h"
 #include "sim/probe.h"
 
 enum { OUTPUT_LIMIT = 32, OUTPUT_BYTE_LIMIT = 16 << 20 };
@@ -25,10 +26,13 @@ struct condition {
 struct criteria {
     GArray *outputs;
     GArray *detected,
-        *corrected; // Conditions. Code that is reached is among the system's triggers.
+        *corrected;    // Conditions. Code that is reached is among the system's triggers.
+    unsigned lockstep; // The stream of all stores, or 0.
+    struct observer *observer;
 };
 
-// Reads --output, --detected and --corrected, and adds to the system what they watch.
+// Reads --output, --detected, --corrected, --cut, --lockstep and the observer's options, and adds
+// to the system what they watch.
 struct criteria *criteria_new(struct system *system, const struct options *options, GError **error);
 void criteria_free(struct criteria *criteria);
 DEFINE_OWNED(criteria)

@@ -14,10 +14,9 @@ enum {
 
 static struct chunk *take_part(struct sites *sites, uint64_t first_id, uint64_t faults) {
     struct chunk *chunk = chunk_new();
-    for (struct site site; chunk->faults < faults && sites_next(sites, &site);) {
-        site.bits = (uint8_t)MIN(site.bits, faults - chunk->faults);
-        if (site.id >= first_id)
-            chunk_add(chunk, &site);
+    while (chunk->faults < faults) {
+        struct site site = sites_find(sites, first_id + chunk->faults, false);
+        chunk_add(chunk, &site);
     }
     chunk->verdicts = g_new(struct verdict, chunk->faults);
     return chunk;

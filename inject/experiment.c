@@ -1,131 +1,97 @@
 #include "inject/experiment.h"
 
-#include "base/number.h"
+#include "inject/analysis/listed.h"
 #include "inject/analysis/sites.h"
-#include "inject/fault.h"
-#include "inject/flip.h"
 #include "inject/judge.h"
 #include "sim/stream.h"
 #include "sim/tracer.h"
 
-struct request {
-    const struct rig *rig;
-    uint64_t time;
-    struct flip flip;
-};
-
-static bool read_moment(void *context, struct option_value *option, GError **error) {
-    struct request *request = context;
-    const struct rig *rig = request->rig;
-    struct when when;
-    if (!when_parse(rig->system->program, rig->system->board, option->text, &when, error))
-        return false;
-    return golden_time_of(rig->system, when, limit_at_time(rig->end->time), &request->time) ||
-           refuse(error,
-                  "the golden run ends before that, after %s instructions and %s cycles; "
-                  "`flipsim trace` shows its moments",
-                  GROUPED(rig->end->time), GROUPED(rig->end->cycles));
-}
-
-static bool read_flip(void *context, struct option_value *option, GError **error) {
-    struct request *request = context;
-    return flip_parse(request->rig->system, option->text, &request->flip, error);
-}
-
-static unsigned count_options(const struct options *options, const char *name) {
-    unsigned count = 0;
-    for (unsigned i = 0; i < options->values->len; i++)
-        count += g_str_equal(((const struct option_value *)options->values->pdata[i])->name, name);
-    return count;
-}
-
-static bool read_request(struct request *request, const struct options *options, GError **error) {
-    if (count_options(options, "at") != 1 || count_options(options, "flip") != 1)
-        return refuse(
-            error, "give one --at WHEN and one --flip LOCATION:BIT, such as --at 100 --flip r9:3");
-    return options_last(options, "at", read_moment, request, error) &&
-           options_last(options, "flip", read_flip, request, error);
-}
-
-static enum fate fate_in_step(const struct tracer *tracer, struct flip flip) {
+static enum fate fate_in_step(const struct tracer *tracer, const struct site *site) {
+    unsigned bit = site->first_bit % 32;
     for (unsigned i = 0; i < tracer->use_count; i++) {
         const struct use *use = &tracer->uses[i];
-        if (use->place == flip.place && (use->is_fetched || use->read >> flip.bit & 1))
+        if (use->place == site->place && (use->is_fetched || use->read >> bit & 1))
             return FATE_READ;
-        if (use->place == flip.place && use->written >> flip.bit & 1)
+        if (use->place == site->place && use->written >> bit & 1)
             return FATE_OVERWRITTEN;
     }
     return FATE_UNUSED;
 }
 
-static void find_fate(struct experiment *experiment, const struct request *request) {
-    OWNED(machine) machine = rig_machine(request->rig);
-    machine_run(machine, limit_at_time(request->time));
+static void find_fate(struct experiment *experiment, const struct rig *rig) {
+    OWNED(machine) machine = rig_machine(rig);
+    machine_run(machine, limit_at_time(experiment->site.time));
     OWNED(tracer) tracer = tracer_new(machine);
     experiment->fate = FATE_UNUSED;
     for (bool is_running = true; is_running && experiment->fate == FATE_UNUSED;) {
         is_running = tracer_step(tracer);
         if (!is_running)
-            criteria_read_all(request->rig->criteria, machine);
-        experiment->fate = is_running && request->flip.place == PLACE_PC
+            criteria_read_all(rig->criteria, machine);
+        experiment->fate = is_running && experiment->site.place == PLACE_PC
                                ? FATE_READ
-                               : fate_in_step(tracer, request->flip);
+                               : fate_in_step(tracer, &experiment->site);
         experiment->fate_time = tracer->time;
         experiment->fate_pc = tracer->pc;
     }
 }
 
-static bool find_site(struct experiment *experiment, const struct request *request,
+static bool find_site(struct experiment *experiment, const struct rig *rig,
                       const struct options *options, GError **error) {
-    OWNED(sites) sites = sites_new(request->rig, options, error);
+    struct site *own = &experiment->site;
+    OWNED(sites) sites = sites_new(rig, options, error);
     if (!sites)
         return false;
+    bool is_plain = model_allows_pruning(&rig->model) && own->strike_count == 1 &&
+                    __builtin_popcount(own->strikes[0].bits) == 1;
     struct site site;
-    while (experiment->fate == FATE_READ && sites_next(sites, &site) &&
+    while (is_plain && experiment->fate == FATE_READ && sites_next(sites, &site) &&
            site.time <= experiment->fate_time) {
-        unsigned index = request->flip.bit - site.first_bit;
-        if (site.time == experiment->fate_time && site.place == request->flip.place &&
-            index < site.bits) {
-            experiment->site.weight = site.weight;
-            experiment->site.id = site.time == request->time ? site.id + index : 0;
+        unsigned index = own->first_bit % 32U - site.first_bit;
+        if (site.time == experiment->fate_time && site.place == own->place && index < site.bits) {
+            own->weight = site.weight;
+            own->id = site.time == own->time ? site.id + index : 0;
         }
     }
     return true;
 }
 
-static void run_faulty(struct experiment *experiment, const struct request *request) {
-    const struct rig *rig = request->rig;
+static void run_faulty(struct experiment *experiment, const struct rig *rig) {
     struct machine *machine = experiment->machine = rig_machine(rig);
+    struct changes changes = {0};
     experiment->streams = streams_record(machine);
-    machine_run(machine, limit_at_time(request->time));
-    experiment->site = (struct site){
-        .time = request->time,
-        .cycle = machine->state->cycles,
-        .pc = machine->state->pc,
-        .place = request->flip.place,
-        .first_bit = (uint8_t)request->flip.bit,
-        .bits = 1,
-    };
-    struct change change = fault_change(machine, &experiment->site, 0);
-    experiment->before = machine_get(machine, change.place);
-    experiment->after = change.value;
-    machine_put(machine, change.place, change.value);
+    machine->hook_context = experiment->journal = journal_new();
+    machine_run(machine, limit_at_time(experiment->site.time));
+    experiment->before = machine_get(machine, experiment->site.place);
+    model_changes(&rig->model, machine, &experiment->site, 0, &changes);
+    machine_apply(machine, changes.list, changes.count);
+    g_free(changes.list);
+    experiment->after = machine_get(machine, experiment->site.place);
     experiment->verdict = judge_after_running(rig, machine);
     struct verdict_kind kinds[VERDICT_KIND_LIMIT];
     judge_list_kinds(rig, kinds);
     experiment->kind = kinds[experiment->verdict.kind];
-    site_name_place(&experiment->site, rig->system);
 }
 
-struct experiment *experiment_run(const struct rig *rig, const struct options *options,
-                                  GError **error) {
-    struct request request = {.rig = rig};
-    if (!read_request(&request, options, error))
+struct experiment *experiment_run(const struct rig *rig, const struct site *site) {
+    struct experiment *experiment = g_new0(struct experiment, 1);
+    experiment->site = *site;
+    if (site->strike_count)
+        experiment->site.strikes =
+            memcpy(experiment->strikes, site->strikes, site->strike_count * sizeof *site->strikes);
+    run_faulty(experiment, rig);
+    find_fate(experiment, rig);
+    return experiment;
+}
+
+struct experiment *experiment_run_named(const struct rig *rig, const struct options *options,
+                                        GError **error) {
+    OWNED(batch) batch = listed_from_options(rig, options, error);
+    struct site site;
+    if (!batch || !batch_next(batch, &site))
         return NULL;
-    OWNED(experiment) experiment = g_new0(struct experiment, 1);
-    run_faulty(experiment, &request);
-    find_fate(experiment, &request);
-    return find_site(experiment, &request, options, error) ? g_steal_pointer(&experiment) : NULL;
+    site_name_place(&site, rig->system);
+    OWNED(experiment) experiment = experiment_run(rig, &site);
+    return find_site(experiment, rig, options, error) ? g_steal_pointer(&experiment) : NULL;
 }
 
 void experiment_free(struct experiment *experiment) {
@@ -133,5 +99,6 @@ void experiment_free(struct experiment *experiment) {
         return;
     machine_free(experiment->machine);
     g_ptr_array_unref(experiment->streams);
+    journal_free(experiment->journal);
     g_free(experiment);
 }

@@ -12,6 +12,7 @@ struct experiment {
     // One bit. The id is 0 unless the exhaustive campaign has this very fault. The weight is that
     // of the read which the flip stands for, or 0 if there is none.
     struct site site;
+    struct strike strikes[PIN_LIMIT];
     uint32_t before, after; // The word.
     enum fate fate;
     uint64_t fate_time;
@@ -19,13 +20,16 @@ struct experiment {
 
     struct machine *machine; // As the run left it, with its streams recorded.
     GPtrArray *streams;
+    struct journal *journal;
     struct verdict verdict;
     struct verdict_kind kind;
 };
 
+// The fault is the site's first.
+struct experiment *experiment_run(const struct rig *rig, const struct site *site);
 // Reads --at and --flip, and the options of the sites for the id and weight.
-struct experiment *experiment_run(const struct rig *rig, const struct options *options,
-                                  GError **error);
+struct experiment *experiment_run_named(const struct rig *rig, const struct options *options,
+                                        GError **error);
 void experiment_free(struct experiment *experiment);
 DEFINE_OWNED(experiment)
 

@@ -3,27 +3,47 @@
 #include "sim/changes.h"
 #include "sim/stream.h"
 
-// After these come a value failure for each output, then a detection for each exception.
-enum { KIND_MASKED, KIND_LATENT, KIND_CORRECTED, KIND_DETECTED, KIND_TIMEOUT, KIND_FIRST_OUTPUT };
+// After these come a value failure for each output and each log, then a detection for each
+// exception.
+enum {
+    KIND_MASKED,
+    KIND_LATENT,
+    KIND_CORRECTED,
+    KIND_DETECTED,
+    KIND_TIMEOUT,
+    KIND_MISMATCH,
+    KIND_RULED_OUT,
+    KIND_FIRST_OUTPUT
+};
 
-_Static_assert(KIND_FIRST_OUTPUT + OUTPUT_LIMIT + EXCEPTION_LIMIT <= VERDICT_KIND_LIMIT,
+_Static_assert(KIND_FIRST_OUTPUT + OUTPUT_LIMIT + LOG_LIMIT + EXCEPTION_LIMIT <= VERDICT_KIND_LIMIT,
                "every kind has a number");
 
+static unsigned kind_of_log(const struct rig *rig, unsigned log) {
+    return KIND_FIRST_OUTPUT + rig->criteria->outputs->len + log;
+}
+
 static unsigned kind_of_exception(const struct rig *rig, unsigned exception) {
-    return KIND_FIRST_OUTPUT + rig->criteria->outputs->len + exception - 1;
+    return kind_of_log(rig, rig->criteria->observer->logs->len) + exception - 1;
 }
 
 unsigned judge_list_kinds(const struct rig *rig, struct verdict_kind kinds[VERDICT_KIND_LIMIT]) {
     const GArray *outputs = rig->criteria->outputs;
+    const GArray *logs = rig->criteria->observer->logs;
     const struct arch *arch = rig->system->core->arch;
     kinds[KIND_MASKED] = (struct verdict_kind){OUTCOME_NI, "masked"};
     kinds[KIND_LATENT] = (struct verdict_kind){OUTCOME_NI, "latent"};
     kinds[KIND_CORRECTED] = (struct verdict_kind){OUTCOME_CSW, NULL};
     kinds[KIND_DETECTED] = (struct verdict_kind){OUTCOME_DSW, NULL};
     kinds[KIND_TIMEOUT] = (struct verdict_kind){OUTCOME_TO, NULL};
+    kinds[KIND_MISMATCH] = (struct verdict_kind){OUTCOME_DHW, "lockstep"};
+    kinds[KIND_RULED_OUT] = (struct verdict_kind){OUTCOME_VF, "@environment"};
     for (unsigned i = 0; i < outputs->len; i++)
         kinds[KIND_FIRST_OUTPUT + i] =
             (struct verdict_kind){OUTCOME_VF, g_array_index(outputs, struct output, i).name};
+    for (unsigned i = 0; i < logs->len; i++)
+        kinds[kind_of_log(rig, i)] =
+            (struct verdict_kind){OUTCOME_VF, g_array_index(logs, struct log, i).name};
     for (unsigned exception = 1; exception < arch->exception_count; exception++)
         kinds[kind_of_exception(rig, exception)] =
             (struct verdict_kind){OUTCOME_DHW, arch->exception_names[exception]};
@@ -46,36 +66,58 @@ static bool is_right(const struct rig *rig, const struct output *output,
     g_assert_not_reached();
 }
 
-static struct verdict verdict_of(unsigned kind) {
-    return (struct verdict){.kind = (uint8_t)kind};
-}
-
-static struct verdict detection(unsigned kind, const struct state *state) {
-    return (struct verdict){(uint8_t)kind, state->time, state->cycles};
-}
-
 static bool was_corrected(const struct rig *rig, const struct machine *machine) {
     return (machine->state->flags & STATE_CORRECTED) ||
            conditions_hold(rig->criteria->corrected, machine);
 }
 
-struct verdict judge(const struct rig *rig, const struct machine *machine) {
+static bool has_timed_out(const struct state *state) {
+    return state->end == RUNNING || state->end == END_TIMEOUT;
+}
+
+// KIND_MASKED when nothing noticed. A run that ends with stores missing differs from its checker.
+static unsigned kind_of_detection(const struct rig *rig, const struct machine *machine) {
     const struct state *state = machine->state;
-    const GArray *outputs = rig->criteria->outputs;
+    unsigned lockstep = rig->criteria->lockstep;
     if (state->end == END_EXCEPTION)
-        return detection(kind_of_exception(rig, state->end_detail), state);
-    if (state->end == END_DETECTED || state->end == END_SIGNAL ||
-        conditions_hold(rig->criteria->detected, machine))
-        return detection(KIND_DETECTED, state);
-    if (state->end == RUNNING || state->end == END_TIMEOUT)
-        return verdict_of(KIND_TIMEOUT);
-    for (unsigned i = 0; i < outputs->len; i++)
-        if (!is_right(rig, &g_array_index(outputs, struct output, i), machine))
-            return verdict_of(KIND_FIRST_OUTPUT + i);
+        return kind_of_exception(rig, state->end_detail);
+    if (state->end == END_MISMATCH)
+        return KIND_MISMATCH;
+    if (state->end == END_DETECTED || conditions_hold(rig->criteria->detected, machine))
+        return KIND_DETECTED;
+    return lockstep && !has_timed_out(state) && !stream_is_as_expected(machine, lockstep)
+               ? KIND_MISMATCH
+               : KIND_MASKED;
+}
+
+static unsigned kind_of_result(const struct rig *rig, const struct machine *machine,
+                               const struct findings *findings) {
+    const GArray *outputs = rig->criteria->outputs;
+    if (findings->ruling == FLIPSIM_DETECTED)
+        return KIND_DETECTED;
+    if (has_timed_out(machine->state))
+        return KIND_TIMEOUT;
+    if (findings->ruling == FLIPSIM_FAILED)
+        return KIND_RULED_OUT;
+    if (findings->ruling != FLIPSIM_ACCEPTED) {
+        for (unsigned i = 0; i < outputs->len; i++)
+            if (!is_right(rig, &g_array_index(outputs, struct output, i), machine))
+                return KIND_FIRST_OUTPUT + i;
+        if (findings->wrong_logs)
+            return kind_of_log(rig, (unsigned)__builtin_ctz(findings->wrong_logs));
+    }
     if (was_corrected(rig, machine))
-        return verdict_of(KIND_CORRECTED);
-    return verdict_of(machine_has_data_of(machine, rig->golden->machine) ? KIND_MASKED
-                                                                         : KIND_LATENT);
+        return KIND_CORRECTED;
+    return machine_has_data_of(machine, rig->golden->machine) ? KIND_MASKED : KIND_LATENT;
+}
+
+struct verdict judge(const struct rig *rig, struct machine *machine) {
+    unsigned kind = kind_of_detection(rig, machine);
+    struct findings findings =
+        observer_finish(rig->criteria->observer, machine, kind != KIND_MASKED);
+    kind = kind != KIND_MASKED ? kind : kind_of_result(rig, machine, &findings);
+    return (struct verdict){(uint8_t)kind, findings.notes, machine->state->time,
+                            machine->state->cycles};
 }
 
 struct verdict judge_after_running(const struct rig *rig, struct machine *machine) {
@@ -84,5 +126,6 @@ struct verdict judge_after_running(const struct rig *rig, struct machine *machin
 }
 
 struct verdict judge_golden(const struct rig *rig) {
-    return verdict_of(was_corrected(rig, rig->golden->machine) ? KIND_CORRECTED : KIND_MASKED);
+    return (struct verdict){.kind = was_corrected(rig, rig->golden->machine) ? KIND_CORRECTED
+                                                                             : KIND_MASKED};
 }

@@ -10,7 +10,7 @@ unsigned judge_list_kinds(const struct rig *rig, struct verdict_kind kinds[VERDI
 
 // The machine comes from rig_machine, and may stand for a lane. If it is still running, it has
 // passed the time-out.
-struct verdict judge(const struct rig *rig, const struct machine *machine);
+struct verdict judge(const struct rig *rig, struct machine *machine);
 
 // Runs the machine to its end or the time-out first.
 struct verdict judge_after_running(const struct rig *rig, struct machine *machine);

@@ -11,17 +11,24 @@ const char *outcome_name(enum outcome outcome) {
 struct chunk *chunk_new(void) {
     struct chunk *chunk = g_new0(struct chunk, 1);
     chunk->sites = g_array_new(false, false, sizeof(struct site));
+    chunk->journal = journal_new();
     return chunk;
 }
 
 void chunk_add(struct chunk *chunk, const struct site *site) {
     g_array_append_vals(chunk->sites, site, 1);
+    if (site->strike_count)
+        g_array_index(chunk->sites, struct site, chunk->sites->len - 1).strikes =
+            g_memdup2(site->strikes, site->strike_count * sizeof *site->strikes);
     chunk->faults += site->bits;
 }
 
 void chunk_free(struct chunk *chunk) {
     if (!chunk)
         return;
+    for (unsigned i = 0; i < chunk->sites->len; i++)
+        g_free((void *)g_array_index(chunk->sites, struct site, i).strikes);
+    journal_free(chunk->journal);
     g_array_unref(chunk->sites);
     g_free(chunk->verdicts);
     g_free(chunk);
@@ -34,4 +41,16 @@ struct location_text site_location(const struct site *site) {
     else
         g_snprintf(location.text, sizeof location.text, "0x%08x", site->address);
     return location;
+}
+
+bool facts_have_trigger(const struct campaign_facts *facts, const char *trigger) {
+    return g_str_equal(facts->trigger ? facts->trigger : "read", trigger);
+}
+
+const char *facts_sampling(const struct campaign_facts *facts) {
+    if (!facts->is_sampled)
+        return facts_have_trigger(facts, "list") ? "list" : "exhaustive";
+    if (facts->is_by_weight)
+        return facts_have_trigger(facts, "time") ? "time" : "weighted";
+    return facts_have_trigger(facts, "read") ? "per-read" : "uniform";
 }

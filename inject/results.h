@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/owned.h"
+#include "inject/journal.h"
 
 // In the order of the papers' tables.
 enum outcome {
@@ -36,7 +37,22 @@ struct verdict_kind {
 
 struct verdict {
     uint8_t kind;
+    uint32_t notes;       // In the chunk's journal.
     uint64_t time, cycle; // Of a detection; latency counts from the site's to these.
+};
+
+struct location_text {
+    char text[16];
+};
+
+// One part of a fault that has several bits or parts, or a duration of its own.
+struct strike {
+    uint64_t time;
+    uint64_t duration; // In the unit of --duration; UINT64_MAX for ever.
+    uint32_t pc;       // Of the golden run then.
+    uint32_t place, bits;
+    struct location_text location;
+    uint8_t bit_offset; // 32 for the high word of a register.
 };
 
 // Adjacent bits of one word that are read at one time and have one weight. Each is a fault.
@@ -52,10 +68,9 @@ struct site {
     uint8_t bits;              // 1 to 32.
     // The program reads it inside the scope. Other sites count in the weighted view only.
     bool is_per_read;
-};
-
-struct location_text {
-    char text[16];
+    // With strikes, in order of time, the site is one fault: the lowest bit of the first.
+    uint8_t strike_count;
+    const struct strike *strikes;
 };
 
 // As the database gives it: r9 or 0x003f7000.
@@ -66,23 +81,38 @@ struct chunk {
     GArray *sites;
     size_t faults;            // The bits of all sites.
     struct verdict *verdicts; // One for each of them, once an engine has run.
+    struct journal *journal;
 };
 
 struct chunk *chunk_new(void);
+// It copies the strikes too.
 void chunk_add(struct chunk *chunk, const struct site *site);
 void chunk_free(struct chunk *chunk);
 DEFINE_OWNED(chunk)
+
+// From that instruction on, the variable of --task-id has that value.
+struct task_switch {
+    uint64_t time;
+    uint32_t task;
+};
 
 // What is known of a campaign before its first experiment.
 struct campaign_facts {
     uint64_t instructions, cycles; // Of the golden run.
     uint64_t clock_hz;
-    uint64_t planned;      // The faults to run: the population, or the samples.
-    bool is_sampled;       // Uniformly from the population, without replacement.
+    const char *model, *trigger; // The first words of those options. NULL is the default.
+    uint64_t planned;            // The faults to run: the population, or the samples.
+    bool is_sampled;             // Uniformly from the population, without replacement,
+    bool is_by_weight;     // or else from its bit-cycles, so that each sample stands for as many.
+    unsigned looks;        // How often --margin may look at the sample; 0 without it.
     uint64_t population;   // Faults after pruning.
-    uint64_t total_weight; // Their weights.
+    uint64_t total_weight; // Their weights; 0 where weights mean nothing.
     uint64_t target_bits;  // Before pruning, the fault space is these bits
     uint64_t scope_cycles; // at each of these cycles.
 };
+
+bool facts_have_trigger(const struct campaign_facts *facts, const char *trigger);
+// As the view `campaigns` gives it.
+const char *facts_sampling(const struct campaign_facts *facts);
 
 #endif

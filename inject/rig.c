@@ -52,6 +52,9 @@ static void expect_golden_outputs(struct rig *rig) {
     const struct machine *golden = rig->golden->machine;
     rig->end = golden->state;
     rig->expected = g_new0(GByteArray *, rig->system->streams->len);
+    for (unsigned i = 0; i < rig->system->streams->len; i++)
+        if (i && (i == rig->criteria->lockstep || i == rig->system->cut.stream))
+            rig->expected[i] = golden->recorded[i];
     for (unsigned i = 0; i < rig->criteria->outputs->len; i++) {
         const struct output *output = &g_array_index(rig->criteria->outputs, struct output, i);
         probes_take_values(output->probes, golden);
@@ -65,10 +68,15 @@ struct rig *rig_new(const struct options *options, GError **error) {
     rig->system = system_new(options, error);
     rig->criteria = rig->system ? criteria_new(rig->system, options, error) : NULL;
     struct timeout_reading timeout = {.system = rig->system, .factor = DEFAULT_TIMEOUT_FACTOR};
-    if (!rig->criteria || !options_last(options, "timeout", read_timeout, &timeout, error))
+    if (!rig->criteria || !model_read(rig->system, options, &rig->model, error) ||
+        !options_last(options, "timeout", read_timeout, &timeout, error))
         return NULL;
     rig->golden = golden_new(rig->system, options, error);
-    if (!rig->golden || !golden_run(rig->golden, error))
+    if (!rig->golden)
+        return NULL;
+    observer_begin_recording(rig->criteria->observer, rig->golden->machine);
+    if (!golden_run(rig->golden, error) ||
+        !observer_end_recording(rig->criteria->observer, rig->golden->machine, error))
         return NULL;
     expect_golden_outputs(rig);
     return set_timeout(rig, &timeout, error) ? g_steal_pointer(&rig) : NULL;
@@ -91,7 +99,7 @@ static bool shows_output(const struct rig *rig) {
         if (bytes && g_bytes_get_size(bytes) > 0)
             return true;
     }
-    return false;
+    return observer_judges(rig->criteria->observer);
 }
 
 bool rig_check_judgeable(const struct rig *rig, GError **error) {
@@ -101,6 +109,20 @@ bool rig_check_judgeable(const struct rig *rig, GError **error) {
         return refuse(error,
                       "%s triggers --detected without a fault; name code or a value that only "
                       "a fault leads to",
+                      path);
+    enum flipsim_ruling ruling = rig->criteria->observer->golden_ruling;
+    if (ruling == FLIPSIM_DETECTED || ruling == FLIPSIM_FAILED)
+        return refuse(error,
+                      "the environment finds fault with %s's golden run; check its argument and "
+                      "the program's input",
+                      path);
+    const struct cut *cut = &rig->system->cut;
+    if (cut->stream &&
+        ((const struct cut_state *)state_part(rig->golden->machine->state, cut->state_place))
+                ->marks_seen < 2)
+        return refuse(error,
+                      "%s prints no pair of cut lines without a fault; compare --cut with what "
+                      "`flipsim run` shows",
                       path);
     return shows_output(rig) ||
            refuse(error,

@@ -8,17 +8,20 @@
 
 #include "inject/analysis/golden.h"
 #include "inject/criteria.h"
+#include "inject/model.h"
 
 struct rig {
     struct system *system;
     struct criteria *criteria;
+    struct model model;
     struct golden *golden;
     const struct state *end; // Of the golden run.
     GByteArray **expected;   // By stream; NULL for one that is no output.
     struct limit timeout;
 };
 
-// Makes the golden run. Reads the options of the system and the criteria, --limit and --timeout.
+// Makes the golden run. Reads the options of the system, the criteria and the model, --limit and
+// --timeout.
 struct rig *rig_new(const struct options *options, GError **error);
 void rig_free(struct rig *rig);
 DEFINE_OWNED(rig)

@@ -48,7 +48,8 @@ static uint32_t register_offset(const struct device *device, uint32_t address) {
 static uint32_t read_device(struct machine *machine, const struct device *device, uint32_t address,
                             unsigned bytes) {
     struct device_call call = device_call_to(machine, device);
-    const struct forced_value *forced = board_forced_value(machine->system->board, address, call.now);
+    const struct forced_value *forced =
+        board_forced_value(machine->system->board, address, call.now);
     unsigned shift = map_shift(&machine->system->map, address, bytes);
     uint32_t bits = low_bytes(bytes) << shift;
     uint32_t value =

@@ -17,7 +17,8 @@ static void flag_lines(struct machine *machine) {
         uint32_t place = map_place(&system->map, stream->address);
         if (stream->kind == STREAM_WRITES && place != NO_PLACE)
             machine->lines[place / LINE_WORDS] |= LINE_WATCHED;
-        for (uint32_t line = 0; stream->kind == STREAM_BUS && line < system->map.place_count / LINE_WORDS; line++)
+        for (uint32_t line = 0;
+             stream->kind == STREAM_BUS && line < system->map.place_count / LINE_WORDS; line++)
             machine->lines[line] |= LINE_WATCHED;
     }
 }

@@ -52,8 +52,8 @@ struct machine {
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
 
     uint32_t guarded_places[PIN_LIMIT]; // Those whose lines have LINE_HELD.
-    struct crash crash;   // The exception that ended the run.
-    struct crash handled; // The last that went to a handler.
+    struct crash crash;                 // The exception that ended the run.
+    struct crash handled;               // The last that went to a handler.
 };
 
 struct machine *machine_new(const struct system *system);
@@ -64,6 +64,8 @@ DEFINE_OWNED(machine)
 void machine_run(struct machine *machine, struct limit limit);
 // The same, but a run that would end before its next instruction does.
 void machine_finish(struct machine *machine, struct limit limit);
+// A part of machine_run: as far as the interpreter gets, then one careful step.
+void machine_run_through_step(struct machine *machine, struct limit limit);
 // One instruction, carefully: the definition of what the interpreters do quickly.
 void machine_step(struct machine *machine);
 

@@ -3,7 +3,8 @@
 static struct limit limit_after(const struct state *now, uint64_t length, bool is_cycles) {
     if (length == NEVER)
         return (struct limit){NEVER, NEVER};
-    return is_cycles ? (struct limit){NEVER, now->cycles + length} : limit_at_time(now->time + length);
+    return is_cycles ? (struct limit){NEVER, now->cycles + length}
+                     : limit_at_time(now->time + length);
 }
 
 static uint32_t apply(enum pin_effect effect, uint32_t word, uint32_t bits) {
@@ -29,11 +30,13 @@ static uint32_t implemented(const struct system *system, uint32_t place, uint32_
     return place == PLACE_PC ? word & system->core->pc_mask : word;
 }
 
-uint32_t pin_strike(const struct system *system, const struct state *now, struct pin *pin, uint32_t word) {
+uint32_t pin_strike(const struct system *system, const struct state *now, struct pin *pin,
+                    uint32_t word) {
     const struct pin_rules *rules = &system->pins;
     word = implemented(system, pin->place, apply(rules->effect, word, pin->bits));
     pin->strikes_left -= pin->strikes_left != PIN_ENDLESS;
-    pin->due = pin->strikes_left ? limit_after(now, rules->period, rules->period_is_cycles) : (struct limit){0};
+    pin->due = pin->strikes_left ? limit_after(now, rules->period, rules->period_is_cycles)
+                                 : (struct limit){0};
     if (pin->duration) {
         pin->is_holding = true;
         pin->held = word & pin->bits;
@@ -53,7 +56,9 @@ void pins_advance(struct machine *machine) {
         }
         uint32_t place = pin->place;
         if (pin->strikes_left && limit_reached(pin->due, machine->state))
-            machine_put(machine, place, pin_strike(machine->system, machine->state, pin, machine_get(machine, place)));
+            machine_put(
+                machine, place,
+                pin_strike(machine->system, machine->state, pin, machine_get(machine, place)));
     }
     pins_hold(machine);
 }
@@ -75,7 +80,8 @@ struct limit pins_next(const struct machine *machine, struct limit limit) {
         if (pin->strikes_left)
             limit = limit_earlier(limit, pin->due);
         if (pin->is_holding)
-            limit = pin->place == PLACE_PC ? limit_at_time(0) : limit_earlier(limit, pin->release);
+            limit = pin->place == PLACE_PC || machine->overlay ? limit_at_time(0)
+                                                               : limit_earlier(limit, pin->release);
     }
     return limit;
 }

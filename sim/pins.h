@@ -30,7 +30,8 @@ static inline struct pin *machine_pins(const struct machine *machine) {
 void pins_advance(struct machine *machine);
 // Puts held bits back.
 void pins_hold(struct machine *machine);
-// The first moment at which pins_advance has work, or `limit`.
+// The first moment at which pins_advance has work, or `limit`. A held PC, and any hold in a lane,
+// is work at once.
 struct limit pins_next(const struct machine *machine, struct limit limit);
 
 // Has stores to held memory go by careful steps. Tells whether a register is held.

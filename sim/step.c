@@ -204,16 +204,19 @@ static bool may_go_on(const struct machine *machine, struct limit limit) {
     return machine->state->end == RUNNING && !limit_reached(limit, machine->state);
 }
 
+void machine_run_through_step(struct machine *machine, struct limit limit) {
+    uint64_t start = machine->state->time;
+    if (!machine->watcher)
+        scalar_run(machine, machine_unattended(machine, limit));
+    if (machine->state->time != start && machine->state->cycles >= machine->state->next_event)
+        machine_settle(machine);
+    if (may_go_on(machine, limit))
+        machine_step(machine);
+}
+
 void machine_run(struct machine *machine, struct limit limit) {
-    while (may_go_on(machine, limit)) {
-        uint64_t start = machine->state->time;
-        if (!machine->watcher)
-            scalar_run(machine, machine_unattended(machine, limit));
-        if (machine->state->time != start && machine->state->cycles >= machine->state->next_event)
-            machine_settle(machine);
-        if (may_go_on(machine, limit))
-            machine_step(machine);
-    }
+    while (may_go_on(machine, limit))
+        machine_run_through_step(machine, limit);
 }
 
 void machine_finish(struct machine *machine, struct limit limit) {

@@ -58,7 +58,8 @@ struct stream {
 // The lines that open and close the part of the console that counts.
 struct cut {
     struct phrase *marks[2];
-    unsigned stream; // 0 without --cut.
+    bool has_closing_mark; // Or the opening one serves for both.
+    unsigned stream;       // 0 without --cut.
     uint32_t state_place;
 };
 
@@ -78,7 +79,7 @@ struct pin_rules {
     unsigned count;
     uint32_t place;
     enum pin_effect effect;
-    uint64_t period; // From one strike to the next.
+    uint64_t period;                           // From one strike to the next.
     bool period_is_cycles, duration_is_cycles; // Or instructions.
 };
 
@@ -126,7 +127,8 @@ DEFINE_OWNED(system)
 // These are for before the first machine is made.
 bool system_add_trigger(struct system *system, struct when when, enum action action,
                         GError **error);
-bool system_add_hook(struct system *system, struct when when, const struct hook *hook, GError **error);
+bool system_add_hook(struct system *system, struct when when, const struct hook *hook,
+                     GError **error);
 unsigned system_add_stream(struct system *system, enum stream_kind kind, uint32_t address);
 // Gives the first of some zeroed places in the state.
 uint32_t system_reserve(struct system *system, size_t bytes);

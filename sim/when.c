@@ -63,3 +63,24 @@ bool when_parse(const struct program *program, const struct board *board, const 
     return is_amount ? parse_amount(board, text, when, error)
                      : parse_visit(program, text, when, error);
 }
+
+char **when_split_range(const char *text) {
+    bool is_uniform = g_ascii_strncasecmp(text, "U(", 2) == 0 && g_str_has_suffix(text, ")");
+    g_autofree char *inside = is_uniform ? g_strndup(text + 2, strlen(text) - 3) : g_strdup(text);
+    g_auto(GStrv) ends = g_strsplit(inside, is_uniform ? "," : "..", 2);
+    if (g_strv_length(ends) != 2)
+        return NULL;
+    g_strstrip(ends[0]);
+    g_strstrip(ends[1]);
+    return g_steal_pointer(&ends);
+}
+
+bool period_parse(const struct program *program, const struct board *board, const char *text,
+                  struct period *period, GError **error) {
+    g_auto(GStrv) ends = when_split_range(text);
+    *period = period_of_all_time();
+    if (!ends)
+        return refuse(error, "give a start and an end, as in 1000..2000 or main..report");
+    return (!*ends[0] || when_parse(program, board, ends[0], &period->start.when, error)) &&
+           (!*ends[1] || when_parse(program, board, ends[1], &period->end.when, error));
+}

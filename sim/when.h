@@ -32,4 +32,26 @@ static inline struct when when_reaching(uint32_t address) {
     return (struct when){{NEVER, NEVER}, address, 1};
 }
 
+// The ends of "A..B" or "U(A, B)", or NULL if the text is neither. Free them with g_strfreev.
+char **when_split_range(const char *text);
+
+// From one moment up to, and without, another.
+struct period {
+    struct when_watch start, end;
+};
+
+static inline struct period period_of_all_time(void) {
+    return (struct period){.end.when.limit = {NEVER, NEVER}};
+}
+
+// Either end may be left out.
+bool period_parse(const struct program *program, const struct board *board, const char *text,
+                  struct period *period, GError **error);
+
+// To be called once before each instruction.
+static inline bool period_holds(struct period *period, const struct state *state) {
+    bool has_started = when_has_come(&period->start, state);
+    return !when_has_come(&period->end, state) && has_started;
+}
+
 #endif

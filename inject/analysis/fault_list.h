@@ -1,26 +1,33 @@
-// The faults of a campaign, in order of id: all of the sites' bits, or a seeded sample of them.
+// The faults of a campaign, in order of id: all of the sites' bits, a seeded sample, or a user's
+// list.
+//
+// They come in stages, each in order of time. Only --margin has more than one.
 //
 //     OWNED(fault_list) list = fault_list_new(rig, options, error);
-//     for (struct site site; fault_list_next(list, &site);)
-//         chunk_add(chunk, &site);
+//     while (fault_list_begin_stage(list))
+//         for (struct site site; fault_list_next(list, &site);)
+//             chunk_add(chunk, &site);
 #ifndef INJECT_ANALYSIS_FAULT_LIST_H
 #define INJECT_ANALYSIS_FAULT_LIST_H
 
-#include "inject/results.h"
+#include "inject/analysis/margin.h"
 #include "inject/rig.h"
 
-enum { SAMPLE_LIMIT = 20000000 };
+enum { SAMPLE_LIMIT = 20000000, PART_LIMIT = 4000000 };
 
-// Reads --samples, --seed and the options of the sites. Asking for all the faults or more gives
-// all.
+// Reads --samples, --margin, --confidence, --sampling, --seed, --from and the options of the sites.
+// Asking for all the faults or more gives all. The options must outlive it.
 struct fault_list *fault_list_new(const struct rig *rig, const struct options *options,
                                   GError **error);
 void fault_list_free(struct fault_list *list);
 DEFINE_OWNED(fault_list)
 
 const struct campaign_facts *fault_list_facts(const struct fault_list *list);
+struct margin fault_list_margin(const struct fault_list *list);
 
-// False after the last.
+// Gives the stage's last id, or 0 after the last stage.
+uint64_t fault_list_begin_stage(struct fault_list *list);
+// False after the stage's last. The site's strikes last until the next call.
 bool fault_list_next(struct fault_list *list, struct site *site);
 
 #endif

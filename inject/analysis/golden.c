@@ -72,12 +72,15 @@ bool golden_run_slice(struct golden *golden, GError **error) {
     machine_run(machine, limit_earlier(golden->limit, limit_at_time(machine->state->time + SLICE)));
     if (!golden_is_running(golden))
         machine_finish(machine, golden->limit);
-    for (unsigned i = 0; i < golden->streams->len; i++)
-        if (machine->recorded[i]->len > STREAM_BYTE_LIMIT)
+    for (unsigned i = 0; i < golden->streams->len; i++) {
+        bool is_bus = g_array_index(machine->system->streams, struct stream, i).kind == STREAM_BUS;
+        unsigned limit = is_bus ? BUS_BYTE_LIMIT : STREAM_BYTE_LIMIT;
+        if (machine->recorded[i]->len > limit)
             return give_up(error,
-                           "%s sends out more than %d MB without a fault; end it sooner with "
+                           "%s sends out more than %u MB without a fault; end it sooner with "
                            "--until",
-                           machine->system->program->path, STREAM_BYTE_LIMIT >> 20);
+                           machine->system->program->path, limit >> 20);
+    }
     return true;
 }
 

@@ -10,7 +10,7 @@
 
 #include "sim/stream.h"
 
-enum { DEFAULT_RUN_LIMIT = 2000000000 };
+enum { DEFAULT_RUN_LIMIT = 2000000000, BUS_BYTE_LIMIT = 256 << 20 };
 
 struct golden {
     struct machine *machine;

@@ -1,5 +1,6 @@
 #include "inject/analysis/scope.h"
 
+#include "inject/observe/loop_plan.h"
 #include "sim/location.h"
 
 // The outermost call of a function that --under names.
@@ -9,14 +10,11 @@ struct call {
     uint32_t return_address, stack_pointer;
 };
 
-struct period {
-    struct when_watch start, end;
-};
-
 struct scope {
     const struct system *system;
     GArray *inside, *outside; // Spans.
     GArray *calls, *periods;
+    struct loop_counter loops;
 };
 
 static bool parse_code(const struct scope *scope, const char *text, struct span *span,
@@ -51,20 +49,11 @@ static bool read_under(void *context, struct option_value *option, GError **erro
            g_array_append_vals(scope->calls, &(struct call){.entry = span.address}, 1);
 }
 
-// An absent end stays as it is.
-static bool parse_end(const struct system *system, const char *text, struct when *when,
-                      GError **error) {
-    return !*text || when_parse(system->program, system->board, text, when, error);
-}
-
 static bool read_during(void *context, struct option_value *option, GError **error) {
     struct scope *scope = context;
-    g_auto(GStrv) ends = g_strsplit(option->text, "..", 2);
-    struct period period = {.end.when.limit = {NEVER, NEVER}};
-    if (g_strv_length(ends) != 2)
-        return refuse(error, "give a start and an end, as in 1000..2000 or main..report");
-    return parse_end(scope->system, g_strstrip(ends[0]), &period.start.when, error) &&
-           parse_end(scope->system, g_strstrip(ends[1]), &period.end.when, error) &&
+    struct period period;
+    return period_parse(scope->system->program, scope->system->board, option->text, &period,
+                        error) &&
            g_array_append_val(scope->periods, period);
 }
 
@@ -76,6 +65,10 @@ struct scope *scope_new(const struct system *system, const struct options *optio
     scope->outside = g_array_new(false, false, sizeof(struct span));
     scope->calls = g_array_new(false, false, sizeof(struct call));
     scope->periods = g_array_new(false, false, sizeof(struct period));
+    struct loop_plan plan;
+    if (!loop_plan_read(system, options, &plan, error))
+        return NULL;
+    scope->loops = loop_counter_for(&plan);
     bool is_read = options_each(options, "in", read_in, scope, error) &&
                    options_each(options, "not-in", read_not_in, scope, error) &&
                    options_each(options, "under", read_under, scope, error) &&
@@ -94,7 +87,10 @@ void scope_free(struct scope *scope) {
 }
 
 bool scope_is_whole_run(const struct scope *scope) {
-    return scope->inside->len + scope->outside->len + scope->calls->len + scope->periods->len == 0;
+    const struct loop_plan *plan = &scope->loops.plan;
+    return scope->inside->len + scope->outside->len + scope->calls->len + scope->periods->len ==
+               0 &&
+           !plan->has_start && plan->last == NEVER;
 }
 
 static bool any_holds(const GArray *spans, uint32_t address) {
@@ -115,11 +111,6 @@ static bool follow_call(struct call *call, const struct arch *arch, const struct
     return call->is_active;
 }
 
-static bool follow_period(struct period *period, const struct state *state) {
-    bool has_started = when_has_come(&period->start, state);
-    return !when_has_come(&period->end, state) && has_started;
-}
-
 bool scope_admits(struct scope *scope, const struct state *state) {
     bool is_chosen =
         scope->inside->len + scope->calls->len == 0 || any_holds(scope->inside, state->pc);
@@ -128,6 +119,8 @@ bool scope_admits(struct scope *scope, const struct state *state) {
         is_chosen |= follow_call(&g_array_index(scope->calls, struct call, i),
                                  scope->system->core->arch, state);
     for (unsigned i = 0; i < scope->periods->len; i++)
-        is_in_time |= follow_period(&g_array_index(scope->periods, struct period, i), state);
-    return is_chosen && is_in_time && !any_holds(scope->outside, state->pc);
+        is_in_time |= period_holds(&g_array_index(scope->periods, struct period, i), state);
+    uint64_t loop = loop_counter_step(&scope->loops, state);
+    return is_chosen && is_in_time && loop >= scope->loops.plan.first &&
+           loop <= scope->loops.plan.last && !any_holds(scope->outside, state->pc);
 }

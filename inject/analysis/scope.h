@@ -1,4 +1,4 @@
-// The part of a run that --in, --not-in, --under and --during choose.
+// The part of a run that --in, --not-in, --under, --during, --start and --inject-loops choose.
 #ifndef INJECT_ANALYSIS_SCOPE_H
 #define INJECT_ANALYSIS_SCOPE_H
 

@@ -1,23 +1,32 @@
 #include "inject/analysis/sites.h"
 
+#include "inject/analysis/bit_space.h"
+#include "inject/analysis/cue.h"
 #include "inject/analysis/exposure.h"
 #include "inject/analysis/scope.h"
-#include "inject/analysis/targets.h"
+
+struct totals {
+    uint64_t faults, weight;
+};
 
 struct sites {
     const struct rig *rig;
     struct targets *targets;
     struct scope *scope;
+    struct cue *cue;
+    struct bit_space *space; // For a cue that picks instructions; else NULL.
+    bool is_pruned, takes_whole_registers;
     struct machine *machine;
     struct tracer *tracer;
     struct exposure *exposure;
-    uint64_t clock; // The cycles inside the scope, to the end of the current step.
-    uint64_t population, total_weight;
+    uint64_t clock;              // The cycles inside the scope, to the end of the current step.
+    struct totals before, after; // The current step.
+    uint64_t per_read_faults;
     bool has_ended;
 
-    // Those of the current step.
+    // Those of the current step. With a bit space, one stands for all, and `taken` counts bits.
     struct site *pending;
-    unsigned count, capacity, taken;
+    uint64_t count, capacity, taken;
 };
 
 struct sites *sites_new(const struct rig *rig, const struct options *options, GError **error) {
@@ -25,10 +34,17 @@ struct sites *sites_new(const struct rig *rig, const struct options *options, GE
     sites->rig = rig;
     sites->targets = targets_new(rig->system, options, error);
     sites->scope = sites->targets ? scope_new(rig->system, options, error) : NULL;
-    if (!sites->scope)
+    sites->cue = sites->scope ? cue_new(rig, options, error) : NULL;
+    if (!sites->cue)
         return NULL;
+    if (sites->cue->kind >= CUE_TIME)
+        sites->space = bit_space_new(rig->system, sites->targets, &rig->model);
+    sites->is_pruned = sites->cue->kind == CUE_READ && model_allows_pruning(&rig->model);
+    sites->takes_whole_registers = options_find(options, "whole-registers") != NULL;
     sites->machine = rig_machine(rig);
     sites->tracer = tracer_new(sites->machine);
+    if (!cue_needs_uses(sites->cue))
+        sites->machine->watcher = NULL;
     sites->exposure = exposure_new(&rig->system->map);
     return g_steal_pointer(&sites);
 }
@@ -38,6 +54,8 @@ void sites_free(struct sites *sites) {
         return;
     targets_free(sites->targets);
     scope_free(sites->scope);
+    cue_free(sites->cue);
+    bit_space_free(sites->space);
     tracer_free(sites->tracer);
     machine_free(sites->machine);
     exposure_free(sites->exposure);
@@ -45,79 +63,194 @@ void sites_free(struct sites *sites) {
     g_free(sites);
 }
 
-static void add_site(struct sites *sites, uint32_t place, struct bit_run run, bool is_per_read) {
+// It comes before the current step's instruction.
+static struct site *add_site(struct sites *sites, uint64_t faults, uint64_t weight,
+                             bool is_per_read) {
     if (sites->count == sites->capacity) {
         sites->capacity = 2 * sites->capacity + 16;
         sites->pending = g_renew(struct site, sites->pending, sites->capacity);
     }
     const struct tracer *tracer = sites->tracer;
-    uint64_t weight = sites->clock - run.last_access;
-    sites->pending[sites->count++] = (struct site){
-        .id = sites->population + 1,
-        .time = tracer->time,
-        .cycle = tracer->cycle,
-        .weight = weight,
-        .pc = tracer->pc,
-        .place = place,
-        .first_bit = (uint8_t)run.first,
-        .bits = (uint8_t)run.count,
-        .is_per_read = is_per_read,
-    };
-    sites->population += run.count;
-    sites->total_weight += run.count * weight;
+    struct site *site = &sites->pending[sites->count++];
+    *site = (struct site){.id = sites->after.faults + 1,
+                          .time = tracer->time,
+                          .cycle = tracer->cycle,
+                          .weight = weight,
+                          .pc = tracer->pc,
+                          .bits = (uint8_t)faults,
+                          .is_per_read = is_per_read};
+    sites->after.faults += faults;
+    sites->after.weight += faults * weight;
+    sites->per_read_faults += is_per_read ? faults : 0;
+    return site;
+}
+
+static void add_unweighted(struct sites *sites, uint32_t place, uint32_t bits) {
+    bits &= bits ? model_first_bits(&sites->rig->model, targets_bits_of(sites->targets, place)) : 0;
+    while (bits) {
+        unsigned first = (unsigned)__builtin_ctz(bits);
+        unsigned count = (unsigned)__builtin_ctzll(~((uint64_t)bits >> first));
+        struct site *site = add_site(sites, count, 0, true);
+        site->place = place;
+        site->first_bit = (uint8_t)first;
+        bits &= (uint32_t)(UINT64_MAX << (first + count));
+    }
 }
 
 // A read outside the scope is a site only for the time that its bits spent inside.
-static void note_use(struct sites *sites, const struct use *use, bool is_inside) {
+static void weigh_use(struct sites *sites, const struct use *use, bool is_inside) {
     for (uint32_t bits = targets_read_by(sites->targets, use); bits;) {
         struct bit_run run = exposure_first_run(sites->exposure, use->place, bits);
-        if (is_inside || run.last_access < sites->clock)
-            add_site(sites, use->place, run, is_inside && !sites->has_ended);
+        if (is_inside || run.last_access < sites->clock) {
+            struct site *site = add_site(sites, run.count, sites->clock - run.last_access,
+                                         is_inside && !sites->has_ended);
+            site->place = use->place;
+            site->first_bit = (uint8_t)run.first;
+        }
         bits &= (uint32_t)(UINT64_MAX << (run.first + run.count));
     }
     exposure_touch(sites->exposure, use->place,
                    use->is_fetched ? UINT32_MAX : use->read | use->written, sites->clock);
 }
 
-static void step(struct sites *sites) {
-    struct tracer *tracer = sites->tracer;
-    bool is_inside = scope_admits(sites->scope, sites->machine->state);
-    sites->count = sites->taken = 0;
-    sites->has_ended = !tracer_step(tracer);
+static void note_read(struct sites *sites, const struct use *use, bool is_inside) {
+    if (sites->is_pruned)
+        weigh_use(sites, use, is_inside);
+    else if (is_inside && !sites->has_ended)
+        add_unweighted(sites, use->place, targets_read_by(sites->targets, use));
+}
+
+static uint32_t bits_read(const struct tracer *tracer, uint32_t place) {
+    for (unsigned i = 0; i < tracer->use_count; i++)
+        if (tracer->uses[i].place == place)
+            return tracer->uses[i].read;
+    return 0;
+}
+
+// Their weight is 0, as the read that they come before does not see them.
+static void add_rest_of_registers(struct sites *sites) {
+    const struct tracer *tracer = sites->tracer;
+    const struct register_info *previous = NULL;
+    for (unsigned i = 0; i < tracer->use_count && tracer->uses[i].place < REG_FILE_SIZE; i++) {
+        const struct register_info *info =
+            arch_register_in_slot(sites->rig->system->core->arch, tracer->uses[i].place);
+        if (!info || !tracer->uses[i].read || info == previous)
+            continue;
+        for (uint32_t place = info->slot; place < info->slot + info->words; place++)
+            add_unweighted(sites, place, ~bits_read(tracer, place));
+        previous = info;
+    }
+}
+
+static void note_reads(struct sites *sites, bool is_inside) {
+    const struct tracer *tracer = sites->tracer;
     if (sites->has_ended) {
         criteria_read_all(sites->rig->criteria, sites->machine);
         is_inside = scope_is_whole_run(sites->scope);
     } else {
-        sites->clock += is_inside ? sites->machine->state->cycles - tracer->cycle : 0;
-        note_use(sites, &(struct use){.place = PLACE_PC, .read = UINT32_MAX}, is_inside);
+        note_read(sites, &(struct use){.place = PLACE_PC, .read = UINT32_MAX}, is_inside);
     }
     for (unsigned i = 0; i < tracer->use_count; i++)
-        note_use(sites, &tracer->uses[i], is_inside);
+        note_read(sites, &tracer->uses[i], is_inside);
+    if (sites->takes_whole_registers && is_inside && !sites->has_ended)
+        add_rest_of_registers(sites);
+}
+
+static void note_writes(struct sites *sites) {
+    const struct tracer *tracer = sites->tracer;
+    const struct state *state = sites->machine->state;
+    for (unsigned i = 0; i < tracer->use_count; i++)
+        add_unweighted(sites, tracer->uses[i].place, tracer->uses[i].written);
+    for (struct site *site = sites->pending; site < sites->pending + sites->count; site++) {
+        site->time = state->time;
+        site->cycle = state->cycles;
+        site->pc = state->pc;
+    }
+}
+
+static void step(struct sites *sites) {
+    const struct state *state = sites->machine->state;
+    enum cue_kind kind = sites->cue->kind;
+    bool is_inside = scope_admits(sites->scope, state);
+    is_inside &= cue_admits(sites->cue, state);
+    sites->count = sites->taken = 0;
+    sites->before = sites->after;
+    sites->has_ended = !tracer_step(sites->tracer);
+    uint64_t cycles = is_inside ? state->cycles - sites->tracer->cycle : 0;
+    sites->clock += cycles;
+    if (kind == CUE_READ)
+        note_reads(sites, is_inside);
+    else if (!is_inside || sites->has_ended)
+        return;
+    else if (kind == CUE_WRITE)
+        note_writes(sites);
+    else if (cue_matches(sites->cue, sites->tracer))
+        add_site(sites, sites->space->size, kind == CUE_TIME ? cycles : 0, true);
+}
+
+// The run of bits from that one of the current step's.
+static struct site site_in_space(const struct sites *sites, uint64_t number) {
+    struct site site = sites->pending[0];
+    site.id += number;
+    bit_space_locate(sites->space, number, &site);
+    return site;
 }
 
 bool sites_next(struct sites *sites, struct site *site) {
-    while (sites->taken == sites->count) {
+    while (sites->taken ==
+           (sites->space ? sites->after.faults - sites->before.faults : sites->count)) {
         if (sites->has_ended)
             return false;
         step(sites);
     }
-    *site = sites->pending[sites->taken++];
+    *site = sites->space ? site_in_space(sites, sites->taken) : sites->pending[sites->taken];
+    sites->taken += sites->space ? site->bits : 1;
     return true;
 }
 
-struct campaign_facts sites_census(struct sites *sites) {
+struct site sites_find(struct sites *sites, uint64_t number, bool by_weight) {
+    while (number >= (by_weight ? sites->after.weight : sites->after.faults)) {
+        g_assert(!sites->has_ended);
+        step(sites);
+    }
+    number -= by_weight ? sites->before.weight : sites->before.faults;
+    const struct site *site = sites->pending;
+    for (; !sites->space && number >= site->bits * (by_weight ? site->weight : 1); site++)
+        number -= site->bits * (by_weight ? site->weight : 1);
+    number /= by_weight ? site->weight : 1;
+    struct site found = sites->space ? site_in_space(sites, number) : *site;
+    found.first_bit = (uint8_t)(found.first_bit + (sites->space ? 0 : number));
+    found.bits = 1;
+    return found;
+}
+
+struct campaign_facts sites_census(struct sites *sites, uint64_t *per_read_faults) {
     while (!sites->has_ended)
         step(sites);
+    *per_read_faults = sites->per_read_faults;
     return (struct campaign_facts){
         .instructions = sites->rig->end->time,
         .cycles = sites->rig->end->cycles,
         .clock_hz = sites->rig->system->board->clock_hz,
-        .planned = sites->population,
-        .population = sites->population,
-        .total_weight = sites->total_weight,
-        .target_bits = targets_count_bits(sites->targets),
+        .model = sites->rig->model.name,
+        .trigger = cue_name(sites->cue),
+        .planned = sites->after.faults,
+        .population = sites->after.faults,
+        .total_weight = sites->after.weight,
+        .target_bits = sites->space ? sites->space->size : targets_count_bits(sites->targets),
         .scope_cycles = sites->clock,
     };
+}
+
+uint32_t sites_target_bits(const struct sites *sites, uint32_t place) {
+    return targets_bits_of(sites->targets, place);
+}
+
+void strike_name_place(struct strike *strike, const struct system *system) {
+    struct site site = {.place = strike->place};
+    site_name_place(&site, system);
+    strike->location = site_location(&site);
+    strike->bit_offset = site.first_bit;
 }
 
 void site_name_place(struct site *site, const struct system *system) {

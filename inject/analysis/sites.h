@@ -1,5 +1,6 @@
-// Pre-injection analysis: every read of a target in the golden run, in order, with its weight.
-// It walks the run as sites are asked for, so its memory does not grow with the run's length.
+// Pre-injection analysis: every place and moment of the golden run at which the trigger injects, in
+// order, with its weight. It walks the run as sites are asked for, so its memory does not grow with
+// the run's length.
 //
 //     OWNED(sites) sites = sites_new(rig, options, error);
 //     for (struct site site; sites_next(sites, &site);)
@@ -10,7 +11,7 @@
 #include "inject/results.h"
 #include "inject/rig.h"
 
-// Reads --targets and the options of the scope.
+// Reads --targets, --whole-registers, --trigger and the options of the scope.
 struct sites *sites_new(const struct rig *rig, const struct options *options, GError **error);
 void sites_free(struct sites *sites);
 DEFINE_OWNED(sites)
@@ -18,10 +19,17 @@ DEFINE_OWNED(sites)
 // False after the last.
 bool sites_next(struct sites *sites, struct site *site);
 
-// Passes over the sites that are left, and describes an exhaustive campaign of them all.
-struct campaign_facts sites_census(struct sites *sites);
+// Instead of the above: the one bit with that number, from 0. By weight, a bit has as many numbers
+// as its weight. Numbers must exist, and may not go down from call to call.
+struct site sites_find(struct sites *sites, uint64_t number, bool by_weight);
 
-// Fills in the site's register name or address, and counts its first bit from the location's.
+// Passes over the sites that are left, and describes an exhaustive campaign of them all.
+struct campaign_facts sites_census(struct sites *sites, uint64_t *per_read_faults);
+
+uint32_t sites_target_bits(const struct sites *sites, uint32_t place);
+
+// Fills in the register names or addresses, and counts the first bit from the location's.
 void site_name_place(struct site *site, const struct system *system);
+void strike_name_place(struct strike *strike, const struct system *system);
 
 #endif

@@ -128,6 +128,16 @@ uint32_t targets_read_by(struct targets *targets, const struct use *use) {
     return bits;
 }
 
+uint32_t targets_bits_of(const struct targets *targets, uint32_t place) {
+    if (place < MAP_FIRST_PLACE)
+        return place <= PLACE_PC ? targets->register_bits[place] : 0;
+    const struct area *area = map_area_of_place(&targets->system->map, place);
+    uint8_t marks = targets->marks[place];
+    return (marks & MARK_CODE) || (area && targets->has_memory && area->region.is_writable)
+               ? UINT32_MAX
+               : named_bits(marks);
+}
+
 static uint64_t count_in_area(const struct targets *targets, const struct area *area) {
     if (targets->has_memory && area->region.is_writable)
         return 8 * (uint64_t)area->region.size;

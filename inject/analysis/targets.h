@@ -12,6 +12,8 @@ DEFINE_OWNED(targets)
 // The bits of that use whose reading makes them sites.
 uint32_t targets_read_by(struct targets *targets, const struct use *use);
 
+uint32_t targets_bits_of(const struct targets *targets, uint32_t place);
+
 // With `code`, this grows as instructions are fetched from outside the program's code sections.
 uint64_t targets_count_bits(const struct targets *targets);
 

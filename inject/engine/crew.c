@@ -71,7 +71,8 @@ struct crew *crew_start(const struct rig *rig, const struct engine_settings *set
         .working = jobs,
     };
     crew->settings.is_cancelled = &crew->is_cancelled;
-    while (crew->started < jobs && pthread_create(&crew->threads[crew->started], NULL, work, crew) == 0)
+    while (crew->started < jobs &&
+           pthread_create(&crew->threads[crew->started], NULL, work, crew) == 0)
         crew->started++;
     if (crew->started == jobs)
         return crew;

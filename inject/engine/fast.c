@@ -2,7 +2,6 @@
 // time. At the end of a leg, those that have become alike merge, and the rest fill the lanes anew.
 #include "inject/engine/calendar.h"
 #include "inject/engine/engine.h"
-#include "inject/fault.h"
 #include "inject/judge.h"
 
 // These steer speed and memory, and never a result.
@@ -168,7 +167,7 @@ static void begin_leg(struct fast *fast, uint64_t time) {
 }
 
 static void run_leg(struct fast *fast, struct bucket *bucket) {
-    bool has_lanes = !fast->settings.is_off[LEVER_LANES];
+    bool has_lanes = !fast->settings.is_off[LEVER_LANES] && fast->rig->model.longest == 0;
     begin_leg(fast, bucket->time);
     uint32_t in_step = separate_strays(bucket);
     bool has_lanes_for_strays = has_lanes && fast->leg_length >= SHORTEST_LEG_FOR_STRAYS;
@@ -182,10 +181,9 @@ static void run_leg(struct fast *fast, struct bucket *bucket) {
 static void strike(struct fast *fast, struct bucket *bucket, const struct site *site,
                    uint32_t fault) {
     for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
-        struct change change = fault_change(fast->machine, site, bit);
+        model_changes(&fast->rig->model, fast->machine, site, bit, &fast->changes);
         fast->leaders[fault] = fault;
-        deposit(fast, bucket, fast->machine, fault, &change,
-                change.value != machine_get(fast->machine, change.place));
+        deposit(fast, bucket, fast->machine, fault, fast->changes.list, fast->changes.count);
     }
 }
 
@@ -211,6 +209,7 @@ static void run(struct engine *engine, struct chunk *chunk) {
     const struct site *sites_end = site + chunk->sites->len;
     uint32_t fault = 0;
     fast->verdicts = chunk->verdicts;
+    fast->machine->hook_context = chunk->journal;
     fast->leaders = g_renew(uint32_t, fast->leaders, chunk->faults);
     rewind_to(fast->machine, site->time);
     rewind_to(fast->ahead, site->time);

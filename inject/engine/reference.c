@@ -1,6 +1,5 @@
 // The judge of the fast engine: for each fault, restore the golden state, flip, and run to the end.
 #include "inject/engine/engine.h"
-#include "inject/fault.h"
 #include "inject/judge.h"
 
 struct reference {
@@ -8,19 +7,21 @@ struct reference {
     const struct rig *rig;
     const atomic_bool *is_cancelled;
     struct machine *machine;
+    struct changes changes;
 };
 
 static void run(struct engine *engine, struct chunk *chunk) {
     struct reference *reference = (struct reference *)engine;
     struct machine *machine = reference->machine;
     struct verdict *verdict = chunk->verdicts;
+    machine->hook_context = chunk->journal;
     for (unsigned i = 0; i < chunk->sites->len; i++) {
         const struct site *site = &g_array_index(chunk->sites, struct site, i);
         machine_run(machine, limit_at_time(site->time));
         machine_save(machine, CHECKPOINT_INNER);
         for (unsigned bit = 0; bit < site->bits && !*reference->is_cancelled; bit++) {
-            struct change change = fault_change(machine, site, bit);
-            machine_put(machine, change.place, change.value);
+            model_changes(&reference->rig->model, machine, site, bit, &reference->changes);
+            machine_apply(machine, reference->changes.list, reference->changes.count);
             *verdict++ = judge_after_running(reference->rig, machine);
             machine_restore(machine, CHECKPOINT_INNER);
         }
@@ -29,12 +30,13 @@ static void run(struct engine *engine, struct chunk *chunk) {
 
 static void free_reference(struct engine *engine) {
     machine_free(((struct reference *)engine)->machine);
+    g_free(((struct reference *)engine)->changes.list);
     g_free(engine);
 }
 
 struct engine *reference_engine_new(const struct rig *rig, const struct engine_settings *settings) {
     struct reference *reference = g_new(struct reference, 1);
-    *reference =
-        (struct reference){{run, free_reference}, rig, settings->is_cancelled, rig_machine(rig)};
+    *reference = (struct reference){
+        {run, free_reference}, rig, settings->is_cancelled, rig_machine(rig), {0}};
     return &reference->engine;
 }

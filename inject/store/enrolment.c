@@ -1,5 +1,6 @@
 #include "inject/store/enrolment.h"
 
+#include "inject/store/extras.h"
 #include "inject/store/job.h"
 
 struct enrolment {
@@ -23,9 +24,14 @@ static bool write_facts(const struct enrolment *enrolment, GError **error) {
         facts->total_weight,
         facts->target_bits,
         facts->scope_cycles,
+        facts->is_by_weight,
+        facts->looks,
     };
     g_autoptr(sqlite3_stmt) insert = sql_prepare(
-        enrolment->store, error, "INSERT INTO campaign VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)");
+        enrolment->store, error,
+        "INSERT INTO campaign VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, %Q, %Q, %Q, 0)",
+        facts->model ? facts->model : "flip", facts->trigger ? facts->trigger : "read",
+        facts_sampling(facts));
     if (!insert)
         return false;
     sql_bind_numbers(insert, columns, G_N_ELEMENTS(columns));
@@ -55,10 +61,11 @@ static bool write_labels(const struct enrolment *enrolment, GError **error) {
     return true;
 }
 
+// The stored one, `a`, may have met its margin early.
 static bool are_same_facts(const struct campaign_facts *a, const struct campaign_facts *b) {
     return a->instructions == b->instructions && a->cycles == b->cycles &&
-           a->planned == b->planned && a->population == b->population &&
-           a->total_weight == b->total_weight;
+           (a->planned == b->planned || (a->looks && a->planned < b->planned)) &&
+           a->population == b->population && a->total_weight == b->total_weight;
 }
 
 static bool are_same_kinds(const struct stored_campaign *stored,
@@ -85,7 +92,8 @@ static bool create_or_match(struct enrolment *enrolment, GError **error) {
     if (enrolment->job.id && !enrolment->campaign->replaces)
         return job_check_options(enrolment->store, &enrolment->job, options, error);
     return job_create(enrolment->store, &enrolment->job, options, error) &&
-           write_facts(enrolment, error) && write_kinds(enrolment, error);
+           write_facts(enrolment, error) && write_kinds(enrolment, error) &&
+           extras_write_golden(enrolment->store, enrolment->job.id, enrolment->campaign, error);
 }
 
 static bool enrol(void *context, GError **error) {

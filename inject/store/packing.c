@@ -74,7 +74,7 @@ bool packing_unpack(const struct packed_verdicts *packed, const struct verdict_k
     size_t cycle_width = width_of(packed->cycle_latencies, bits);
     for (size_t i = 0; i < bits; i++) {
         uint8_t kind = (uint8_t)(packed->kinds[i] - PACKED_FIRST_KIND);
-        verdicts[i] = (struct verdict){kind, site->time, site->cycle};
+        verdicts[i] = (struct verdict){.kind = kind, .time = site->time, .cycle = site->cycle};
         if (kind >= kind_count)
             return false;
         if (outcome_is_detection(kinds[kind].outcome) &&

@@ -49,13 +49,17 @@ char **reader_names(struct store *store, const char *pattern, GError **error) {
     return (char **)g_ptr_array_free(g_steal_pointer(&names), false);
 }
 
+enum { LOOK_LIMIT = 64 };
+
 struct campaign_reading {
     struct store *store;
     struct stored_campaign *campaign;
 };
 
 static bool are_facts_possible(const struct campaign_facts *facts, uint64_t faults) {
-    return faults <= facts->planned && facts->planned <= facts->population &&
+    return faults <= facts->planned &&
+           (facts->planned <= facts->population || (facts->is_sampled && !facts->total_weight)) &&
+           facts->looks <= LOOK_LIMIT &&
            (facts->is_sampled || facts->planned == facts->population) &&
            facts->total_weight <= (long double)facts->target_bits * facts->scope_cycles;
 }
@@ -63,7 +67,9 @@ static bool are_facts_possible(const struct campaign_facts *facts, uint64_t faul
 static bool read_facts(void *context, sqlite3_stmt *row, GError **error) {
     struct campaign_reading *reading = context;
     struct stored_campaign *campaign = reading->campaign;
-    uint64_t column[12];
+    uint64_t column[14];
+    const char *model = sql_text(row, G_N_ELEMENTS(column));
+    const char *trigger = sql_text(row, G_N_ELEMENTS(column) + 1);
     bool are_numbers = sql_numbers(row, column, G_N_ELEMENTS(column));
     campaign->id = (int64_t)column[0];
     campaign->model_version = (unsigned)column[1];
@@ -77,6 +83,10 @@ static bool read_facts(void *context, sqlite3_stmt *row, GError **error) {
         .total_weight = column[8],
         .target_bits = column[9],
         .scope_cycles = column[10],
+        .is_by_weight = column[12],
+        .looks = (unsigned)column[13],
+        .model = model ? g_string_chunk_insert(campaign->strings, model) : NULL,
+        .trigger = trigger ? g_string_chunk_insert(campaign->strings, trigger) : NULL,
     };
     campaign->faults = column[11];
     return (are_numbers && are_facts_possible(&campaign->facts, campaign->faults)) ||
@@ -117,7 +127,8 @@ static bool read_campaign(struct store *store, struct stored_campaign *campaign,
     struct campaign_reading reading = {store, campaign};
     return sql_each(store, read_facts, &reading, error,
                     "SELECT id, model_version, instructions, cycles, clock_hz, planned, is_sampled,"
-                    " population, total_weight, target_bits, scope_cycles, faults"
+                    " population, total_weight, target_bits, scope_cycles, faults, is_by_weight,"
+                    " looks, model, trigger"
                     " FROM job LEFT JOIN campaign ON job = id"
                     " WHERE type = 'campaign' AND name = %Q",
                     campaign->name) &&

@@ -1,6 +1,7 @@
 #include "inject/store/recorder.h"
 
 #include "inject/store/enrolment.h"
+#include "inject/store/extras.h"
 #include "inject/store/packing.h"
 #include "inject/store/sql.h"
 
@@ -26,6 +27,7 @@ struct recorder {
     GHashTable *named_places; // Those that the table of locations is known to have.
     GArray *waiting;          // Of struct waiting_site.
     GStringChunk *strings;    // Theirs.
+    struct extras *extras;
     int64_t last_commit;
 };
 
@@ -61,6 +63,7 @@ static bool prepare_insert(struct recorder *recorder, GError **error) {
 struct recorder *recorder_begin(struct store *store, const struct new_campaign *campaign,
                                 GError **error) {
     struct recorder *recorder = recorder_new(store);
+    recorder->extras = extras_new(campaign->observed);
     recorder->campaign = enrol_campaign(store, campaign, error);
     if (recorder->campaign &&
         reader_sites(store, recorder->campaign, note_resumed, recorder, error) &&
@@ -79,6 +82,7 @@ void recorder_free(struct recorder *recorder) {
     g_hash_table_unref(recorder->named_places);
     g_array_unref(recorder->waiting);
     g_string_chunk_free(recorder->strings);
+    extras_free(recorder->extras);
     g_free(recorder);
 }
 
@@ -138,7 +142,8 @@ static bool write_waiting(void *context, GError **error) {
             return false;
         added += sqlite3_changes(recorder->store->db) ? row->site.bits : 0;
     }
-    return count_faults(recorder, added, error);
+    return count_faults(recorder, added, error) &&
+           extras_write(recorder->extras, recorder->store, recorder->campaign->id, error);
 }
 
 static bool commit(struct recorder *recorder, GError **error) {
@@ -148,6 +153,7 @@ static bool commit(struct recorder *recorder, GError **error) {
         return false;
     }
     g_array_set_size(recorder->waiting, 0);
+    extras_forget(recorder->extras);
     g_string_chunk_clear(recorder->strings);
     recorder->last_commit = g_get_monotonic_time();
     return true;
@@ -168,13 +174,39 @@ bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError *
     for (unsigned i = 0; i < chunk->sites->len; i++) {
         const struct site *site = &g_array_index(chunk->sites, struct site, i);
         add_site(recorder, site, verdicts);
+        extras_add(recorder->extras, site, verdicts, chunk->journal);
         verdicts += site->bits;
     }
-    bool is_due = recorder->waiting->len >= BATCH_SITES ||
+    bool is_due = recorder->waiting->len + extras_count(recorder->extras) >= BATCH_SITES ||
                   g_get_monotonic_time() - recorder->last_commit >= BATCH_MICROSECONDS;
     return !is_due || commit(recorder, error);
 }
 
 bool recorder_finish(struct recorder *recorder, GError **error) {
     return commit(recorder, error);
+}
+
+struct counting {
+    const struct verdict_kind *kinds;
+    uint64_t last_id;
+    uint64_t *counts;
+};
+
+static void count_site(void *context, const struct site *site, const struct verdict *verdicts) {
+    const struct counting *counting = context;
+    for (unsigned i = 0; i < site->bits && site->id + i <= counting->last_id; i++)
+        counting->counts[counting->kinds[verdicts[i].kind].outcome] += site->is_per_read;
+}
+
+bool recorder_count_outcomes(struct recorder *recorder, uint64_t last_id,
+                             uint64_t counts[OUTCOME_COUNT], GError **error) {
+    memset(counts, 0, OUTCOME_COUNT * sizeof *counts);
+    return reader_sites(recorder->store, recorder->campaign, count_site,
+                        &(struct counting){recorder->campaign->kinds, last_id, counts}, error);
+}
+
+bool recorder_stop_at(struct recorder *recorder, uint64_t last_id, GError **error) {
+    return sql_run(recorder->store, error,
+                   "UPDATE campaign SET planned = %" PRIu64 " WHERE job = %" PRId64, last_id,
+                   recorder->campaign->id);
 }

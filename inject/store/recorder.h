@@ -13,6 +13,8 @@ struct new_campaign {
     struct campaign_facts facts;
     const struct verdict_kind *kinds;
     unsigned kind_count;
+    // These may be NULL. The first must outlive the recorder.
+    const GArray *observed, *golden_notes, *task_switches;
 };
 
 // Creates the campaign, or takes up the one of that name if it is the same.
@@ -29,5 +31,11 @@ bool recorder_has_site(const struct recorder *recorder, uint64_t site_id);
 bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError **error);
 // Commits the rest. The campaign is complete once it has all its planned faults.
 bool recorder_finish(struct recorder *recorder, GError **error);
+
+// For --margin, once the faults up to that id are committed. It counts those that are per read.
+bool recorder_count_outcomes(struct recorder *recorder, uint64_t last_id,
+                             uint64_t counts[OUTCOME_COUNT], GError **error);
+// Makes those the whole campaign.
+bool recorder_stop_at(struct recorder *recorder, uint64_t last_id, GError **error);
 
 #endif

@@ -16,7 +16,14 @@ static const char tables[] =
     "CREATE TABLE label(job INT, key TEXT, value TEXT, PRIMARY KEY(job, key)) WITHOUT ROWID;"
     "CREATE TABLE campaign(job INTEGER PRIMARY KEY, model_version INT, instructions INT,\n"
     "  cycles INT, clock_hz INT, planned INT, is_sampled INT, population INT, total_weight INT,\n"
-    "  target_bits INT, scope_cycles INT, faults INT);"
+    "  target_bits INT, scope_cycles INT, is_by_weight INT, looks INT, model TEXT, trigger TEXT,\n"
+    "  sampling TEXT, faults INT);"
+    "CREATE TABLE strike(job INT, id INT, part INT, time INT, pc INT, place INT, bits INT,\n"
+    "  bit_offset INT, duration INT, location TEXT, PRIMARY KEY(job, id, part)) WITHOUT ROWID;"
+    "CREATE TABLE observed(job INT, item INT, name TEXT, PRIMARY KEY(job, item)) WITHOUT ROWID;"
+    "CREATE TABLE note(job INT, id INT, loop INT, item INT, value NUMERIC,\n"
+    "  PRIMARY KEY(job, id, loop, item)) WITHOUT ROWID;"
+    "CREATE TABLE task(job INT, time INT, task INT, PRIMARY KEY(job, time)) WITHOUT ROWID;"
     "CREATE TABLE kind(job INT, number INT, outcome TEXT, detail TEXT,\n"
     "  PRIMARY KEY(job, number)) WITHOUT ROWID;"
     "CREATE TABLE location(job INT, place INT, name TEXT, PRIMARY KEY(job, place)) WITHOUT ROWID;"
@@ -32,8 +39,9 @@ static const char tables[] =
 static const char plain_views[] =
     "CREATE VIEW campaigns AS SELECT name, instructions, cycles, faults,\n"
     "  faults = planned AS complete,\n"
-    "  CASE WHEN is_sampled THEN 'per-read' ELSE 'exhaustive' END AS sampling,\n"
-    "  population, total_weight, planned, target_bits, scope_cycles, clock_hz, model_version\n"
+    "  sampling,\n"
+    "  population, total_weight, planned, target_bits, scope_cycles, clock_hz, model_version,\n"
+    "  model, trigger\n"
     "FROM job JOIN campaign ON campaign.job = job.id;"
     "CREATE VIEW labels AS SELECT name AS campaign, key, value\n"
     "FROM job JOIN label ON label.job = job.id;"
@@ -44,6 +52,25 @@ static const char plain_views[] =
     "FROM job CROSS JOIN step ON step.job = job.id WHERE type = 'trace';"
     "CREATE VIEW gprvector AS SELECT name AS campaign, time,\n  " REGISTER_COLUMNS "\n"
     "FROM job CROSS JOIN step ON step.job = job.id WHERE type = 'trace';";
+
+// The golden run's notes have the id 0; an experiment has notes only where it differs.
+static const char extra_views[] =
+    "CREATE VIEW tasks AS SELECT name AS campaign, time, task\n"
+    "FROM job CROSS JOIN task ON task.job = job.id;"
+    "CREATE VIEW flips AS SELECT name AS campaign, strike.id AS id, part, time, pc, location,\n"
+    "  bit_offset + n AS bit, nullif(duration, 9223372036854775807) AS duration\n"
+    "FROM job CROSS JOIN strike ON strike.job = job.id CROSS JOIN bit ON bits >> n & 1;"
+    "CREATE VIEW observations AS SELECT job.name AS campaign, site.id + bit.n AS id,\n"
+    "  nullif(golden.loop, 0) AS loop, observed.name AS name,\n"
+    "  coalesce(own.value, golden.value) AS value, golden.value AS golden\n"
+    "FROM job CROSS JOIN site ON site.job = job.id CROSS JOIN bit ON bit.n < length(verdicts)\n"
+    "CROSS JOIN note AS golden ON golden.job = job.id AND golden.id = 0\n"
+    "CROSS JOIN observed ON observed.job = job.id AND observed.item = golden.item\n"
+    "LEFT JOIN note AS own ON own.job = job.id AND own.id = site.id + bit.n\n"
+    "  AND own.loop = golden.loop AND own.item = golden.item\n"
+    "WHERE golden.loop = 0 OR NOT EXISTS (SELECT 1 FROM note CROSS JOIN observed USING(job, item)\n"
+    "  WHERE note.job = job.id AND note.id = site.id + bit.n AND note.loop = 0\n"
+    "  AND observed.name = '@loops' AND note.value < golden.loop);";
 
 // The inverse of pack_numbers, for one bit.
 static char *latency_expression(const char *column) {
@@ -77,14 +104,14 @@ static bool create_experiments_view(struct store *store, GError **error) {
 }
 
 bool schema_create(struct store *store, GError **error) {
-    return sql_run(store, error, "PRAGMA application_id = %d; PRAGMA user_version = %d; %s %s",
-                   SCHEMA_APPLICATION_ID, SCHEMA_VERSION, tables, plain_views) &&
+    return sql_run(store, error, "PRAGMA application_id = %d; PRAGMA user_version = %d; %s %s %s",
+                   SCHEMA_APPLICATION_ID, SCHEMA_VERSION, tables, plain_views, extra_views) &&
            create_experiments_view(store, error);
 }
 
 bool schema_delete_job(struct store *store, int64_t job, GError **error) {
-    static const char *const parts[] = {"option",   "label", "campaign", "kind",
-                                        "location", "site",  "step"};
+    static const char *const parts[] = {"option", "label",  "campaign", "kind", "location", "site",
+                                        "step",   "strike", "observed", "note", "task"};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (!sql_run(store, error, "DELETE FROM %s WHERE job = %" PRId64, parts[i], job))
             return false;

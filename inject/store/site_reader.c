@@ -53,7 +53,8 @@ static bool account_for(struct scan *scan, const struct site *site) {
     const struct campaign_facts *facts = &scan->campaign->facts;
     if (site->id <= scan->last_fault || site->id + site->bits - 1 > facts->planned ||
         site->first_bit + site->bits > LOCATION_BITS || site->time > facts->instructions ||
-        site->weight > (facts->total_weight - scan->weight) / site->bits)
+        site->weight >
+            (facts->total_weight - (facts->is_by_weight ? 0 : scan->weight)) / site->bits)
         return false;
     scan->last_site = site->id;
     scan->last_fault = site->id + site->bits - 1;

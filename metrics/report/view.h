@@ -3,7 +3,7 @@
 #ifndef METRICS_REPORT_VIEW_H
 #define METRICS_REPORT_VIEW_H
 
-#include "metrics/report/interval.h"
+#include "inject/analysis/interval.h"
 #include "metrics/report/tally.h"
 
 enum view { VIEW_PER_READ, VIEW_WEIGHTED, VIEW_COUNT };

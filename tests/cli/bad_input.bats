@@ -86,7 +86,7 @@ campaign_refused() {
     assert_refused 2 'not in the memory' -- inject "$crc32" --at 5 --flip 0x700000:0
     assert_refused 2 device -- inject "$crc32" --at 5 --flip 0x305008:0
     assert_refused 2 LOCATION:BIT -- inject "$crc32" --at 5 --flip r3
-    assert_refused 2 'one --flip' -- inject "$crc32" --at 5 --flip r3:1 --flip r4:1
+    assert_refused 2 'one for each' -- inject "$crc32" --at 5 --at 6 --at 7 --flip r3:1 --flip r4:1
 }
 
 @test "the same name with other options points to --name and --replace" {

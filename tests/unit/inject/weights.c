@@ -37,6 +37,7 @@ static struct totals run_pruned(const struct rig *rig, const struct options *opt
     OWNED(fault_list) list = fault_list_new(rig, options, NULL);
     ck_assert_ptr_nonnull(list);
     OWNED(chunk) chunk = chunk_new();
+    fault_list_begin_stage(list);
     for (struct site site; fault_list_next(list, &site);)
         chunk_add(chunk, &site);
     chunk->verdicts = g_new(struct verdict, chunk->faults);

@@ -1,4 +1,4 @@
-#include "metrics/report/interval.h"
+#include "inject/analysis/interval.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 // Confidence intervals for a uniform sample without replacement. They err on the wide side, and
 // shrink to a point when the sample is the whole population. `confidence` is like 0.95.
-#ifndef METRICS_REPORT_INTERVAL_H
-#define METRICS_REPORT_INTERVAL_H
+#ifndef INJECT_ANALYSIS_INTERVAL_H
+#define INJECT_ANALYSIS_INTERVAL_H
 
 #include <stdint.h>
 

@@ -1,0 +1,19 @@
+// A moment as a hardware injector takes it (GOOFI): a loop, and the Nth time in that loop that the
+// instruction is reached.
+#ifndef INJECT_ANALYSIS_BREAKPOINTS_H
+#define INJECT_ANALYSIS_BREAKPOINTS_H
+
+#include "inject/rig.h"
+
+struct breakpoint {
+    uint64_t loop, invocation; // Both from 1. Before --start, the loop is 0.
+};
+
+struct breakpoints *breakpoints_new(const struct rig *rig);
+void breakpoints_free(struct breakpoints *breakpoints);
+DEFINE_OWNED(breakpoints)
+
+// It follows the golden run, so going back in time is slow.
+struct breakpoint breakpoints_at(struct breakpoints *breakpoints, uint64_t time);
+
+#endif

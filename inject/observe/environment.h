@@ -1,0 +1,24 @@
+// A user's library that follows include/flipsim/environment.h, loaded and set up for one system.
+#ifndef INJECT_OBSERVE_ENVIRONMENT_H
+#define INJECT_OBSERVE_ENVIRONMENT_H
+
+#include "include/flipsim/environment.h"
+#include "sim/machine.h"
+
+// Adds its state to the system, and what it observes to `items`. It sets the option's digest. One
+// from a database is refused, so that opening a file never loads a library.
+struct environment *environment_load(struct system *system, struct option_value *option,
+                                     GArray *items, GError **error);
+void environment_free(struct environment *environment);
+DEFINE_OWNED(environment)
+
+bool environment_exchanges(const struct environment *environment);
+bool environment_judges(const struct environment *environment);
+
+// Both set in `values`, which go by item, what it observes.
+void environment_exchange(const struct environment *environment, struct machine *machine,
+                          uint32_t loop, double *values);
+enum flipsim_ruling environment_judge(const struct environment *environment,
+                                      struct machine *machine, uint32_t loops, double *values);
+
+#endif

@@ -1,0 +1,78 @@
+#include "inject/observe/logs.h"
+
+#include <math.h>
+
+#include "inject/journal.h"
+
+struct reading {
+    const struct system *system;
+    GArray *logs, *items;
+    bool is_per_loop;
+};
+
+static bool read_log(void *context, struct option_value *option, GError **error) {
+    struct reading *reading = context;
+    struct log log = {.first_item = reading->items->len};
+    if (!quantity_parse(reading->system, option->text, &log.quantity, error))
+        return false;
+    if (reading->logs->len == LOG_LIMIT ||
+        log.quantity.count > LOGGED_NUMBER_LIMIT - reading->items->len)
+        return refuse(error,
+                      "a run has at most %d logs, of %d numbers in all; name less, or use --output",
+                      LOG_LIMIT, LOGGED_NUMBER_LIMIT);
+    log.name = g_strdup(option->text);
+    g_array_append_val(reading->logs, log);
+    for (uint32_t i = 0; i < log.quantity.count; i++) {
+        char *name =
+            log.quantity.count > 1 ? g_strdup_printf("%s[%u]", log.name, i) : g_strdup(log.name);
+        g_array_append_vals(reading->items, &(struct observed){name, NULL, reading->is_per_loop},
+                            1);
+    }
+    return true;
+}
+
+// Its type may be left out.
+static bool is_named(const struct log *log, const char *name, size_t length) {
+    return strncmp(log->name, name, length) == 0 &&
+           (!log->name[length] || log->name[length] == ':');
+}
+
+static bool read_tolerance(void *context, struct option_value *option, GError **error) {
+    GArray *logs = context;
+    const char *equals = strchr(option->text, '=');
+    const char *amount = equals ? equals + 1 : option->text;
+    char *rest;
+    double tolerance = g_ascii_strtod(amount, &rest);
+    bool is_relative = g_str_equal(rest, "%");
+    if (rest == amount || (*rest && !is_relative) || !isfinite(tolerance) || tolerance < 0)
+        return refuse(error, "give an amount like 0.5 or 1%%, perhaps after NAME=");
+    bool is_used = false;
+    for (unsigned i = 0; i < logs->len; i++) {
+        struct log *log = &g_array_index(logs, struct log, i);
+        if (equals && !is_named(log, option->text, (size_t)(equals - option->text)))
+            continue;
+        log->tolerance = is_relative ? tolerance / 100 : tolerance;
+        log->is_relative = is_relative;
+        is_used = true;
+    }
+    return is_used || refuse(error, "it applies to no log; name the value with --log");
+}
+
+static void clear_log(void *log) {
+    g_free(((struct log *)log)->name);
+}
+
+GArray *logs_read(const struct system *system, const struct options *options, GArray *items,
+                  bool is_per_loop, GError **error) {
+    g_autoptr(GArray) logs = g_array_new(false, false, sizeof(struct log));
+    g_array_set_clear_func(logs, clear_log);
+    struct reading reading = {system, logs, items, is_per_loop};
+    bool is_read = options_each(options, "log", read_log, &reading, error) &&
+                   options_each(options, "tolerance", read_tolerance, logs, error);
+    return is_read ? g_steal_pointer(&logs) : NULL;
+}
+
+bool log_accepts(const struct log *log, double value, double golden) {
+    return are_same_bits(value, golden) ||
+           fabs(value - golden) <= log->tolerance * (log->is_relative ? fabs(golden) : 1);
+}

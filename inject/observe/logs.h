@@ -1,0 +1,35 @@
+// What --log takes at each loop, and how far from the golden run's values it may be.
+#ifndef INJECT_OBSERVE_LOGS_H
+#define INJECT_OBSERVE_LOGS_H
+
+#include "inject/observe/quantity.h"
+
+enum { LOG_LIMIT = 16, LOGGED_NUMBER_LIMIT = 1024 };
+
+struct log {
+    char *name;
+    struct quantity quantity;
+    unsigned first_item; // Among the observed.
+    double tolerance;
+    bool is_relative;
+};
+
+// Reads --log and --tolerance, and adds each number to `items`. Gives an array of struct log.
+GArray *logs_read(const struct system *system, const struct options *options, GArray *items,
+                  bool is_per_loop, GError **error);
+
+bool log_accepts(const struct log *log, double value, double golden);
+
+static inline bool are_same_bits(double a, double b) {
+    return (union {
+               double value;
+               uint64_t bits;
+           }){a}
+               .bits == (union {
+                            double value;
+                            uint64_t bits;
+                        }){b}
+                            .bits;
+}
+
+#endif

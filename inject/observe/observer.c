@@ -1,0 +1,269 @@
+#include "inject/observe/observer.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "sim/stream.h"
+
+enum { ITEM_LIMIT = LOGGED_NUMBER_LIMIT + 64 * ENVIRONMENT_LIMIT + 3 };
+
+enum { CONSOLE_CORRECT, CONSOLE_INCORRECT, CONSOLE_MISSING };
+static const char *const console_classes[] = {"correct", "incorrect", "missing", NULL};
+
+enum { TIMELY_RESULT, LATE_RESULT, TIMELY_DETECTION, LATE_DETECTION, NO_RESULT };
+static const char *const timing_classes[] = {"timely result",  "late result", "timely detection",
+                                             "late detection", "no result",   NULL};
+
+static void begin_values(const struct observer *observer, double *values) {
+    for (unsigned i = 0; i < observer->items->len; i++)
+        values[i] = NAN;
+}
+
+static void take_logs(const struct observer *observer, struct machine *machine, double *values) {
+    for (unsigned i = 0; i < observer->logs->len; i++) {
+        const struct log *log = &g_array_index(observer->logs, struct log, i);
+        for (uint32_t element = 0; element < log->quantity.count; element++)
+            values[log->first_item + element] = quantity_read(&log->quantity, machine, element);
+    }
+}
+
+static void record(const struct observer *observer, uint32_t loop, const double *values) {
+    for (unsigned item = 0;
+         item < observer->items->len && observer->golden->len <= GOLDEN_NOTE_LIMIT; item++)
+        if (g_array_index(observer->items, struct observed, item).is_per_loop == (loop > 0))
+            g_array_append_vals(observer->golden, &(struct note){0, item, loop, values[item]}, 1);
+}
+
+static uint32_t logs_refusing(const struct observer *observer, const struct note *golden,
+                              double value) {
+    for (unsigned i = 0; i < observer->logs->len; i++) {
+        const struct log *log = &g_array_index(observer->logs, struct log, i);
+        if (golden->item - log->first_item < log->quantity.count)
+            return log_accepts(log, value, golden->value) ? 0 : 1U << i;
+    }
+    return 0;
+}
+
+// Loops past the golden run's have nothing to be compared with.
+static void compare(const struct observer *observer, const struct machine *machine,
+                    struct observer_state *state, uint32_t loop, const double *values) {
+    size_t first = (size_t)(loop ? loop - 1 : observer->golden_loops) * observer->loop_length;
+    size_t end = loop ? first + observer->loop_length : observer->golden->len;
+    for (size_t i = first; i < end && loop <= observer->golden_loops; i++) {
+        const struct note *golden = &g_array_index(observer->golden, struct note, i);
+        double value = values[golden->item];
+        if (are_same_bits(value, golden->value))
+            continue;
+        state->wrong_logs |= logs_refusing(observer, golden, value);
+        if (machine->hook_context)
+            state->notes = journal_add(machine->hook_context,
+                                       (struct note){state->notes, golden->item, loop, value});
+    }
+}
+
+static void note_values(const struct observer *observer, const struct machine *machine,
+                        struct observer_state *state, uint32_t loop, const double *values) {
+    if (machine == observer->recorded)
+        record(observer, loop, values);
+    else if (observer->has_recorded)
+        compare(observer, machine, state, loop, values);
+}
+
+static void start(const struct hook *hook, struct machine *machine) {
+    const struct observer *observer = (const struct observer *)hook;
+    ((struct observer_state *)state_part(machine->state, observer->place))->has_started = true;
+}
+
+static void end_loop(const struct hook *hook, struct machine *machine) {
+    const struct observer *observer =
+        (const struct observer *)((const char *)hook - offsetof(struct observer, at_loop));
+    struct observer_state *state = state_part(machine->state, observer->place);
+    if (observer->plan.has_start && !state->has_started)
+        return;
+    double values[ITEM_LIMIT];
+    begin_values(observer, values);
+    take_logs(observer, machine, values);
+    state->loops++;
+    for (unsigned i = 0; i < observer->environments->len; i++)
+        environment_exchange(observer->environments->pdata[i], machine, state->loops, values);
+    note_values(observer, machine, state, state->loops, values);
+    if (state->loops == observer->plan.count)
+        machine_end(machine, END_UNTIL, 0);
+}
+
+static unsigned classify_console(const struct machine *machine) {
+    const struct cut *cut = &machine->system->cut;
+    const struct cut_state *state = state_part(machine->state, cut->state_place);
+    if (state->marks_seen < 2)
+        return CONSOLE_MISSING;
+    return stream_is_as_expected(machine, cut->stream) ? CONSOLE_CORRECT : CONSOLE_INCORRECT;
+}
+
+static unsigned classify_timing(const struct observer *observer, const struct state *state,
+                                bool is_detected) {
+    bool is_late =
+        state->time > observer->deadline.time || state->cycles > observer->deadline.cycles;
+    if (is_detected)
+        return is_late ? LATE_DETECTION : TIMELY_DETECTION;
+    if (state->end == RUNNING || state->end == END_TIMEOUT)
+        return NO_RESULT;
+    return is_late ? LATE_RESULT : TIMELY_RESULT;
+}
+
+static enum flipsim_ruling ask_environments(const struct observer *observer,
+                                            struct machine *machine, uint32_t loops,
+                                            double *values) {
+    enum flipsim_ruling gravest = FLIPSIM_NO_RULING;
+    for (unsigned i = 0; i < observer->environments->len; i++) {
+        enum flipsim_ruling ruling =
+            environment_judge(observer->environments->pdata[i], machine, loops, values);
+        if (ruling != FLIPSIM_NO_RULING && (gravest == FLIPSIM_NO_RULING || ruling < gravest))
+            gravest = ruling;
+    }
+    return gravest;
+}
+
+struct findings observer_finish(const struct observer *observer, struct machine *machine,
+                                bool is_detected) {
+    if (observer->items->len + observer->environments->len == 0)
+        return (struct findings){FLIPSIM_NO_RULING, 0, 0};
+    struct observer_state state =
+        *(struct observer_state *)state_part(machine->state, observer->place);
+    double values[ITEM_LIMIT];
+    begin_values(observer, values);
+    if (!observer->plan.has_breakpoint)
+        take_logs(observer, machine, values);
+    enum flipsim_ruling ruling = ask_environments(observer, machine, state.loops, values);
+    if (observer->loops_item != NO_ITEM)
+        values[observer->loops_item] = state.loops;
+    if (observer->console_item != NO_ITEM)
+        values[observer->console_item] = classify_console(machine);
+    if (observer->deadline_item != NO_ITEM)
+        values[observer->deadline_item] =
+            classify_timing(observer, machine->state, is_detected || ruling == FLIPSIM_DETECTED);
+    note_values(observer, machine, &state, 0, values);
+    if (observer->has_recorded && state.loops != observer->golden_loops)
+        state.wrong_logs = UINT32_MAX;
+    return (struct findings){ruling, state.wrong_logs & ((1U << observer->logs->len) - 1),
+                             state.notes};
+}
+
+bool observer_judges(const struct observer *observer) {
+    bool judges = observer->logs->len > 0;
+    for (unsigned i = 0; i < observer->environments->len; i++)
+        judges |= environment_judges(observer->environments->pdata[i]);
+    return judges;
+}
+
+void observer_begin_recording(struct observer *observer, const struct machine *golden) {
+    observer->recorded = golden;
+}
+
+bool observer_end_recording(struct observer *observer, struct machine *golden, GError **error) {
+    const struct loop_plan *plan = &observer->plan;
+    observer->golden_ruling = observer_finish(observer, golden, false).ruling;
+    observer->golden_loops =
+        ((struct observer_state *)state_part(golden->state, observer->place))->loops;
+    observer->recorded = NULL;
+    observer->has_recorded = true;
+    if (observer->golden->len > GOLDEN_NOTE_LIMIT)
+        return refuse(error, "the golden run logs more than %s numbers; give fewer --loops or logs",
+                      GROUPED(GOLDEN_NOTE_LIMIT));
+    uint64_t needed = plan->count != NEVER ? plan->count : plan->last != NEVER ? plan->last : 1;
+    return !plan->has_breakpoint || observer->golden_loops >= needed ||
+           refuse(error,
+                  "the golden run ends after %s loops, before loop %s; check --loop, --start and "
+                  "--loops",
+                  GROUPED(observer->golden_loops), GROUPED(needed));
+}
+
+struct reading {
+    struct system *system;
+    struct observer *observer;
+};
+
+static bool read_environment(void *context, struct option_value *option, GError **error) {
+    const struct reading *reading = context;
+    struct observer *observer = reading->observer;
+    if (observer->environments->len == ENVIRONMENT_LIMIT)
+        return refuse(error, "a run has at most %d environments", ENVIRONMENT_LIMIT);
+    struct environment *environment =
+        environment_load(reading->system, option, observer->items, error);
+    if (!environment)
+        return false;
+    g_ptr_array_add(observer->environments, environment);
+    return observer->plan.has_breakpoint || !environment_exchanges(environment) ||
+           refuse(error, "it exchanges data at each loop; say where a loop ends, with --loop");
+}
+
+static unsigned add_item(struct observer *observer, const char *name, const char *const *labels) {
+    return g_array_append_vals(observer->items, &(struct observed){g_strdup(name), labels, false},
+                               1)
+               ->len -
+           1;
+}
+
+static bool read_deadline(void *context, struct option_value *option, GError **error) {
+    const struct reading *reading = context;
+    struct when when;
+    if (!when_parse(reading->system->program, reading->system->board, option->text, &when, error))
+        return false;
+    reading->observer->deadline = when.limit;
+    reading->observer->deadline_item = add_item(reading->observer, "@deadline", timing_classes);
+    return !when.visit || refuse(error, "give a time, such as 10ms, or a count of instructions");
+}
+
+static bool attach(struct observer *observer, struct system *system, GError **error) {
+    const struct loop_plan *plan = &observer->plan;
+    observer->place = system_reserve(system, sizeof(struct observer_state));
+    if (system->cut.stream)
+        observer->console_item = add_item(observer, "@console", console_classes);
+    for (unsigned i = 0; i < observer->items->len; i++)
+        observer->loop_length += g_array_index(observer->items, struct observed, i).is_per_loop;
+    if (!plan->has_breakpoint)
+        return true;
+    observer->loops_item = add_item(observer, "@loops", NULL);
+    return (!plan->has_start || system_add_hook(system, plan->start, &observer->at_start, error)) &&
+           system_add_hook(system, when_reaching(plan->breakpoint), &observer->at_loop, error);
+}
+
+static void clear_item(void *item) {
+    g_free(((struct observed *)item)->name);
+}
+
+struct observer *observer_new(struct system *system, const struct options *options,
+                              GError **error) {
+    OWNED(observer) observer = g_new(struct observer, 1);
+    *observer = (struct observer){
+        .at_start = {start, false},
+        .at_loop = {end_loop, true},
+        .items = g_array_new(false, false, sizeof(struct observed)),
+        .environments = g_ptr_array_new_with_free_func((GDestroyNotify)environment_free),
+        .loops_item = NO_ITEM,
+        .console_item = NO_ITEM,
+        .deadline_item = NO_ITEM,
+        .golden = g_array_new(false, false, sizeof(struct note)),
+    };
+    g_array_set_clear_func(observer->items, clear_item);
+    if (!loop_plan_read(system, options, &observer->plan, error))
+        return NULL;
+    observer->logs =
+        logs_read(system, options, observer->items, observer->plan.has_breakpoint, error);
+    struct reading reading = {system, observer};
+    bool is_read = observer->logs &&
+                   options_each(options, "environment", read_environment, &reading, error) &&
+                   options_last(options, "deadline", read_deadline, &reading, error) &&
+                   attach(observer, system, error);
+    return is_read ? g_steal_pointer(&observer) : NULL;
+}
+
+void observer_free(struct observer *observer) {
+    if (!observer)
+        return;
+    if (observer->logs)
+        g_array_unref(observer->logs);
+    g_array_unref(observer->items);
+    g_ptr_array_unref(observer->environments);
+    g_array_unref(observer->golden);
+    g_free(observer);
+}

@@ -1,0 +1,63 @@
+// All that a run observes beside its outputs: logs and environments at each loop, and at the end
+// the classes of its console and its timing.
+//
+// It records the golden run's values. A faulty machine whose `hook_context` is a journal notes
+// there what differs.
+#ifndef INJECT_OBSERVE_OBSERVER_H
+#define INJECT_OBSERVE_OBSERVER_H
+
+#include "inject/journal.h"
+#include "inject/observe/environment.h"
+#include "inject/observe/logs.h"
+#include "inject/observe/loop_plan.h"
+
+enum { ENVIRONMENT_LIMIT = 4, GOLDEN_NOTE_LIMIT = 4000000 };
+
+#define NO_ITEM UINT_MAX
+
+struct observer_state {
+    uint32_t has_started, loops;
+    uint32_t notes;      // In the journal.
+    uint32_t wrong_logs; // A bit for each that has left its tolerance.
+};
+
+struct observer {
+    struct hook at_start, at_loop;
+    struct loop_plan plan;
+    uint32_t place; // Of its state.
+    GArray *items;  // Of struct observed.
+    GArray *logs;
+    GPtrArray *environments;
+    struct limit deadline;
+    unsigned loops_item, console_item, deadline_item;
+
+    const struct machine *recorded; // The golden run's, while it runs.
+    bool has_recorded;
+    GArray *golden;       // Of struct note: those of each loop, then those of the end.
+    unsigned loop_length; // Notes in a loop.
+    uint32_t golden_loops;
+    enum flipsim_ruling golden_ruling;
+};
+
+// Reads the options of the loop and the logs, --environment and --deadline. The system has its cut.
+struct observer *observer_new(struct system *system, const struct options *options, GError **error);
+void observer_free(struct observer *observer);
+DEFINE_OWNED(observer)
+
+// To be called before and after the golden run.
+void observer_begin_recording(struct observer *observer, const struct machine *golden);
+bool observer_end_recording(struct observer *observer, struct machine *golden, GError **error);
+
+struct findings {
+    enum flipsim_ruling ruling; // The gravest.
+    uint32_t wrong_logs, notes;
+};
+
+// Observes the end of a run. It leaves the machine as it is.
+struct findings observer_finish(const struct observer *observer, struct machine *machine,
+                                bool is_detected);
+
+// Whether it has logs or a judge, which are results as outputs are.
+bool observer_judges(const struct observer *observer);
+
+#endif
