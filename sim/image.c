@@ -44,11 +44,12 @@ bool image_load(struct system *system, GError **error) {
             return false;
     struct state *state = (struct state *)system->image;
     system->core->arch->reset(system->core, state->registers);
+    state->pc = system->program->entry;
     const GArray *initial = system->board->initial_registers;
     for (unsigned i = 0; i < initial->len; i++)
-        state->registers[g_array_index(initial, struct initial_register, i).slot] =
+        system->image[g_array_index(initial, struct initial_register, i).slot] =
             g_array_index(initial, struct initial_register, i).value;
-    state->pc = system->program->entry & system->core->pc_mask;
+    state->pc &= system->core->pc_mask;
     state->next_event = NEVER;
     return true;
 }

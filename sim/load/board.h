@@ -7,6 +7,8 @@
 
 enum { WAIT_STATE_LIMIT = 63, DEVICE_SETTING_COUNT = 6, DEVICE_LIMIT = 512, REGION_LIMIT = 64 };
 
+#define CLOCK_LIMIT_HZ 10000000000ULL
+
 enum memory_kind {
     MEMORY_AS_GIVEN, // Its wait states are stated, and not derived.
     MEMORY_TIGHTLY_COUPLED,
@@ -49,7 +51,7 @@ struct forced_value {
 };
 
 struct initial_register {
-    uint32_t slot, value;
+    uint32_t slot, value; // The slot may be the PC's place.
 };
 
 // What an access does that no memory or device answers.

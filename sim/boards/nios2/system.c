@@ -1,5 +1,6 @@
 // What the vendor's system builder would derive from a list of parts.
 #include "sim/boards/nios2/nios2.h"
+#include "sim/devices/avalon.h"
 
 #define TOP_BIT 0x80000000U
 
@@ -11,15 +12,31 @@ struct board *board_new_nios2(const char *name, const struct nios2_core *core, u
     return board;
 }
 
-void board_complete_nios2(struct board *board, const struct program *program) {
-    struct nios2_core *core = board_nios2_core(board);
+static uint32_t last_of_memory(const struct board *board) {
     uint32_t last = 0;
     for (unsigned i = 0; i < board->regions->len; i++)
         last = MAX(last, board_region(board, i)->base + (board_region(board, i)->size - 1));
-    // A described core may fetch from only some of the memories.
-    if (core->instruction_address_bits < g_bit_storage(program->entry) ||
-        core->instruction_address_bits == 0)
-        core->instruction_address_bits = g_bit_storage(last);
+    return last;
+}
+
+static uint32_t last_of_code(const struct board *board, const struct program *program) {
+    uint32_t last = MAX(program->entry, board_nios2_core(board)->exception_address);
+    for (unsigned i = 0; i < program->sections->len; i++) {
+        const struct section *section = &g_array_index(program->sections, struct section, i);
+        if (section->is_code && section->size)
+            last = MAX(last, section->address + (section->size - 1));
+    }
+    return last;
+}
+
+// A master has as many address bits as it needs. A core may fetch from only some of the memories,
+// so a stated width is widened only for the program's code.
+static void connect_core(struct board *board, const struct program *program) {
+    struct nios2_core *core = board_nios2_core(board);
+    uint32_t last = last_of_memory(board);
+    uint32_t last_fetched = core->instruction_address_bits ? last_of_code(board, program) : last;
+    core->instruction_address_bits =
+        MAX(core->instruction_address_bits, g_bit_storage(last_fetched));
     for (unsigned i = 0; i < board->devices->len; i++) {
         const struct device *device = board_device(board, i);
         last = MAX(last, device->base + (device->size - 1));
@@ -28,5 +45,33 @@ void board_complete_nios2(struct board *board, const struct program *program) {
     core->data_address_bits = MAX(core->data_address_bits, g_bit_storage(last));
     nios2_derive_core(core);
     board->address_mask = nios2_data_address_mask(core) | (last & TOP_BIT);
+}
+
+static void warn_of_devices(struct board *board) {
+    g_autoptr(GString) stubs = g_string_new(NULL);
+    g_autoptr(GString) ports = g_string_new(NULL);
+    for (unsigned i = 0; i < board->devices->len; i++) {
+        const struct device *device = board_device(board, i);
+        // A module with several ports comes once for each.
+        if (device->type == &stub_device && device->settings[STUB_IS_REPORTED] &&
+            board_device_named(board, device->name) == device)
+            g_string_append_printf(stubs, "%s%s", stubs->len ? ", " : "", device->name);
+        if (device_is_serial(device) && device->settings[SERIAL_IS_MUTE] == SERIAL_MUTED_UNASKED)
+            g_string_append_printf(ports, "%s%s", ports->len ? ", " : "", device->name);
+    }
+    if (stubs->len)
+        g_string_prepend(stubs, "these devices are stubs, which read as 0 and ignore stores: ");
+    if (ports->len)
+        g_string_append_printf(stubs,
+                               "%sthese ports are not the console, so their output is "
+                               "dropped: %s",
+                               stubs->len ? "; " : "", ports->str);
+    if (stubs->len)
+        g_ptr_array_add(board->warnings, g_strdup(stubs->str));
+}
+
+void board_complete_nios2(struct board *board, const struct program *program) {
+    connect_core(board, program);
     board_time_memories(board, program);
+    warn_of_devices(board);
 }

@@ -1,0 +1,133 @@
+#include "sim/boards/check.h"
+
+#include "sim/devices/device.h"
+#include "sim/map.h"
+
+struct extent {
+    const char *name, *origin;
+    uint32_t base, size;
+};
+
+static const char *blamed(const char *origin, const char *source) {
+    return origin ? origin : source;
+}
+
+static bool check_counts(const struct board *board, const char *source, GError **error) {
+    if (board->regions->len == 0)
+        return refuse(error,
+                      "%s: the board has no memory; describe some, or start a YAML file from "
+                      "another board with `from: elf` or `from: NAME`",
+                      source);
+    if (board->regions->len > REGION_LIMIT)
+        return refuse(error, "%s: a board can have at most %d memories; remove or join some",
+                      blamed(board_region(board, REGION_LIMIT)->origin, source), REGION_LIMIT);
+    if (board->devices->len > DEVICE_LIMIT)
+        return refuse(error, "%s: a board can have at most %d devices; remove or join some",
+                      blamed(board_device(board, DEVICE_LIMIT)->origin, source), DEVICE_LIMIT);
+    return true;
+}
+
+static bool check_memory_size(const struct board *board, const char *source, GError **error) {
+    const struct region *largest = board_region(board, 0);
+    uint64_t bytes = 0;
+    for (unsigned i = 0; i < board->regions->len; i++) {
+        bytes += MAX(board_region(board, i)->size, PAGE_BYTES);
+        largest = board_region(board, i)->size > largest->size ? board_region(board, i) : largest;
+    }
+    if (bytes <= MAP_MEMORY_LIMIT)
+        return true;
+    return refuse(error,
+                  "%s: with %s the board has more than %d MB of memory; shrink or remove a memory "
+                  "in a YAML board file",
+                  blamed(largest->origin, source), largest->name, MAP_MEMORY_LIMIT >> 20);
+}
+
+// Devices keep their state before memory, and must leave room there for the rest.
+static bool check_device_state(const struct board *board, const char *source, GError **error) {
+    size_t bytes = 0;
+    for (unsigned i = 0; i < board->devices->len; i++) {
+        bytes += board_device(board, i)->type->state_size;
+        if (bytes > MAP_FIRST_PLACE * sizeof(uint32_t) / 2)
+            return refuse(error, "%s: the board's devices have too much state; remove some",
+                          blamed(board_device(board, i)->origin, source));
+    }
+    return true;
+}
+
+static struct extent extent_of(const struct board *board, unsigned index) {
+    if (index < board->regions->len) {
+        const struct region *region = board_region(board, index);
+        return (struct extent){region->name, region->origin, region->base, region->size};
+    }
+    const struct device *device = board_device(board, index - board->regions->len);
+    return (struct extent){device->name, device->origin, device->base, device->size};
+}
+
+static bool is_from(struct extent extent, const char *source) {
+    size_t path_length = (size_t)(strrchr(source, ':') - source);
+    return extent.origin && strncmp(extent.origin, source, path_length + 1) == 0;
+}
+
+static bool check_pair(struct extent a, struct extent b, const char *source, GError **error) {
+    if (!a.size || !b.size || (a.base - b.base >= b.size && b.base - a.base >= a.size))
+        return true;
+    if (!is_from(a, source) && is_from(b, source))
+        return check_pair(b, a, source, error);
+    return refuse(error,
+                  "%s: %s (0x%08x-0x%08x) overlaps %s (0x%08x-0x%08x); move one, or list it under "
+                  "`remove` in a YAML board file",
+                  blamed(a.origin, source), a.name, a.base, a.base + (a.size - 1), b.name, b.base,
+                  b.base + (b.size - 1));
+}
+
+static bool check_overlaps(const struct board *board, const char *source, GError **error) {
+    for (unsigned i = 0; i < board->regions->len + board->devices->len; i++)
+        for (unsigned j = 0; j < i; j++)
+            if (!check_pair(extent_of(board, i), extent_of(board, j), source, error))
+                return false;
+    return true;
+}
+
+static const struct region *nearest_region(const struct board *board, uint32_t address) {
+    const struct region *nearest = board_region(board, 0);
+    for (unsigned i = 1; i < board->regions->len; i++)
+        if (address - board_region(board, i)->base < address - nearest->base)
+            nearest = board_region(board, i);
+    return nearest;
+}
+
+static bool check_span(const struct board *board, const struct program *program, uint32_t address,
+                       uint32_t size, const char *source, GError **error) {
+    uint64_t end = (uint64_t)address + size;
+    uint64_t next = address;
+    for (const struct region *region;
+         next < MIN(end, UINT32_MAX) && (region = board_region_at(board, (uint32_t)next));)
+        next = (uint64_t)region->base + region->size;
+    if (next >= end)
+        return true;
+    g_autofree char *memory = board_describe_memory(board);
+    return refuse(error,
+                  "%s: %s has a segment of %u bytes at 0x%08x, outside the memory (%s); the file "
+                  "is stale or for another program, so mend it or give another",
+                  blamed(nearest_region(board, address)->origin, source), program->path, size,
+                  address, memory);
+}
+
+static bool check_program(const struct board *board, const struct program *program,
+                          const char *source, GError **error) {
+    for (unsigned i = 0; i < program->segments->len; i++) {
+        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
+        if (!check_span(board, program, segment->load_address, segment->file_size, source, error) ||
+            !check_span(board, program, segment->run_address, segment->memory_size, source, error))
+            return false;
+    }
+    return true;
+}
+
+bool board_check(const struct board *board, const struct program *program, const char *source,
+                 GError **error) {
+    g_autofree char *top = g_strdup_printf("%s:1", source);
+    return check_counts(board, top, error) && check_memory_size(board, top, error) &&
+           check_device_state(board, top, error) && check_overlaps(board, top, error) &&
+           check_program(board, program, top, error);
+}

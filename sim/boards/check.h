@@ -1,0 +1,12 @@
+// What a board that comes from a file must satisfy. Messages name the line of the part at fault.
+#ifndef SIM_BOARDS_CHECK_H
+#define SIM_BOARDS_CHECK_H
+
+#include "sim/load/board.h"
+
+// Its parts are within the limits and apart, and its memory holds the program. `source` is blamed
+// when no part can be.
+bool board_check(const struct board *board, const struct program *program, const char *source,
+                 GError **error);
+
+#endif

@@ -1,0 +1,35 @@
+// The YAML board file, which docs/boards.md describes. It changes a board, which may be empty.
+#ifndef SIM_BOARDS_YAML_BOARD_FILE_H
+#define SIM_BOARDS_YAML_BOARD_FILE_H
+
+#include "base/yaml.h"
+#include "sim/load/board.h"
+
+struct board_file {
+    const struct yaml *root;
+    const struct program *program;
+    struct board *board;
+};
+
+// Checks the top level, and gives its `from`, or NULL. The caller finds that board.
+bool board_file_start(const struct yaml *root, const struct yaml **from, GError **error);
+// For a file without `from`: the program's core and nothing else.
+struct board *board_file_empty_board(const struct program *program);
+bool board_file_apply(const struct board_file *file, GError **error);
+
+// The sections of the file.
+bool board_file_read_core(const struct board_file *file, GError **error);
+bool board_file_read_parts(const struct board_file *file, GError **error);
+bool board_file_read_device(const struct board_file *file, const struct yaml *entry,
+                            struct device *device, GError **error);
+bool board_file_read_values(const struct board_file *file, GError **error);
+
+// Like the readers of base/yaml.h. A value is a number, which may be negative, or a symbol.
+bool board_file_value(const struct board_file *file, const struct yaml *node, unsigned bytes,
+                      uint64_t *value, GError **error);
+bool board_file_frequency(const struct yaml *node, uint64_t *hz, GError **error);
+// Takes `address` and `size` from a part's entry. A size of 0 means that the part is new.
+bool board_file_extent(const struct yaml *entry, uint32_t usual_size, uint32_t *base,
+                       uint32_t *size, GError **error);
+
+#endif

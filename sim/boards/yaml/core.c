@@ -1,0 +1,142 @@
+// The options of the core: `core` for Nios II, and `vectors` for PowerPC.
+#include "isa/ppc/ppc.h"
+#include "sim/boards/nios2/nios2.h"
+#include "sim/boards/yaml/board_file.h"
+
+enum option_kind { FLAG, CHOICE, ADDRESS, BIT_COUNT, BYTES };
+
+// All but flags are 32 bits wide.
+struct core_option {
+    const char *key;
+    enum option_kind kind;
+    size_t offset;
+    const char *const *choices;
+};
+
+static const char *const multipliers[] = {"none", "logic", "embedded", "16_bit", "32_bit", NULL};
+static const char *const dividers[] = {"none", "variable", "radix_2", NULL};
+static const char *const shifters[] = {"serial", "by_fours", "logic", "pipelined", NULL};
+
+// clang-format off
+#define AT(member) offsetof(struct nios2_core, member)
+static const struct core_option core_options[] = {
+    {"multiplier",               CHOICE,    AT(multiplier),               multipliers},
+    {"mulx",                     FLAG,      AT(has_mulx),                 NULL},
+    {"divider",                  CHOICE,    AT(divider),                  dividers},
+    {"shifter",                  CHOICE,    AT(shifter),                  shifters},
+    {"check_opcodes",            FLAG,      AT(checks_opcodes),           NULL},
+    {"check_division",           FLAG,      AT(checks_division),          NULL},
+    {"check_alignment",          FLAG,      AT(checks_alignment),         NULL},
+    {"exception_info",           FLAG,      AT(has_exception_info),       NULL},
+    {"debug_module",             FLAG,      AT(has_debug_module),         NULL},
+    {"bit_31_bypass",            FLAG,      AT(has_bit_31_bypass),        NULL},
+    {"exception_address",        ADDRESS,   AT(exception_address),        NULL},
+    {"break_address",            ADDRESS,   AT(break_address),            NULL},
+    {"cpuid",                    ADDRESS,   AT(cpuid),                    NULL},
+    {"instruction_address_bits", BIT_COUNT, AT(instruction_address_bits), NULL},
+    {"data_address_bits",        BIT_COUNT, AT(data_address_bits),        NULL},
+    {"instruction_cache",        BYTES,     AT(instruction_cache_bytes),  NULL},
+    {"data_cache",               BYTES,     AT(data_cache_bytes),         NULL},
+};
+// clang-format on
+
+enum { OPTION_COUNT = G_N_ELEMENTS(core_options) };
+
+static bool read_option(const struct board_file *file, const struct core_option *option,
+                        const struct yaml *node, GError **error) {
+    void *member = (char *)file->board->core + option->offset;
+    uint64_t number = 0;
+    if (option->kind == FLAG)
+        return yaml_flag(node, member, error);
+    if (option->kind == CHOICE)
+        return yaml_choice(node, option->choices, member, error);
+    if ((option->kind == ADDRESS && !board_file_value(file, node, 4, &number, error)) ||
+        (option->kind == BIT_COUNT && !yaml_number(node, 3, 32, &number, error)) ||
+        (option->kind == BYTES && !yaml_size(node, 0, UINT32_MAX, &number, error)))
+        return false;
+    *(uint32_t *)member = (uint32_t)number;
+    return true;
+}
+
+// Another variant comes with its own usual units and caches.
+static bool read_variant(const struct yaml *node, struct nios2_core *core, GError **error) {
+    static const char *const names[] = {"e",       "s",        "f",    "/e",   "/s",    "/f",
+                                        "economy", "standard", "fast", "tiny", "small", NULL};
+    unsigned choice = core->variant;
+    if (!yaml_choice(node, names, &choice, error))
+        return false;
+    struct nios2_core usual = nios2_default_core(choice % NIOS2_VARIANT_COUNT);
+    if (usual.variant == core->variant)
+        return true;
+    core->variant = usual.variant;
+    core->multiplier = usual.multiplier;
+    core->shifter = usual.shifter;
+    core->instruction_cache_bytes = usual.instruction_cache_bytes;
+    core->data_cache_bytes = usual.data_cache_bytes;
+    return true;
+}
+
+static bool check_possible(const struct yaml *section, const struct nios2_core *core,
+                           GError **error) {
+    struct nios2_core derived = *core;
+    nios2_derive_core(&derived);
+    for (const struct core_option *option = core_options; option < core_options + OPTION_COUNT;
+         option++) {
+        const struct yaml *node = yaml_find(section, option->key);
+        if (node && memcmp((const char *)core + option->offset, (char *)&derived + option->offset,
+                           option->kind == FLAG ? sizeof(bool) : sizeof(uint32_t)) != 0)
+            return yaml_refuse(node, error,
+                               "this core cannot have %s: %s; remove it, or choose another "
+                               "variant or multiplier",
+                               node->key, node->text);
+    }
+    return true;
+}
+
+static bool read_nios2(const struct board_file *file, const struct yaml *section, GError **error) {
+    const char *keys[OPTION_COUNT + 2] = {"variant"};
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        keys[i + 1] = core_options[i].key;
+    struct nios2_core *core = board_nios2_core(file->board);
+    if (!yaml_check_keys(section, keys, error) ||
+        !read_variant(yaml_find(section, "variant"), core, error))
+        return false;
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        const struct yaml *node = yaml_find(section, core_options[i].key);
+        if (node && !read_option(file, &core_options[i], node, error))
+            return false;
+    }
+    return check_possible(section, core, error);
+}
+
+static bool read_aligned(const struct board_file *file, const struct yaml *node, uint32_t *value,
+                         GError **error) {
+    uint64_t number = *value;
+    if (!board_file_value(file, node, 4, &number, error))
+        return false;
+    if (node && number % 4 != 0)
+        return yaml_refuse(node, error, "%s must be a multiple of 4", node->key);
+    *value = (uint32_t)number;
+    return true;
+}
+
+bool board_file_read_core(const struct board_file *file, GError **error) {
+    const struct yaml *section = yaml_find(file->root, "core");
+    const struct yaml *vectors = yaml_find(file->root, "vectors");
+    const struct yaml *spacing = yaml_find(file->root, "vector_spacing");
+    const char *program = file->program->path;
+    if (file->program->arch == &nios2_arch) {
+        if (vectors || spacing)
+            return yaml_refuse(vectors ? vectors : spacing, error,
+                               "vectors are for PowerPC, but %s is for Nios II; set "
+                               "exception_address under `core`",
+                               program);
+        return read_nios2(file, section, error);
+    }
+    if (section)
+        return yaml_refuse(section, error,
+                           "`core` is for Nios II, but %s is for PowerPC; remove it", program);
+    struct ppc_core *core = (struct ppc_core *)file->board->core;
+    return read_aligned(file, vectors, &core->vectors, error) &&
+           read_aligned(file, spacing, &core->vector_spacing, error);
+}
