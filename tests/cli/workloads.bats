@@ -333,6 +333,13 @@ compile_for_de0_nano() {
     assert_memory_functions_work program.elf
 }
 
+@test "a program names its board in .flipsim.board, and --board overrides that" {
+    LC_ALL=C sed 's/de0-nano/de9-mega/g' "$WORKLOADS/de0-nano/crc32.elf" >renamed.elf
+    assert_refused 2 renamed.elf "'de9-mega'" --board -- run renamed.elf
+    assert_equal "$("$FLIPSIM" run renamed.elf --board de0-nano 2>summary)" \
+        "$(printf %s "$DEFAULT_TEXT" | expected_digest crc32)"
+}
+
 @test "main's result is the exit status" {
     compile_asm program.elf <<<'li r3, 42; blr'
     assert_equal "$("$FLIPSIM" run program.elf --format json 2>summary | jq .status)" 42
