@@ -117,11 +117,14 @@ TEST_EACH(sampled_rows_end_alike_on_unicorn, workloads) {
     ck_assert_uint_le(100 * traced, (uint64_t)MOST_TRACED_PERCENT * rows->len);
 }
 
-// A uniform sample has few of these. None of the workloads reads `ctr`.
-static const char *const rare_targets[] = {"lr", "cr", "xer", "status"};
+// A uniform sample has few of these.
+static const char *const rare_targets[] = {"lr", "ctr", "cr", "xer", "status"};
 
 TEST_EACH(rarely_read_targets_end_alike_on_unicorn, rare_targets) {
-    const struct workload *workload = &workloads[SHA1_TTR];
+    // Only optimised code counts its loops in CTR.
+    static const struct workload counting = {.name = "crc32-O2", .file = "mpc565/crc32-O2.elf"};
+    const struct workload *workload =
+        g_str_equal(rare_targets[_i], "ctr") ? &counting : &workloads[SHA1_TTR];
     struct sampling sampling = {ROWS_A_TARGET, SEED, rare_targets[_i]};
     struct sample sample = campaign_sample(workload, sampling);
     g_autoptr(GArray) rows = sample.experiments;

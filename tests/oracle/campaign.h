@@ -23,9 +23,9 @@ struct ending {
 
 struct experiment {
     uint64_t time;
-    uint32_t pc;
     const char *location;
     unsigned bit;
+    uint32_t pc;
     struct ending ending;
 };
 

@@ -1,7 +1,7 @@
 #include "tests/oracle/differences.h"
 
 enum { CMPLI = 10, CMPI = 11, SC = 17 };
-enum { LWZ = 32, STWU = 37, STBU = 39, STHU = 45, LMW = 46, STMW = 47, LFS = 48, STFDU = 55 };
+enum { LWZ = 32, LBZU = 35, LHZU = 41, LHAU = 43, LMW = 46, STMW = 47, STFDU = 55 };
 enum { SINGLE_ARITHMETIC = 59, DOUBLE_ARITHMETIC = 63 };
 enum { COMPARE_RESERVED_AND_L = 3 << 21, PLAIN_SC = SC << 26 | 2 };
 
@@ -22,8 +22,13 @@ static int gpr(unsigned number) {
     return UC_PPC_REG_0 + (int)number;
 }
 
-static uint32_t displacement(struct instruction at) {
-    return (uint32_t)(int16_t)at.word;
+static bool updates(struct instruction at) {
+    return at.opcode >= LWZ && at.opcode <= STFDU && at.opcode % 2 == 1 && at.opcode != STMW;
+}
+
+static uint32_t effective_address(struct instruction at) {
+    uint32_t base = at.ra || updates(at) ? peer_register(at.peer, gpr(at.ra)) : 0;
+    return base + (uint32_t)(int16_t)at.word;
 }
 
 static bool has_float_form(struct instruction at) {
@@ -43,20 +48,16 @@ static bool has_float_form(struct instruction at) {
 
 // Each of these does nothing and gives false unless it applies.
 
-static bool refuse_floating_point(struct instruction at) {
-    bool computes = at.opcode == SINGLE_ARITHMETIC || at.opcode == DOUBLE_ARITHMETIC;
-    if (!computes && (at.opcode < LFS || at.opcode > STFDU))
+static bool refuse_optional_float(struct instruction at) {
+    if ((at.opcode != SINGLE_ARITHMETIC && at.opcode != DOUBLE_ARITHMETIC) || has_float_form(at))
         return false;
-    peer_raise(at.peer, computes && !has_float_form(at) ? "illegal instruction"
-                                                        : "unsupported floating-point instruction");
+    peer_raise(at.peer, "illegal instruction");
     return true;
 }
 
-static bool refuse_misaligned_multiple(struct instruction at) {
-    if (at.opcode != LMW && at.opcode != STMW)
-        return false;
-    uint32_t base = at.ra ? peer_register(at.peer, gpr(at.ra)) : 0;
-    if ((base + displacement(at)) % 4 == 0)
+// The opcodes from lmw on are the multiple and the floating-point transfers.
+static bool refuse_misaligned(struct instruction at) {
+    if (at.opcode < LMW || at.opcode > STFDU || effective_address(at) % 4 == 0)
         return false;
     peer_raise(at.peer, "alignment");
     return true;
@@ -76,11 +77,11 @@ static bool ignore_reserved_bits(struct instruction at) {
 
 // The form without update does the access, through a borrowed register.
 static bool complete_invalid_update(struct instruction at) {
-    bool updates = at.opcode >= LWZ && at.opcode <= STHU && at.opcode % 2 == 1;
-    bool stores = at.opcode == STHU || (at.opcode >= STWU && at.opcode <= STBU);
-    if (!updates || (at.ra != 0 && (stores || at.ra != at.rd)))
+    bool loads_gpr = at.opcode <= LBZU || at.opcode == LHZU || at.opcode == LHAU;
+    bool is_invalid = at.ra == 0 || (loads_gpr && at.ra == at.rd);
+    if (!updates(at) || !is_invalid)
         return false;
-    uint32_t address = peer_register(at.peer, gpr(at.ra)) + displacement(at);
+    uint32_t address = effective_address(at);
     unsigned base = at.rd == 1 ? 2 : 1;
     uint32_t borrowed = peer_register(at.peer, gpr(base));
     peer_set_register(at.peer, gpr(base), address);
@@ -94,8 +95,8 @@ static const struct {
     const char *name;
     bool (*step)(struct instruction at);
 } differences[] = {
-    {"floating point", refuse_floating_point},
-    {"misaligned multiple", refuse_misaligned_multiple},
+    {"optional floating point", refuse_optional_float},
+    {"misaligned multiple or floating point", refuse_misaligned},
     {"reserved bits", ignore_reserved_bits},
     {"invalid update form", complete_invalid_update},
 };

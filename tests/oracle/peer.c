@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum { PAGE_SIZE = 0x1000, FLASH_SIZE = 1 << 20, RAM_BASE = 0x3F7000, RAM_SIZE = 36 << 10 };
-enum { DEVICE_PAGE = 0x305000, SCI1 = 0x08, SCI2 = 0x20, SCI_SIZE = 8 };
+enum { MODULES_BASE = 0x2F8000, MODULES_SIZE = 0x89000 };
+enum { SCI1 = 0x305008, SCI2 = 0x305020, SCI_SIZE = 8 };
 enum { SCI_STATUS = 4, SCI_CHARACTER = 7 };
 enum { MSR_FP = 0x2000, MSR_ME = 0x1000 };
 enum { QEMU_ALIGNMENT = 5, QEMU_PROGRAM = 6, QEMU_SYSTEM_CALL = 8 };
@@ -66,12 +67,25 @@ static bool refuse_access(uc_engine *engine G_GNUC_UNUSED, uc_mem_type type G_GN
     return false;
 }
 
-// The control word of the port at that offset in the page. Elsewhere the run ends, with NULL.
+// The workloads use no module but a serial port, so here the system interface unit is a stub too.
+static bool is_stub(uint64_t address) {
+    static const uint32_t ranges[][2] = {
+        {0x2F8000, 0x2F8FFF}, {0x2FC000, 0x2FC3FF}, {0x2FC800, 0x2FC87F}, {0x300000, 0x3057FF},
+        {0x305C00, 0x306FFF}, {0x307080, 0x307C7F}, {0x307F80, 0x307FA3}, {0x380000, 0x38007F},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
+        if (address >= ranges[i][0] && address <= ranges[i][1])
+            return true;
+    return false;
+}
+
+// The control word of the port at that offset among the modules, or NULL. A hole ends the run.
 static uint8_t *reach_sci(struct peer *peer, uint64_t offset) {
-    uint64_t base = offset - offset % SCI_SIZE;
+    uint64_t base = MODULES_BASE + offset - offset % SCI_SIZE;
     if (base == SCI1 || base == SCI2)
         return peer->state.sci_control[base == SCI2];
-    stop(peer, PEER_EXCEPTION, "machine check");
+    if (!is_stub(MODULES_BASE + offset))
+        stop(peer, PEER_EXCEPTION, "machine check");
     return NULL;
 }
 
@@ -122,7 +136,7 @@ static void build_board(struct peer *peer, const struct guest *guest) {
     uc_engine *engine = peer->engine;
     require(uc_mem_map(engine, 0, FLASH_SIZE, UC_PROT_READ | UC_PROT_EXEC));
     require(uc_mem_map_ptr(engine, RAM_BASE, RAM_SIZE, UC_PROT_ALL, peer->ram));
-    require(uc_mmio_map(engine, DEVICE_PAGE, PAGE_SIZE, load_device, peer, store_device, peer));
+    require(uc_mmio_map(engine, MODULES_BASE, MODULES_SIZE, load_device, peer, store_device, peer));
     for (unsigned i = 0; i < guest->segments->len; i++) {
         struct guest_segment segment = g_array_index(guest->segments, struct guest_segment, i);
         require(uc_mem_write(engine, segment.address, segment.bytes, segment.size));
