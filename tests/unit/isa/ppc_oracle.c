@@ -107,6 +107,7 @@ struct verdict oracle_step(struct oracle *oracle, struct bench *bench) {
     execute(oracle, bench->pc);
     struct verdict verdict = {.exception = oracle->exception,
                               .next_pc = get(oracle, UC_PPC_REG_PC)};
+    verdict.state = bench->state; // The registers that Unicorn is not given must stay as they are.
     get_state(oracle, &verdict.state);
     return verdict;
 }
