@@ -5,6 +5,8 @@
 
 // A loop that waits for something is shorter than this.
 enum { POLLING_STEPS = 2000, MOST_POLLED_ADDRESSES = 3 };
+// An interrupt handler that happens to run reads its device less often than this.
+enum { FEWEST_DEVICE_POLLS = 8 };
 
 const char *ending_name(enum run_end end) {
     static const char *const names[] = {
@@ -55,6 +57,7 @@ static bool find_polled(struct machine *machine, uint32_t *address) {
     g_autoptr(GHashTable) loaded = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) stored = g_hash_table_new(NULL, NULL);
     bool has_any = false;
+    unsigned device_loads = 0;
     for (unsigned step = 0; step < POLLING_STEPS && tracer_step(tracer); step++) {
         for (unsigned i = 0; i < tracer->transfers->len; i++) {
             const struct bus_transfer *transfer =
@@ -65,7 +68,8 @@ static bool find_polled(struct machine *machine, uint32_t *address) {
                 continue;
             has_any = true;
             *address = transfer->address & machine->system->board->address_mask;
-            if (map_device_at(&machine->system->map, *address))
+            if (map_device_at(&machine->system->map, *address) &&
+                ++device_loads == FEWEST_DEVICE_POLLS)
                 return true;
         }
     }

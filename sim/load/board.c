@@ -39,6 +39,11 @@ void board_add_device(struct board *board, struct device device) {
     g_array_append_val(board->devices, device);
 }
 
+void board_force(struct board *board, uint32_t address, uint32_t value, uint64_t cycle) {
+    struct forced_value forced = {address, value, cycle};
+    g_array_append_val(board->forced_values, forced);
+}
+
 const struct forced_value *board_forced_value(const struct board *board, uint32_t address,
                                               uint64_t cycle) {
     for (unsigned i = board->forced_values->len; i-- > 0;) {

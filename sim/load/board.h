@@ -85,6 +85,7 @@ DEFINE_OWNED(board)
 void board_add_region(struct board *board, struct region region);
 void board_add_device(struct board *board, struct device device);
 
+void board_force(struct board *board, uint32_t address, uint32_t value, uint64_t cycle);
 // A "file:line" that lasts as long as the board.
 const char *board_origin(struct board *board, const char *path, unsigned line);
 

@@ -5,6 +5,7 @@
 enum { CLOCK_HZ = 50000000, MILLISECOND = CLOCK_HZ / 1000 };
 enum { NANO_SDRAM = 0x02000000, NANO_SDRAM_BYTES = 32 << 20, NANO_ADDRESS_BITS = 27 };
 enum { HOSTED_RAM = 0x10000000, HOSTED_RAM_BYTES = 128 << 20 };
+enum { COMPUTER_PIXELS = 0x08000000, COMPUTER_CHARACTERS = 0x09000000 };
 enum { BREAK_1 = 0x003DA07A };
 
 #define IRQ(number) (1U << (number))
@@ -60,6 +61,7 @@ static const struct device computer_devices[] = {
     {PART(pio_device,            "keys",       0x0050, 16), .line = IRQ(1), INPUTS(4, PIO_FALLING)},
     {PART(jtag_uart_device,      "jtag_uart",  0x1000,  8), .line = IRQ(8)},
     {PART(interval_timer_device, "timer",      0x2000, 32), .line = IRQ(0), .settings = {[TIMER_LOAD_VALUE] = 125 * MILLISECOND - 1}},
+    {PART(stub_device,           "video",      0x3020, 32)},
 };
 // clang-format on
 
@@ -83,6 +85,12 @@ struct board *board_hosted(void) {
     return board;
 }
 
+static void add_computer_devices(struct board *board, uint32_t base, const char *prefix) {
+    add_devices(board, computer_devices, G_N_ELEMENTS(computer_devices), base, prefix);
+    board_show_frame(board, base + 0x3020, COMPUTER_PIXELS, 320, 240);
+    board_show_frame(board, base + 0x3030, COMPUTER_CHARACTERS, 80, 60);
+}
+
 // A program does not say which of the family it is for, so this is what they have in common, with
 // the devices at both their present and their former addresses.
 struct board *board_de_computer(void) {
@@ -92,10 +100,10 @@ struct board *board_de_computer(void) {
     core.data_cache_bytes = 0;
     struct board *board = board_new_nios2("de-computer", &core, CLOCK_HZ);
     add_memory(board, "sdram", 0, 128 << 20, MEMORY_SDRAM);
-    add_memory(board, "sram", 0x08000000, 2 << 20, MEMORY_SRAM);
-    add_memory(board, "characters", 0x09000000, 8 << 10, MEMORY_ON_CHIP);
-    add_devices(board, computer_devices, G_N_ELEMENTS(computer_devices), 0xFF200000, "");
-    add_devices(board, computer_devices, G_N_ELEMENTS(computer_devices), 0x10000000, "old_");
+    add_memory(board, "sram", COMPUTER_PIXELS, 2 << 20, MEMORY_SRAM);
+    add_memory(board, "characters", COMPUTER_CHARACTERS, 8 << 10, MEMORY_ON_CHIP);
+    add_computer_devices(board, 0xFF200000, "");
+    add_computer_devices(board, 0x10000000, "old_");
     board->strays = STRAY_IGNORED; // So the rest of their devices act as stubs.
     return board;
 }

@@ -10,6 +10,7 @@ enum {
     SDRAM_RETURN_QUEUE = 3,      // In the interconnect.
     SDRAM_ROW_CHANGE = 6,        // Close, precharge, wait, idle, activate, wait.
     FLASH_ACCESS_NS = 100,
+    ARBITER = 1,              // Between the two masters. It grants a request in the cycle after.
     REQUEST_REGISTER = 1,     // The core's, on its data master.
     ACKNOWLEDGE_REGISTER = 1, // The interconnect's, for a store.
 };
@@ -45,12 +46,12 @@ static void time_memory(const struct board *board, struct region *region, bool h
     bool is_on_bus = region->chip.kind != MEMORY_TIGHTLY_COUPLED;
     bool fetches_wait = is_on_bus && core->instruction_cache_bytes == 0;
     bool data_waits = is_on_bus && core->data_cache_bytes == 0;
-    unsigned read = read_cycles(&region->chip, board->clock_hz);
-    unsigned write = ACKNOWLEDGE_REGISTER + beats(&region->chip) - 1;
+    unsigned read = ARBITER + read_cycles(&region->chip, board->clock_hz);
+    unsigned write = ARBITER + ACKNOWLEDGE_REGISTER + beats(&region->chip) - 1;
     // The controller keeps one row open, so data takes it from the code and gives it back.
     bool changes_rows = region->chip.kind == MEMORY_SDRAM && fetches_wait && holds_code;
     unsigned overhead = REQUEST_REGISTER + (changes_rows ? 2 * SDRAM_ROW_CHANGE : 0);
-    // The core's own cycles include a fetch from on-chip memory.
+    // The core's own cycles include the latency of on-chip memory.
     region->fetch_wait = as_waits(fetches_wait ? read - ON_CHIP_LATENCY : 0);
     region->load_wait = as_waits(data_waits ? overhead + read : 0);
     region->store_wait = as_waits(data_waits ? overhead + write : 0);

@@ -84,8 +84,7 @@ static bool force(const struct board_file *file, const struct yaml *node, uint32
                            FORCED_VALUE_LIMIT);
     if (!board_file_value(file, node, 4, &value, error))
         return false;
-    struct forced_value forced = {address, (uint32_t)value, cycle};
-    g_array_append_val(file->board->forced_values, forced);
+    board_force(file->board, address, (uint32_t)value, cycle);
     return true;
 }
 
