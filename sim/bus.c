@@ -173,7 +173,6 @@ bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes
     address &= machine->system->board->address_mask;
     const struct device *device = device_for(&machine->system->map, address, bytes, &bits);
     if (!device || !device->type->is_constant ||
-        (device->type->input_ends_constancy && g_bytes_get_size(machine->system->input)) ||
         !device->type->is_constant(device, register_offset(device, address), bits) ||
         board_forced_value(machine->system->board, address, NEVER))
         return false;

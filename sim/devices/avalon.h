@@ -16,7 +16,8 @@ enum serial_setting {
 };
 
 static inline bool device_is_serial(const struct device *device) {
-    return device->type == &jtag_uart_device || device->type == &uart_device;
+    return device->type == &jtag_uart_device || device->type == &uart_device ||
+           device->type == &sci_device;
 }
 
 // The bytes of input that a port has yet to read.

@@ -37,7 +37,6 @@ struct device_type {
     // These are optional, and let the interpreters go on without a careful step.
     // Whether those bits read the same in every state, and reading them does nothing.
     bool (*is_constant)(const struct device *device, uint32_t offset, uint32_t bits);
-    bool input_ends_constancy; // Nothing is constant in a run that has --input.
     // Whether a store to them does nothing but print its low byte, in every state.
     bool (*only_prints)(const struct device *device, uint32_t offset, uint32_t bits);
 };

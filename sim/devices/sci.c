@@ -1,6 +1,6 @@
 // The MPC565's serial interface. The transmitter is always ready. The receiver gets --input, each
 // character a frame's time after the one before it was read, so it never overruns.
-#include "sim/devices/device.h"
+#include "sim/devices/avalon.h"
 
 enum { BAUD_AND_CONTROL = 0, STATUS_AND_DATA = 4 };
 enum { CONTROL_TIE = 0x80, CONTROL_TCIE = 0x40, CONTROL_RIE = 0x20, CONTROL_RE = 0x4 };
@@ -16,7 +16,7 @@ struct sci {
 // NULL when the receiver is off or the input has ended.
 static const uint8_t *next_character(const struct device_call *call) {
     const struct sci *sci = call->state;
-    if (!(sci->baud_and_control & CONTROL_RE))
+    if (!(sci->baud_and_control & CONTROL_RE) || call->device->settings[SERIAL_IS_DEAF])
         return NULL;
     size_t size;
     const uint8_t *input = device_input(call, &size);
@@ -54,7 +54,7 @@ static void store(const struct device_call *call, uint32_t offset, uint32_t bits
         sci->baud_and_control = merge_bits(old, bits, value);
         if ((old ^ sci->baud_and_control) & CONTROL_RE)
             start_frame(call);
-    } else if (bits & DATA_BYTE) {
+    } else if ((bits & DATA_BYTE) && !call->device->settings[SERIAL_IS_MUTE]) {
         device_print(call, (uint8_t)value);
     }
 }
@@ -71,13 +71,12 @@ static void signal_request(const struct device_call *call, struct signals *signa
         signals->lines |= call->device->line;
 }
 
-static bool is_constant(const struct device *device G_GNUC_UNUSED, uint32_t offset,
-                        uint32_t bits G_GNUC_UNUSED) {
-    return offset == STATUS_AND_DATA;
+static bool is_constant(const struct device *device, uint32_t offset, uint32_t bits G_GNUC_UNUSED) {
+    return offset == STATUS_AND_DATA && device->settings[SERIAL_IS_DEAF];
 }
 
-static bool only_prints(const struct device *device G_GNUC_UNUSED, uint32_t offset, uint32_t bits) {
-    return offset == STATUS_AND_DATA && (bits & DATA_BYTE);
+static bool only_prints(const struct device *device, uint32_t offset, uint32_t bits) {
+    return offset == STATUS_AND_DATA && (bits & DATA_BYTE) && !device->settings[SERIAL_IS_MUTE];
 }
 
 const struct device_type sci_device = {
@@ -87,6 +86,5 @@ const struct device_type sci_device = {
     .store = store,
     .signal = signal_request,
     .is_constant = is_constant,
-    .input_ends_constancy = true,
     .only_prints = only_prints,
 };

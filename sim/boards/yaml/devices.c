@@ -32,7 +32,7 @@ static const struct model models[] = {
     {"stub",                &stub_device,                4,   {{0}}},
     {"jtag_uart",           &jtag_uart_device,           8,   SERIAL_SETTINGS},
     {"uart",                &uart_device,                32,  SERIAL_SETTINGS},
-    {"sci",                 &sci_device,                 8,   {{0}}},
+    {"sci",                 &sci_device,                 8,   SERIAL_SETTINGS},
     {"performance_counter", &performance_counter_device, 128, {{0}}},
     {"sysid",               &sysid_device,               8,   {
         {"id",           WORD,          SYSID_ID,                NULL},
