@@ -1,26 +1,18 @@
 #include "cli/command.h"
 #include "cli/summary.h"
+#include "inject/analysis/margin.h"
 
 static const struct option_spec own_options[] = {
     {"campaign", "NAME|GLOB", "Which campaigns to report (default: all)"},
-    {"by", "WHAT", "Break the results down by location, function or category"},
-    {"confidence", "PERCENT", "Of the intervals of a sampled campaign (default: 95%)"},
+    {"by", "WHAT", "Break the outcomes down by location, function, category or task"},
+    {"table", "NAME",
+     "Only outcomes, details, latency, observations or comparison (default: all as text, else "
+     "outcomes)"},
+    {"confidence", "PERCENT", "Of the intervals of a sample (default: the campaign's, or 95%)"},
     {0},
 };
 
-// 95%, 95 and 0.95 mean the same.
-static bool read_confidence(void *context, struct option_value *option, GError **error) {
-    double *confidence = context;
-    char *rest;
-    double number = g_ascii_strtod(option->text, &rest);
-    bool has_sign = g_str_equal(rest, "%");
-    *confidence = has_sign || number > 1 ? number / 100 : number;
-    return ((has_sign || !*rest) && *confidence >= 0.5 && *confidence < 1) ||
-           refuse(error, "give at least 50%% and less than 100%%, such as 99%%");
-}
-
-// Leaves `*grouping` alone without --by.
-static bool read_grouping(const struct options *options, const struct grouping **grouping,
+static bool read_grouping(const struct options *options, struct summary_request *request,
                           GError **error) {
     g_autoptr(GArray) names = g_array_new(true, false, sizeof(char *));
     for (const struct grouping *known = groupings; known->name; known++)
@@ -28,24 +20,35 @@ static bool read_grouping(const struct options *options, const struct grouping *
     unsigned choice = names->len;
     if (!options_choice(options, "by", &g_array_index(names, const char *, 0), &choice, error))
         return false;
-    if (choice < names->len)
-        *grouping = &groupings[choice];
+    request->grouping = choice < names->len ? &groupings[choice] : NULL;
     return true;
+}
+
+static bool read_table(const struct options *options, struct summary_request *request,
+                       GError **error) {
+    g_autoptr(GArray) names = g_array_new(true, false, sizeof(char *));
+    for (const struct summary_table *known = summary_tables; known->name; known++)
+        g_array_append_vals(names, &known->name, 1);
+    unsigned choice = names->len;
+    if (!options_choice(options, "table", &g_array_index(names, const char *, 0), &choice, error))
+        return false;
+    request->table = choice < names->len ? &summary_tables[choice] : NULL;
+    return !request->grouping || !request->table || request->table == summary_tables ||
+           refuse(error, "--by breaks down only the outcomes; leave it or --table out");
 }
 
 static bool report(const struct invocation *invocation, GError **error) {
     const struct options *options = invocation->options;
-    const struct grouping *grouping = NULL;
-    double confidence = DEFAULT_CONFIDENCE;
-    if (!read_grouping(options, &grouping, error) ||
-        !options_last(options, "confidence", read_confidence, &confidence, error))
+    struct summary_request request = {.format = invocation->format};
+    if (!read_grouping(options, &request, error) || !read_table(options, &request, error) ||
+        !options_share(options, "confidence", LEAST_CONFIDENCE, MOST_CONFIDENCE,
+                       &request.confidence, error))
         return false;
     OWNED(store) store = store_open(invocation->arguments[0], STORE_READ, error);
     if (!store)
         return false;
     g_auto(GStrv) names = reader_names(store, options_text(options, "campaign"), error);
-    return names && summary_print_all(store, (const char *const *)names, grouping, confidence,
-                                      invocation->format, error);
+    return names && summary_print_all(store, (const char *const *)names, &request, error);
 }
 
 const struct command report_command = {

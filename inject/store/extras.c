@@ -48,9 +48,12 @@ static bool write_observed(struct store *store, int64_t job, const struct new_ca
                            GError **error) {
     g_autoptr(sqlite3_stmt) insert = prepare_note(store, job, error);
     bool is_written = insert != NULL;
-    for (unsigned i = 0; is_written && i < campaign->observed->len; i++)
-        is_written = sql_run(store, error, "INSERT INTO observed VALUES(%" PRId64 ", %u, %Q)", job,
-                             i, g_array_index(campaign->observed, struct observed, i).name);
+    for (unsigned i = 0; is_written && i < campaign->observed->len; i++) {
+        const struct observed *item = &g_array_index(campaign->observed, struct observed, i);
+        g_autofree char *labels = item->labels ? g_strjoinv(",", (char **)item->labels) : NULL;
+        is_written = sql_run(store, error, "INSERT INTO observed VALUES(%" PRId64 ", %u, %Q, %Q)",
+                             job, i, item->name, labels);
+    }
     for (unsigned i = 0; is_written && i < campaign->golden_notes->len; i++)
         is_written = write_note(
             store, insert, campaign->observed,

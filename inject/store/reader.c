@@ -60,6 +60,8 @@ static bool are_facts_possible(const struct campaign_facts *facts, uint64_t faul
     return faults <= facts->planned &&
            (facts->planned <= facts->population || (facts->is_sampled && !facts->total_weight)) &&
            facts->looks <= LOOK_LIMIT &&
+           (!facts->is_by_weight || !facts->total_weight ||
+            facts->planned <= facts->total_weight) &&
            (facts->is_sampled || facts->planned == facts->population) &&
            facts->total_weight <= (long double)facts->target_bits * facts->scope_cycles;
 }
@@ -123,6 +125,14 @@ static bool read_label(void *context, sqlite3_stmt *row, GError **error) {
     return true;
 }
 
+static bool read_setting(void *context, sqlite3_stmt *row, GError **error) {
+    struct campaign_reading *reading = context;
+    if (!sql_text(row, 0) || !sql_text(row, 1))
+        return sql_damaged(reading->store, "an option is malformed", error);
+    options_add(reading->campaign->settings, sql_text(row, 0), sql_text(row, 1))->is_stored = true;
+    return true;
+}
+
 static bool read_campaign(struct store *store, struct stored_campaign *campaign, GError **error) {
     struct campaign_reading reading = {store, campaign};
     return sql_each(store, read_facts, &reading, error,
@@ -136,6 +146,9 @@ static bool read_campaign(struct store *store, struct stored_campaign *campaign,
            sql_each(store, read_kind, &reading, error,
                     "SELECT number, outcome, detail FROM kind WHERE job = %" PRId64 " ORDER BY 1",
                     campaign->id) &&
+           sql_each(store, read_setting, &reading, error,
+                    "SELECT name, text FROM option WHERE job = %" PRId64 " ORDER BY position",
+                    campaign->id) &&
            sql_each(store, read_label, &reading, error,
                     "SELECT key || '=' || value FROM label WHERE job = %" PRId64 " ORDER BY key",
                     campaign->id);
@@ -145,6 +158,7 @@ struct stored_campaign *reader_campaign(struct store *store, const char *name, G
     struct stored_campaign *campaign = g_new0(struct stored_campaign, 1);
     campaign->strings = g_string_chunk_new(1 << 10);
     campaign->labels = g_ptr_array_new_with_free_func(g_free);
+    campaign->settings = options_new();
     campaign->name = g_string_chunk_insert(campaign->strings, name);
     if (read_campaign(store, campaign, error))
         return campaign;
@@ -156,6 +170,7 @@ void stored_campaign_free(struct stored_campaign *campaign) {
     if (!campaign)
         return;
     g_ptr_array_unref(campaign->labels);
+    options_free(campaign->settings);
     g_string_chunk_free(campaign->strings);
     g_free(campaign);
 }

@@ -15,7 +15,8 @@ struct stored_campaign {
     uint64_t faults; // Stored when this was read. A running campaign goes on adding.
     struct verdict_kind kinds[VERDICT_KIND_LIMIT];
     unsigned kind_count;
-    GPtrArray *labels; // KEY=VALUE, by key.
+    GPtrArray *labels;        // KEY=VALUE, by key.
+    struct options *settings; // Its options as text, without their files.
     GStringChunk *strings;
 };
 

@@ -43,9 +43,26 @@ static char *category_row(const struct program *program, const struct grouped_fa
     return g_strdup(is_in_file ? category_name(program->arch->category(word)) : "(not in the ELF)");
 }
 
+static uint64_t key_of_task(const struct grouped_fault *fault) {
+    const struct task_switch *switches = (const struct task_switch *)fault->task_switches->data;
+    unsigned last_before = 0;
+    for (unsigned after = fault->task_switches->len; after - last_before > 1;) {
+        unsigned middle = (last_before + after) / 2;
+        *(switches[middle].time <= fault->site->time ? &last_before : &after) = middle;
+    }
+    return switches[last_before].task;
+}
+
+// Kernels tell tasks apart by a small number, or by the address of a control block.
+static char *task_row(const struct program *program, const struct grouped_fault *fault) {
+    uint32_t task = (uint32_t)key_of_task(fault);
+    return task <= UINT16_MAX ? g_strdup_printf("%u", task) : program_describe(program, task);
+}
+
 const struct grouping groupings[] = {
     {.name = "location", .key = key_of_place, .row = location_row, .fixed_row = fixed_location},
     {.name = "function", .key = key_of_pc, .row = function_row},
     {.name = "category", .key = key_of_pc, .row = category_row, .fixed_row = fixed_category},
+    {.name = "task", .key = key_of_task, .row = task_row, .needs_tasks = true},
     {0},
 };

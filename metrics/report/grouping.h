@@ -9,6 +9,7 @@ struct grouped_fault {
     const struct site *site;
     unsigned bit; // Of the location.
     const struct verdict_kind *kind;
+    const GArray *task_switches; // The campaign's.
 };
 
 struct grouping {
@@ -20,6 +21,7 @@ struct grouping {
     // Optional: the rows that come first even when empty, then NULL. The rest go worst first.
     const char *(*fixed_row)(unsigned index);
     bool splits_sites; // Whether the bits of one site can have different keys.
+    bool needs_tasks;
 };
 
 // Ends with a zeroed entry.

@@ -2,10 +2,17 @@
 
 #include <stdlib.h>
 
+#include "inject/analysis/margin.h"
+#include "metrics/report/observed.h"
+
 struct counter {
     struct tally *tally;
     const struct program *program;
+    const GArray *task_switches;
     GHashTable *row_by_key, *row_by_name;
+    struct count kinds[VERDICT_KIND_LIMIT];
+    struct sorter *sorter;
+    GError *error; // The sorter's first.
 };
 
 static struct tally_row *row_named(struct counter *counter, const char *name) {
@@ -31,18 +38,11 @@ static struct tally_row *row_of(struct counter *counter, const struct grouped_fa
     return row;
 }
 
-static void add_to_count(struct count *count, const struct site *site, uint64_t faults) {
-    count->faults += faults;
-    count->per_read += site->is_per_read ? faults : 0;
-    count->weight += faults * site->weight;
-    count->squares += (double)faults * (double)site->weight * (double)site->weight;
-}
-
 static void add_to_row(struct tally_row *row, const struct site *site,
                        const unsigned faults[OUTCOME_COUNT]) {
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
-        add_to_count(&row->outcomes[outcome], site, faults[outcome]);
-        add_to_count(&row->total, site, faults[outcome]);
+        count_add(&row->outcomes[outcome], site, faults[outcome]);
+        count_add(&row->total, site, faults[outcome]);
     }
 }
 
@@ -54,17 +54,38 @@ static void count_bits(struct counter *counter, const struct site *site,
     for (unsigned i = first; i < end; i++)
         faults[kinds[verdicts[i].kind].outcome]++;
     add_to_row(&counter->tally->all, site, faults);
-    struct grouped_fault fault = {site, site->first_bit + first, &kinds[verdicts[first].kind]};
+    struct grouped_fault fault = {site, site->first_bit + first, &kinds[verdicts[first].kind],
+                                  counter->task_switches};
     if (counter->tally->grouping)
         add_to_row(row_of(counter, &fault), site, faults);
 }
 
-static void count_site(void *context, const struct site *site, const struct verdict *verdicts) {
+static void count_verdict(struct counter *counter, const struct site *site,
+                          const struct verdict *verdict) {
+    enum outcome outcome = counter->tally->campaign->kinds[verdict->kind].outcome;
+    count_add(&counter->kinds[verdict->kind], site, 1);
+    if (!outcome_is_detection(outcome) || !site->is_per_read)
+        return;
+    const struct latencies *latencies =
+        &counter->tally->latencies[outcome == OUTCOME_DHW ? DETECTOR_HARDWARE : DETECTOR_SOFTWARE];
+    histogram_add(latencies->instructions, verdict->time - site->time, 1);
+    histogram_add(latencies->cycles, verdict->cycle - site->cycle, 1);
+}
+
+static void count_site(void *context, const struct site *stored, const struct verdict *verdicts) {
     struct counter *counter = context;
     const struct grouping *grouping = counter->tally->grouping;
-    unsigned step = grouping && grouping->splits_sites ? 1 : site->bits;
-    for (unsigned first = 0; first < site->bits; first += step)
-        count_bits(counter, site, verdicts, first, first + step);
+    struct site site = *stored;
+    // Its weight was its chance of being drawn, and must not count twice.
+    if (counter->tally->campaign->facts.is_by_weight)
+        site.weight = 1;
+    unsigned step = grouping && grouping->splits_sites ? 1 : site.bits;
+    for (unsigned first = 0; first < site.bits; first += step)
+        count_bits(counter, &site, verdicts, first, first + step);
+    for (unsigned bit = 0; bit < site.bits; bit++)
+        count_verdict(counter, &site, &verdicts[bit]);
+    if (!counter->error)
+        sorter_add(counter->sorter, &site, &counter->error);
 }
 
 static void add_fixed_rows(struct counter *counter) {
@@ -75,25 +96,55 @@ static void add_fixed_rows(struct counter *counter) {
 
 static int compare_worst_first(const void *left, const void *right) {
     const struct tally_row *const *a = left, *const *b = right;
-    uint64_t a_weight = (*a)->outcomes[OUTCOME_VF].weight;
-    uint64_t b_weight = (*b)->outcomes[OUTCOME_VF].weight;
-    if (a_weight != b_weight)
-        return a_weight > b_weight ? -1 : 1;
+    const struct count *a_failures = &(*a)->outcomes[OUTCOME_VF];
+    const struct count *b_failures = &(*b)->outcomes[OUTCOME_VF];
+    if (a_failures->weight != b_failures->weight)
+        return a_failures->weight > b_failures->weight ? -1 : 1;
+    if (a_failures->faults != b_failures->faults)
+        return a_failures->faults > b_failures->faults ? -1 : 1;
     return strcmp((*a)->name, (*b)->name);
 }
 
-static bool count_sites(struct store *store, struct tally *tally, const struct program *program,
-                        GError **error) {
+static void list_details(const struct counter *counter) {
+    const struct stored_campaign *campaign = counter->tally->campaign;
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+        for (unsigned i = 0; i < campaign->kind_count; i++) {
+            struct fault_class class = {outcome_name(outcome), campaign->kinds[i].detail, NULL,
+                                        counter->kinds[i]};
+            if (campaign->kinds[i].outcome == outcome && class.name &&
+                (class.count.faults > 0 || outcome == OUTCOME_NI))
+                g_array_append_val(counter->tally->details, class);
+        }
+    }
+}
+
+static void join_latencies(struct tally *tally) {
+    const struct latencies *either = &tally->latencies[DETECTOR_EITHER];
+    for (const struct latencies *part = tally->latencies; part < either; part++) {
+        histogram_add_all(either->instructions, part->instructions);
+        histogram_add_all(either->cycles, part->cycles);
+    }
+}
+
+static bool count_sites(struct store *store, struct counter *counter, GError **error) {
+    struct tally *tally = counter->tally;
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    struct counter counter = {tally, program, by_key, by_name};
-    add_fixed_rows(&counter);
+    counter->row_by_key = by_key;
+    counter->row_by_name = by_name;
+    add_fixed_rows(counter);
     unsigned fixed = tally->rows->len;
-    if (!reader_sites(store, tally->campaign, count_site, &counter, error))
+    bool is_read = reader_sites(store, tally->campaign, count_site, counter, error);
+    g_autoptr(GError) sorter_error = counter->error;
+    if (is_read && sorter_error)
+        g_propagate_error(error, g_error_copy(sorter_error));
+    if (!is_read || sorter_error)
         return false;
     if (tally->rows->len > fixed)
         qsort(&tally->rows->pdata[fixed], tally->rows->len - fixed, sizeof(void *),
               compare_worst_first);
+    list_details(counter);
+    join_latencies(tally);
     return true;
 }
 
@@ -104,11 +155,31 @@ static struct program *stored_program(struct store *store, const struct stored_c
     return option ? program_open(option->text, option->file, error) : NULL;
 }
 
-static bool count_campaign(struct store *store, struct tally *tally, GError **error) {
-    if (!tally->grouping)
-        return count_sites(store, tally, NULL, error);
+static bool count_in_groups(struct store *store, struct counter *counter, GError **error) {
+    const struct tally *tally = counter->tally;
     OWNED(program) program = stored_program(store, tally->campaign, error);
-    return program && count_sites(store, tally, program, error);
+    g_autoptr(GArray) switches = program ? reader_tasks(store, tally->campaign, error) : NULL;
+    if (!switches)
+        return false;
+    if (tally->grouping->needs_tasks && switches->len == 0)
+        return refuse(error,
+                      "campaign '%s' does not know its tasks; run it again with --replace and "
+                      "--task-id VARIABLE, such as OSPrioCur",
+                      tally->campaign->name);
+    counter->program = program;
+    counter->task_switches = switches;
+    return count_sites(store, counter, error);
+}
+
+static bool count_campaign(struct store *store, struct tally *tally, GError **error) {
+    const struct options *settings = tally->campaign->settings;
+    if (!options_number(settings, "faults", 1, UINT32_MAX, &tally->faults_per_run, error) ||
+        !options_share(settings, "confidence", LEAST_CONFIDENCE, MOST_CONFIDENCE,
+                       &tally->confidence, error))
+        return false;
+    OWNED(sorter) sorter = sorter_new(store, tally->campaign, tally->observations, error);
+    struct counter counter = {.tally = tally, .sorter = sorter};
+    return sorter && (tally->grouping ? count_in_groups : count_sites)(store, &counter, error);
 }
 
 static void free_row(void *data) {
@@ -119,14 +190,19 @@ static void free_row(void *data) {
 
 struct tally *tally_campaign(struct store *store, const char *name, const struct grouping *grouping,
                              GError **error) {
-    struct tally *tally = g_new0(struct tally, 1);
-    tally->grouping = grouping;
-    tally->rows = g_ptr_array_new_with_free_func(free_row);
-    tally->campaign = reader_campaign(store, name, error);
-    if (tally->campaign && count_campaign(store, tally, error))
-        return tally;
-    tally_free(tally);
-    return NULL;
+    OWNED(tally) tally = g_new(struct tally, 1);
+    *tally = (struct tally){
+        .campaign = reader_campaign(store, name, error),
+        .grouping = grouping,
+        .faults_per_run = 1,
+        .confidence = DEFAULT_CONFIDENCE,
+        .rows = g_ptr_array_new_with_free_func(free_row),
+        .details = g_array_new(false, false, sizeof(struct fault_class)),
+        .observations = g_array_new(false, false, sizeof(struct fault_class)),
+    };
+    for (unsigned i = 0; i < DETECTOR_COUNT; i++)
+        tally->latencies[i] = (struct latencies){histogram_new(), histogram_new()};
+    return tally->campaign && count_campaign(store, tally, error) ? g_steal_pointer(&tally) : NULL;
 }
 
 void tally_free(struct tally *tally) {
@@ -134,9 +210,25 @@ void tally_free(struct tally *tally) {
         return;
     stored_campaign_free(tally->campaign);
     g_ptr_array_unref(tally->rows);
+    g_array_unref(tally->details);
+    g_array_unref(tally->observations);
+    for (unsigned i = 0; i < DETECTOR_COUNT; i++) {
+        histogram_free(tally->latencies[i].instructions);
+        histogram_free(tally->latencies[i].cycles);
+    }
     g_free(tally);
 }
 
 bool tally_is_complete(const struct tally *tally) {
     return tally->all.total.faults == tally->campaign->facts.planned;
+}
+
+const struct fault_class *tally_find_class(const GArray *classes, const char *subject,
+                                           const char *name) {
+    for (unsigned i = 0; i < classes->len; i++) {
+        const struct fault_class *class = &g_array_index(classes, struct fault_class, i);
+        if (g_str_equal(class->subject, subject) && g_str_equal(class->name, name))
+            return class;
+    }
+    return NULL;
 }

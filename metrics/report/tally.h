@@ -1,19 +1,14 @@
 // A stored campaign's faults counted by outcome, in all and by group.
 //
 //     OWNED(tally) tally = tally_campaign(store, "crc32", &groupings[0], error);
-//     struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED, 0.95);
+//     struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED);
 #ifndef METRICS_REPORT_TALLY_H
 #define METRICS_REPORT_TALLY_H
 
 #include "inject/store/reader.h"
+#include "metrics/report/count.h"
 #include "metrics/report/grouping.h"
-
-struct count {
-    uint64_t faults;
-    uint64_t per_read; // Those of the faults that count in the per-read view.
-    uint64_t weight;
-    double squares; // Of the weights.
-};
+#include "metrics/report/histogram.h"
 
 struct tally_row {
     char *name;
@@ -21,11 +16,25 @@ struct tally_row {
     struct count total;
 };
 
+enum detector { DETECTOR_SOFTWARE, DETECTOR_HARDWARE, DETECTOR_EITHER, DETECTOR_COUNT };
+
+// Of the detections that count per read.
+struct latencies {
+    struct histogram *instructions, *cycles;
+};
+
 struct tally {
     struct stored_campaign *campaign;
     const struct grouping *grouping;
+    uint64_t faults_per_run;
+    double confidence; // Of its intervals: the campaign's own, until the owner sets another.
     struct tally_row all;
     GPtrArray *rows; // Of struct tally_row, in the order to show them.
+
+    // These are for the whole campaign. Both arrays hold struct fault_class.
+    GArray *details; // Those that occurred, and `masked` and `latent` always.
+    GArray *observations;
+    struct latencies latencies[DETECTOR_COUNT];
 };
 
 // Without a grouping there are no rows.
@@ -35,5 +44,9 @@ void tally_free(struct tally *tally);
 DEFINE_OWNED(tally)
 
 bool tally_is_complete(const struct tally *tally);
+
+// Among `details` or `observations`; NULL when there is none.
+const struct fault_class *tally_find_class(const GArray *classes, const char *subject,
+                                           const char *name);
 
 #endif

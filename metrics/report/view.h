@@ -6,6 +6,7 @@
 #include "inject/analysis/interval.h"
 #include "metrics/report/tally.h"
 
+// The first is "per experiment" where the faults were not chosen by their reads.
 enum view { VIEW_PER_READ, VIEW_WEIGHTED, VIEW_COUNT };
 
 struct figure {
@@ -17,6 +18,7 @@ struct figure {
 
 struct distribution {
     struct figure outcomes[OUTCOME_COUNT];
+    struct figure detected; // DSW and DHW.
     struct figure total;
     // These have an amount only in the weighted view of a whole campaign.
     struct figure pruned;  // Never read, so without impact.
@@ -27,7 +29,17 @@ struct distribution {
 
 // Of one of the tally's rows, or of the whole campaign when `row` is NULL.
 struct distribution view_distribution(const struct tally *tally, const struct tally_row *row,
-                                      enum view view, double confidence);
+                                      enum view view);
+// Of some of the whole campaign's faults.
+struct figure view_figure(const struct tally *tally, const struct count *count, enum view view);
+
+// The views that a campaign has are those below this one.
+enum view view_count(const struct tally *tally);
+// NULL when it has the weighted view.
+const char *view_why_unweighted(const struct tally *tally);
+bool view_counts_reads(const struct tally *tally);
+// per-read, per-experiment or weighted.
+const char *view_name(const struct tally *tally, enum view view);
 
 // Only a finished sample has limits: faults run in order of time, so a part of one is not uniform.
 bool view_has_limits(const struct tally *tally);

@@ -143,9 +143,9 @@ assert_refused() {
     assert_refused 'No such file' missing.db
     assert_refused 'not a flipsim results database' "$ELF"
     assert_refused 'choose from full, sample' "$DB" --campaign other
-    assert_refused 'location, function, category' "$DB" --by colour
+    assert_refused 'location, function, category, task' "$DB" --by colour
     for confidence in 100% 5% nan 95%% ''; do
-        assert_refused 'less than 100%' "$DB" --confidence "$confidence"
+        assert_refused 'from 50% to 99.9999%' "$DB" --confidence "$confidence"
     done
     [[ ! -e missing.db ]]
 }

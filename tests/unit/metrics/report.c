@@ -80,7 +80,7 @@ static void expect_figure(struct figure figure, double amount, double percent) {
 
 TEST(per_read_leaves_out_what_the_program_does_not_read) {
     OWNED(tally) tally = tally_of(&exhaustive, 5, NULL);
-    struct distribution all = view_distribution(tally, NULL, VIEW_PER_READ, 0.95);
+    struct distribution all = view_distribution(tally, NULL, VIEW_PER_READ);
     expect_figure(all.outcomes[OUTCOME_NI], 3, 30);
     expect_figure(all.outcomes[OUTCOME_VF], 3, 30);
     expect_figure(all.outcomes[OUTCOME_DHW], 4, 40);
@@ -91,7 +91,7 @@ TEST(per_read_leaves_out_what_the_program_does_not_read) {
 
 TEST(weights_and_the_pruned_rest_fill_the_fault_space) {
     OWNED(tally) tally = tally_of(&exhaustive, 5, NULL);
-    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED, 0.95);
+    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED);
     expect_figure(all.outcomes[OUTCOME_NI], 5 + 5 + 3 + 100, 11.3);
     expect_figure(all.outcomes[OUTCOME_VF], 5 + 5 + 4 + 100, 11.4);
     expect_figure(all.outcomes[OUTCOME_DHW], 1 + 1 + 1 + 3, 0.6);
@@ -102,7 +102,7 @@ TEST(weights_and_the_pruned_rest_fill_the_fault_space) {
 
 TEST(what_has_not_run_is_pending_and_not_harmless) {
     OWNED(tally) tally = tally_of(&exhaustive, 4, NULL);
-    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED, 0.95);
+    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED);
     ck_assert(!tally_is_complete(tally));
     expect_figure(all.pending, 200, 20);
     expect_figure(all.pruned, 767, 76.7);
@@ -110,7 +110,7 @@ TEST(what_has_not_run_is_pending_and_not_harmless) {
 
 TEST(a_sample_is_scaled_to_its_population) {
     OWNED(tally) tally = tally_of(&sampled, 5, NULL);
-    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED, 0.95);
+    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED);
     expect_figure(all.outcomes[OUTCOME_VF], 114 * 2.5, 28.5);
     expect_figure(all.pruned, 300, 30);
     // No less than was seen, and no more than the other outcomes leave.
@@ -121,7 +121,8 @@ TEST(a_sample_is_scaled_to_its_population) {
 
 TEST(the_limits_of_a_share_count_only_per_read_samples) {
     OWNED(tally) tally = tally_of(&sampled, 5, NULL);
-    struct distribution all = view_distribution(tally, NULL, VIEW_PER_READ, 0.9);
+    tally->confidence = 0.9;
+    struct distribution all = view_distribution(tally, NULL, VIEW_PER_READ);
     ck_assert_double_eq_tol(all.outcomes[OUTCOME_TO].percent_limits.high,
                             100 * (1 - pow(0.05, 1.0 / 10)), 1e-9);
     ck_assert_double_eq_tol(all.coverage_limits.high, 100 - 100 * 3.0 / (10 + 18), 1e-9);
@@ -129,7 +130,7 @@ TEST(the_limits_of_a_share_count_only_per_read_samples) {
 
 TEST_REPEATED(an_unfinished_sample_has_no_limits, 2) {
     OWNED(tally) tally = tally_of(&sampled, _i ? 4 : 0, NULL);
-    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED, 0.95);
+    struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED);
     ck_assert_double_eq((double)all.outcomes[OUTCOME_VF].amount, _i ? 14 * 3 : 0);
     ck_assert_double_nan(all.outcomes[OUTCOME_VF].amount_limits.high);
 }

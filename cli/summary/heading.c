@@ -1,0 +1,71 @@
+// What a campaign is, above its tables.
+#include <stdio.h>
+
+#include "base/number.h"
+#include "cli/summary/tables.h"
+
+static void print_title(const struct tally *tally) {
+    const struct campaign_facts *facts = &tally->campaign->facts;
+    g_autofree char *name = printable(tally->campaign->name);
+    printf("Campaign %s: ", name);
+    if (facts_have_trigger(facts, "list"))
+        printf("a list of %s faults\n", GROUPED(facts->planned));
+    else if (!facts->is_sampled)
+        printf("exhaustive, %s faults\n", GROUPED(facts->planned));
+    else if (tally->faults_per_run > 1)
+        printf("a sample of %s runs, with %s faults in each\n", GROUPED(facts->planned),
+               GROUPED(tally->faults_per_run));
+    else if (facts->is_by_weight)
+        printf("a sample of %s out of %s bit-cycles\n", GROUPED(facts->planned),
+               GROUPED(facts->total_weight));
+    else
+        printf("a sample of %s out of %s faults\n", GROUPED(facts->planned),
+               GROUPED(facts->population));
+}
+
+static void print_model(const struct stored_campaign *campaign) {
+    static const char *const refinements[] = {"bits", "spread", "duration", "period", "bursts"};
+    const char *trigger = options_text(campaign->settings, "trigger");
+    g_autoptr(GString) line = g_string_new(campaign->facts.model);
+    for (size_t i = 0; i < G_N_ELEMENTS(refinements); i++) {
+        const char *text = options_text(campaign->settings, refinements[i]);
+        if (text)
+            g_string_append_printf(line, ", %s %s", refinements[i], text);
+    }
+    if (campaign->facts.trigger && !facts_have_trigger(&campaign->facts, "list"))
+        g_string_append_printf(line, ". Trigger: %s", trigger ? trigger : campaign->facts.trigger);
+    g_autofree char *text = printable(line->str);
+    printf("Model: %s\n", text);
+}
+
+static void print_labels(const GPtrArray *labels) {
+    for (unsigned i = 0; i < labels->len; i++) {
+        g_autofree char *label = printable(labels->pdata[i]);
+        printf("%s%s%s", i ? ", " : "Labels: ", label, i + 1 == labels->len ? "\n" : "");
+    }
+}
+
+static void print_reliability(const struct tally *tally) {
+    const struct campaign_facts *facts = &tally->campaign->facts;
+    if (view_has_limits(tally))
+        printf("%sLow and high are %g%% confidence limits.\n",
+               view_why_unweighted(tally) ? "" : "Weighted figures are estimates. ",
+               100 * tally->confidence);
+    if (view_has_limits(tally) && facts->looks)
+        printf("They allow for the %u points at which --margin could have stopped the sample.\n",
+               facts->looks);
+    if (!tally_is_complete(tally))
+        printf("PARTIAL: only %s of %s faults have run, and they are not a fair sample.\n"
+               "Run the same campaign again to finish it.\n",
+               GROUPED(tally->all.total.faults), GROUPED(facts->planned));
+}
+
+void heading_print(const struct tally *tally) {
+    const struct campaign_facts *facts = &tally->campaign->facts;
+    print_title(tally);
+    print_model(tally->campaign);
+    printf("Golden run: %s instructions, %s cycles\n", GROUPED(facts->instructions),
+           GROUPED(facts->cycles));
+    print_labels(tally->campaign->labels);
+    print_reliability(tally);
+}
