@@ -28,7 +28,8 @@ static bool updates(struct instruction at) {
 
 static uint32_t effective_address(struct instruction at) {
     uint32_t base = at.ra || updates(at) ? peer_register(at.peer, gpr(at.ra)) : 0;
-    return base + (uint32_t)(int16_t)at.word;
+    uint32_t displacement = (uint32_t)(int16_t)at.word;
+    return base + displacement;
 }
 
 static bool has_float_form(struct instruction at) {
