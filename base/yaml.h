@@ -29,7 +29,8 @@ struct yaml {
 
 // Anchors are expanded. A key that a map has twice is refused.
 struct yaml *yaml_parse(const char *path, GBytes *file, GError **error);
-void yaml_free(struct yaml *node);
+// Hidden, or libyaml would call it in place of its own function of that name.
+G_GNUC_INTERNAL void yaml_free(struct yaml *node);
 DEFINE_OWNED(yaml)
 
 // Like `refuse`, with the node's file and line before the message.
