@@ -83,7 +83,8 @@ static unsigned kind_of_detection(const struct rig *rig, const struct machine *m
         return kind_of_exception(rig, state->end_detail);
     if (state->end == END_MISMATCH)
         return KIND_MISMATCH;
-    if (state->end == END_DETECTED || conditions_hold(rig->criteria->detected, machine))
+    if (state->end == END_DETECTED || state->end == END_SIGNAL ||
+        conditions_hold(rig->criteria->detected, machine))
         return KIND_DETECTED;
     return lockstep && !has_timed_out(state) && !stream_is_as_expected(machine, lockstep)
                ? KIND_MISMATCH

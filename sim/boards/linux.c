@@ -9,14 +9,6 @@
 enum { PPC_CLOCK_HZ = 40000000, NIOS2_CLOCK_HZ = 50000000 };
 enum { SEGMENT_LIMIT = LINUX_MAPPING_BASE - LINUX_HEAP_BYTES };
 
-static const struct host linux_host = {
-    .state_size = sizeof(struct process),
-    .takes_arguments = true,
-    .prepare = linux_start,
-    .answer = linux_answer,
-    .explain = linux_explain,
-};
-
 static uint32_t read_cycles(const struct device_call *call, enum cpu_port port) {
     return (uint32_t)(port == PORT_TIME_HIGH ? call->now >> 32 : call->now);
 }
@@ -46,7 +38,7 @@ static struct board *new_nios2_board(void) {
     return board;
 }
 
-// Its whole pages. A segment that leaves no room for the heap gets none, so loading refuses it.
+// Its whole pages. A segment that leaves no room for the heap gets none.
 static struct region region_of(const struct segment *segment) {
     uint64_t end = (uint64_t)segment->run_address + segment->memory_size;
     uint32_t base = segment->run_address / PAGE_BYTES * PAGE_BYTES;
@@ -99,6 +91,28 @@ static void add_ram(struct board *board, const char *name, uint32_t base, uint32
     board_add_region(
         board, (struct region){.name = name, .base = base, .size = size, .is_writable = true});
 }
+
+// Loading has refused most of those that got no region, but not one that lies in the stack, say.
+static bool prepare(struct system *system, const struct options *options, GError **error) {
+    const struct program *program = system->program;
+    for (unsigned i = 0; i < program->segments->len; i++) {
+        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
+        if (region_of(segment).size == 0)
+            return refuse(error,
+                          "%s has a segment at 0x%08x, where the linux board keeps its own memory; "
+                          "link it below 0x%08x",
+                          program->path, segment->run_address, SEGMENT_LIMIT);
+    }
+    return linux_start(system, options, error);
+}
+
+static const struct host linux_host = {
+    .state_size = sizeof(struct process),
+    .takes_arguments = true,
+    .prepare = prepare,
+    .answer = linux_answer,
+    .explain = linux_explain,
+};
 
 struct board *board_linux(const struct program *program) {
     struct board *board = program->arch == &ppc_arch ? new_ppc_board() : new_nios2_board();

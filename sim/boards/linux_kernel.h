@@ -77,10 +77,10 @@ static inline void linux_fill_random(uint8_t *bytes, size_t size) {
 // linux.c
 uint32_t linux_heap_base(const struct program *program);
 
-// linux_start.c: the `prepare` of the host.
+// linux_start.c
 bool linux_start(struct system *system, const struct options *options, GError **error);
 
-// linux_calls.c: its other members.
+// linux_calls.c: members of the host.
 bool linux_answer(struct machine *machine, struct cpu *cpu);
 char *linux_explain(const struct machine *machine);
 
