@@ -73,6 +73,19 @@ END
     assert_equal "$(counts_of moved.elf)" 'status 7, 7 in 11'
 }
 
+@test "a board file can put the vectors in a table of branches" {
+    compile_system table.elf <<'END'
+        vector 0x1800 + 0xC * 4
+        b _exit
+        program
+        li r3, 7
+        sc
+END
+    printf '%s\n' 'from: mpc565' 'vectors: 0x1800' 'vector_spacing: 4' >table.yaml
+    assert_equal "$(counts_of table.elf --board table.yaml)" 'status 7, 3 in 7'
+    assert_refused 1 'system call at PC 0x00002004' -- run table.elf
+}
+
 # Its load is instruction 1, and a handler would repair the pointer and try again.
 compile_recovering() {
     compile_system recovering.elf <<END
