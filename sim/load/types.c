@@ -1,13 +1,11 @@
 #include "sim/load/types.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
+
+#include "sim/load/debug_info.h"
 
 // A damaged file may nest without end.
 enum { DEPTH_LIMIT = 32 };
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dwarf, dwarf_end)
 
 static bool type_of(Dwarf_Die *die, Dwarf_Die *type, Dwarf_Word *size) {
     Dwarf_Attribute attribute;
@@ -85,14 +83,9 @@ static bool look_below(Dwarf_Die *parent, unsigned depth, uint32_t address,
 
 bool program_number_type(const struct program *program, uint32_t address,
                          struct number_type *type) {
-    size_t size;
-    const void *file = g_bytes_get_data(program->file, &size);
-    g_autofree char *copy = g_memdup2(file, size); // libelf may write to it.
-    g_autoptr(Elf) elf = elf_memory(copy, size);
-    g_autoptr(Dwarf) dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    Dwarf_CU *unit = NULL;
+    OWNED(debug_info) info = debug_info_new(program);
     Dwarf_Die root;
-    while (dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0)
+    for (Dwarf_CU *unit = NULL; debug_info_next_unit(info, &unit, &root);)
         if (look_below(&root, 0, address, type))
             return true;
     return false;

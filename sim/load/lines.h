@@ -1,0 +1,34 @@
+// The source line of each instruction, from a program's debug information. No source file is
+// opened.
+//
+//     OWNED(lines) lines = lines_new(program);
+//     const struct line *line = lines_at(lines, pc);
+#ifndef SIM_LOAD_LINES_H
+#define SIM_LOAD_LINES_H
+
+#include "sim/load/program.h"
+
+// Adjacent instructions of one line. A line may have several such runs.
+struct line {
+    uint32_t address, size;
+    unsigned number; // From 1.
+    // Equal paths are one pointer. It is relative to `folder`, the compiler's, unless absolute.
+    const char *path;
+    const char *folder; // Or NULL.
+};
+
+struct lines {
+    GArray *runs; // Of struct line, by address. Empty for a program without debug information.
+    GStringChunk *names;
+};
+
+struct lines *lines_new(const struct program *program);
+void lines_free(struct lines *lines);
+DEFINE_OWNED(lines)
+
+// These give NULL when there is none.
+const struct line *lines_at(const struct lines *lines, uint32_t address);
+// Like "crc32.c:17". The caller frees it.
+char *lines_describe(const struct lines *lines, uint32_t address);
+
+#endif
