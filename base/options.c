@@ -10,6 +10,7 @@ static void free_value(void *data) {
     g_free(option->name);
     g_free(option->text);
     g_free(option->digest);
+    g_free(option->origin);
     g_bytes_unref(option->file);
     g_free(option);
 }
@@ -39,6 +40,7 @@ void options_add_copy(struct options *options, const struct option_value *option
     copy->file = option->file ? g_bytes_ref(option->file) : NULL;
     copy->path_start = option->path_start;
     copy->digest = g_strdup(option->digest);
+    copy->origin = g_strdup(option->origin);
     copy->is_stored = option->is_stored;
 }
 
@@ -68,6 +70,8 @@ bool option_blame(const struct option_value *option, GError **error) {
     if (!g_str_equal(option->name, "program"))
         g_prefix_error(error, "--%s %.*s%s: ", option->name, SHOWN, option->text,
                        strlen(option->text) > SHOWN ? "..." : "");
+    if (option->origin)
+        g_prefix_error(error, "%s: ", option->origin);
     return false;
 }
 

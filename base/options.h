@@ -21,6 +21,7 @@ struct option_value {
     GBytes *file;      // What the value's path held, once read; else NULL.
     size_t path_start; // Where in `text` that path begins.
     char *digest;      // Of a library, which is never stored; its name ends at `path_start`.
+    char *origin;      // FILE:LINE if a campaign file gave it; else NULL.
     bool is_stored;    // From a database: its path is never opened.
 };
 
@@ -62,7 +63,7 @@ bool options_choice(const struct options *options, const char *name, const char 
 // The contents of `path`, which is the end of the option's text. The option owns them.
 GBytes *option_file(struct option_value *option, const char *path, GError **error);
 
-// Puts the option before the message of a set error. Evaluates to false.
+// Puts the option and its origin before the message of a set error. Evaluates to false.
 bool option_blame(const struct option_value *option, GError **error);
 
 #endif

@@ -29,6 +29,11 @@ static bool refuse_syntax(const struct reader *reader) {
     if (parser->error == YAML_READER_ERROR)
         return refuse(reader->error, "%s:%u: %s; save the file as UTF-8 text", reader->path,
                       line_of_offset(reader, parser->problem_offset), parser->problem);
+    // As in `output: @console`.
+    if (parser->problem && g_str_has_suffix(parser->problem, "cannot start any token") &&
+        *parser->buffer.pointer == '@')
+        return refuse(reader->error, "%s:%zu: YAML reserves @; put quotes around the value",
+                      reader->path, parser->problem_mark.line + 1);
     g_autofree char *context =
         parser->context && parser->context_mark.line != parser->problem_mark.line
             ? g_strdup_printf(" %s from line %zu", parser->context, parser->context_mark.line + 1)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "cli/files/agenda.h"
 #include "cli/progress.h"
 #include "cli/shared_options.h"
 #include "cli/summary.h"
@@ -13,6 +14,7 @@ enum { FAULTS_WITHOUT_ASKING = 20000000 };
 static const struct option_spec own_options[] = {
     {"db", "RESULTS.db", "Where the results go; the same campaign there is resumed"},
     {"name", "NAME", "The campaign's name (default: the file's stem)"},
+    {"campaign", "NAME|GLOB", "Which campaigns of the file to run (default: all)"},
     {"replace", NULL, "Overwrite a campaign of that name"},
     {"label", "KEY=VALUE", "A fact to store with it, such as length=99"},
     {"yes", NULL, "Run it even if it has over 20 million faults"},
@@ -84,36 +86,96 @@ static void print_rate(const struct display *display) {
 static bool run_with_progress(struct campaign *campaign, struct store *store, GError **error) {
     struct display display = {.bar = progress_bar_start()};
     warn_of_board(campaign->rig->system->board);
-    catch_interruptions();
     bool is_stored = campaign_run(campaign, store, show_progress, &display, error);
     progress_bar_erase(&display.bar);
     if (!is_stored)
         return false;
     if (display.last.done < display.last.planned)
         return give_up(error,
-                       "stopped with %s of %s faults stored; the same command goes on from there",
-                       GROUPED(display.last.done), GROUPED(display.last.planned));
+                       "stopped with %s of %s faults stored; the same command%s goes on from there",
+                       GROUPED(display.last.done), GROUPED(display.last.planned),
+                       options_find(campaign->options, "replace") ? " without --replace" : "");
     if (isatty(STDERR_FILENO))
         print_rate(&display);
     return true;
 }
 
+struct run {
+    struct agenda *agenda;
+    const char *path;
+    struct store *store;   // NULL until the file is there, so that a refusal leaves none behind.
+    struct campaign *only; // Several are planned again when their turn comes, to bound memory.
+};
+
+static bool open_store(struct run *run, GError **error) {
+    if (!run->store)
+        run->store = store_open(run->path, STORE_WRITE, error);
+    return run->store != NULL;
+}
+
+static bool check_one(struct run *run, unsigned index, GError **error) {
+    OWNED(campaign) campaign = agenda_plan(run->agenda, index, error);
+    if (!campaign || (g_file_test(run->path, G_FILE_TEST_EXISTS) && !open_store(run, error)))
+        return false;
+    if (!check_size(campaign, error))
+        return agenda_blame(run->agenda, index, error);
+    if (run->store && !campaign_check_place(campaign, run->store, error))
+        return false;
+    if (run->agenda->campaigns->len == 1)
+        run->only = g_steal_pointer(&campaign);
+    return true;
+}
+
+static bool run_one(struct run *run, unsigned index, GError **error) {
+    const struct agenda *agenda = run->agenda;
+    OWNED(campaign)
+    campaign = run->only ? g_steal_pointer(&run->only) : agenda_plan(run->agenda, index, error);
+    if (!campaign)
+        return false;
+    if (agenda->names->len > 1 && isatty(STDERR_FILENO)) {
+        g_autofree char *name = printable(campaign->name);
+        fprintf(stderr, "Campaign %u of %u: %s\n", index + 1, agenda->names->len, name);
+    }
+    if (run_with_progress(campaign, run->store, error))
+        return true;
+    if (agenda->names->len > 1)
+        g_prefix_error(error, "campaign %u of %u, %s: ", index + 1, agenda->names->len,
+                       campaign->name);
+    return false;
+}
+
+static bool run_all(struct run *run, GError **error) {
+    const struct agenda *agenda = run->agenda;
+    for (unsigned i = 0; i < agenda->campaigns->len; i++)
+        if (!check_one(run, i, error))
+            return false;
+    if (!open_store(run, error))
+        return false;
+    catch_interruptions();
+    for (unsigned i = 0; i < agenda->campaigns->len; i++)
+        if (!run_one(run, i, error))
+            return false;
+    return summary_print_all(run->store, (const char *const *)agenda->names->pdata,
+                             &(struct summary_request){.format = agenda->format}, error);
+}
+
 static bool run_campaign(const struct invocation *invocation, GError **error) {
-    struct options *options = invocation->options;
-    const char *path = options_text(options, "db");
-    if (!path)
-        return refuse(error, "say where the results go, with --db RESULTS.db");
-    options_add(options, "program", invocation->arguments[0]);
-    OWNED(campaign) campaign = campaign_new(options, error);
-    OWNED(store)
-    store = campaign && check_size(campaign, error) ? store_open(path, STORE_WRITE, error) : NULL;
-    return store && run_with_progress(campaign, store, error) &&
-           summary_print(store, campaign->name, invocation->format, error);
+    OWNED(agenda) agenda = agenda_new(invocation, error);
+    if (!agenda)
+        return false;
+    struct run run = {.agenda = agenda, .path = options_text(agenda->common, "db")};
+    if (!run.path)
+        return refuse(error, "say where the results go, with --db RESULTS.db%s",
+                      agenda->is_file ? " or with `db:` in the file" : "");
+    bool is_done = run_all(&run, error);
+    campaign_free(run.only);
+    store_free(run.store);
+    return is_done;
 }
 
 const struct command campaign_command = {
     .name = "campaign",
-    .arguments = "PROGRAM.elf --db RESULTS.db",
+    .arguments = "PROGRAM.elf|FILE.yaml --db RESULTS.db",
     .summary = "Inject every fault, or a sample, and store the outcomes",
     .groups = {own_options, fault_options, model_options, loop_options, scope_options,
                machine_options, judging_options, engine_options},

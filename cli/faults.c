@@ -1,12 +1,15 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "cli/files/agenda.h"
 #include "cli/shared_options.h"
 #include "inject/analysis/breakpoints.h"
 #include "inject/analysis/fault_list.h"
+#include "inject/spelling.h"
 
 static const struct option_spec own_options[] = {
     {"list", NULL, "Print every fault that a campaign would inject"},
+    {"campaign", "NAME|GLOB", "Which campaigns of the file (default: all)"},
     {0},
 };
 
@@ -62,21 +65,31 @@ static long double fault_space(const struct campaign_facts *facts) {
     return (long double)facts->target_bits * facts->scope_cycles;
 }
 
-static void print_record(const struct campaign_facts *facts, enum format format) {
+// A file gives a row for each campaign, however many it has.
+static void print_records(const struct agenda *agenda, const struct campaign_facts *all) {
     static const struct column columns[] = {
-        {.name = "instructions"}, {.name = "cycles"},      {.name = "target_bits"},
-        {.name = "scope_cycles"}, {.name = "fault_space"}, {.name = "population"},
-        {.name = "total_weight"}, {.name = "faults"},      {0},
+        {.name = "campaign"},      {"instructions", true, 0},
+        {"cycles", true, 0},       {"target_bits", true, 0},
+        {"scope_cycles", true, 0}, {"fault_space", true, 0},
+        {"population", true, 0},   {"total_weight", true, 0},
+        {"faults", true, 0},       {0},
     };
-    OWNED(table) table = table_new(format, TABLE_RECORD, columns);
-    table_count(table, facts->instructions);
-    table_count(table, facts->cycles);
-    table_count(table, facts->target_bits);
-    table_count(table, facts->scope_cycles);
-    table_amount(table, fault_space(facts));
-    table_count(table, facts->population);
-    table_count(table, facts->total_weight);
-    table_count(table, facts->planned);
+    OWNED(table)
+    table = agenda->is_file ? table_new(agenda->format, TABLE_ROWS, columns)
+                            : table_new(agenda->format, TABLE_RECORD, columns + 1);
+    for (unsigned i = 0; i < agenda->names->len; i++) {
+        const struct campaign_facts *facts = &all[i];
+        if (agenda->is_file)
+            table_text(table, agenda->names->pdata[i]);
+        table_count(table, facts->instructions);
+        table_count(table, facts->cycles);
+        table_count(table, facts->target_bits);
+        table_count(table, facts->scope_cycles);
+        table_amount(table, fault_space(facts));
+        table_count(table, facts->population);
+        table_count(table, facts->total_weight);
+        table_count(table, facts->planned);
+    }
     table_finish(table);
 }
 
@@ -96,26 +109,45 @@ static void print_text(const struct campaign_facts *facts) {
         printf("Sample          %s faults\n", GROUPED(facts->planned));
 }
 
-static bool faults(const struct invocation *invocation, GError **error) {
-    struct options *options = invocation->options;
-    options_add(options, "program", invocation->arguments[0]);
-    OWNED(rig) rig = rig_new(options, error);
+static bool analyse(const struct agenda *agenda, unsigned index, struct campaign_facts *facts,
+                    GError **error) {
+    const struct options *options = agenda->campaigns->pdata[index];
+    OWNED(rig) rig = spelling_unify(options, error) ? rig_new(options, error) : NULL;
     OWNED(fault_list) list = rig ? fault_list_new(rig, options, error) : NULL;
     if (!list)
-        return false;
+        return agenda_blame(agenda, index, error);
     warn_of_board(rig->system->board);
+    *facts = *fault_list_facts(list);
     if (options_find(options, "list"))
-        print_list(list, rig, invocation->format);
-    else if (invocation->format == FORMAT_TEXT)
-        print_text(fault_list_facts(list));
+        print_list(list, rig, agenda->format);
+    return true;
+}
+
+static bool faults(const struct invocation *invocation, GError **error) {
+    OWNED(agenda) agenda = agenda_new(invocation, error);
+    if (!agenda)
+        return false;
+    bool lists = options_find(agenda->common, "list") != NULL;
+    if (lists && agenda->names->len > 1)
+        return refuse(error,
+                      "--list takes one campaign, and %s has %u; pick one, as in --campaign %s",
+                      agenda->path, agenda->names->len, (char *)agenda->names->pdata[0]);
+    g_autofree struct campaign_facts *all = g_new0(struct campaign_facts, agenda->names->len);
+    for (unsigned i = 0; i < agenda->names->len; i++)
+        if (!analyse(agenda, i, &all[i], error))
+            return false;
+    if (lists)
+        return true;
+    if (agenda->format == FORMAT_TEXT && !agenda->is_file)
+        print_text(all);
     else
-        print_record(fault_list_facts(list), invocation->format);
+        print_records(agenda, all);
     return true;
 }
 
 const struct command faults_command = {
     .name = "faults",
-    .arguments = "PROGRAM.elf",
+    .arguments = "PROGRAM.elf|FILE.yaml",
     .summary = "Count or list the faults, before and after pruning",
     .groups = {own_options, fault_options, model_options, loop_options, scope_options,
                machine_options, judging_options},

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/suggest.h"
-#include "cli/command.h"
+#include "cli/shared_options.h"
 
 static const struct command *const commands[] = {
     &run_command,    &trace_command,    &faults_command,
@@ -94,8 +94,6 @@ static bool check_arguments(const struct command *command, const GPtrArray *argu
 
 // argv[0] is the command's name.
 static bool run_with_words(const struct command *command, int argc, char **argv, GError **error) {
-    static const char *const formats[] = {
-        [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json", NULL};
     g_autoptr(GArray) known = list_options(command);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, NULL, true);
     g_autofree char *title = g_strconcat("flipsim ", command->name, NULL);
@@ -108,9 +106,8 @@ static bool run_with_words(const struct command *command, int argc, char **argv,
     argv[0] = title;
     argp_err_exit_status = ERROR_BAD_INPUT;
     argp_parse(&argp, argc, argv, 0, NULL, &parsing);
-    unsigned format = FORMAT_TEXT;
-    if (!check_arguments(command, arguments, error) ||
-        !options_choice(options, "format", formats, &format, error))
+    enum format format;
+    if (!check_arguments(command, arguments, error) || !format_read(options, &format, error))
         return false;
     struct invocation invocation = {options, (const char *const *)arguments->pdata, format};
     return command->run(&invocation, error);

@@ -86,6 +86,15 @@ const struct option_spec loop_options[] = {
     {0},
 };
 
+bool format_read(const struct options *options, enum format *format, GError **error) {
+    static const char *const formats[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json", NULL};
+    unsigned choice = FORMAT_TEXT;
+    bool is_read = options_choice(options, "format", formats, &choice, error);
+    *format = choice;
+    return is_read;
+}
+
 void warn_of_board(const struct board *board) {
     for (unsigned i = 0; i < board->warnings->len; i++) {
         g_autofree char *text = printable(board->warnings->pdata[i]);

@@ -8,6 +8,8 @@
 extern const struct option_spec machine_options[], judging_options[], scope_options[],
     fault_options[], model_options[], loop_options[];
 
+bool format_read(const struct options *options, enum format *format, GError **error);
+
 // Prints what the board's description warns of.
 void warn_of_board(const struct board *board);
 

@@ -3,6 +3,7 @@
 #include "inject/analysis/tasks.h"
 #include "inject/engine/crew.h"
 #include "inject/judge.h"
+#include "inject/spelling.h"
 #include "inject/store/recorder.h"
 
 enum { JOB_LIMIT = 1024, PATIENCE_MICROSECONDS = 100000 };
@@ -18,9 +19,15 @@ char *campaign_name(const struct options *options) {
     return stem;
 }
 
+static void extend_list(struct option_value *list, const char *more) {
+    g_autofree char *start = list->text;
+    list->text = g_strconcat(start, ",", more, NULL);
+}
+
 struct options *campaign_identity(const struct options *options) {
-    static const char *const ignored[] = {"db",   "name",    "replace", "label", "yes",    "engine",
-                                          "jobs", "vectors", "without", "limit", "format", NULL};
+    static const char *const ignored[] = {"db",     "name",     "replace", "label",   "yes",
+                                          "engine", "jobs",     "vectors", "without", "limit",
+                                          "format", "campaign", NULL};
     struct options *identity = options_new();
     for (unsigned i = 0; i < options->values->len; i++) {
         const struct option_value *option = options->values->pdata[i];
@@ -28,8 +35,11 @@ struct options *campaign_identity(const struct options *options) {
             option->digest
                 ? g_strconcat("sha256-", option->digest, option->text + option->path_start, NULL)
                 : NULL;
+        struct option_value *targets = options_find(identity, "targets");
         if (digest)
             options_add(identity, option->name, digest);
+        else if (targets && g_str_equal(option->name, "targets"))
+            extend_list(targets, option->text);
         else if (!g_strv_contains(ignored, option->name))
             options_add_copy(identity, option);
     }
@@ -55,6 +65,8 @@ static bool read_settings(struct campaign *campaign, GError **error) {
 }
 
 static bool plan(struct campaign *campaign, GError **error) {
+    if (!spelling_unify(campaign->options, error))
+        return false;
     campaign->rig = rig_new(campaign->options, error);
     if (!campaign->rig || !rig_check_judgeable(campaign->rig, error))
         return false;
@@ -73,8 +85,10 @@ struct campaign *campaign_new(const struct options *options, GError **error) {
     campaign->options = options;
     campaign->name = campaign_name(options);
     campaign->labels = g_ptr_array_new();
-    return read_settings(campaign, error) && plan(campaign, error) ? g_steal_pointer(&campaign)
-                                                                   : NULL;
+    if (!read_settings(campaign, error) || !plan(campaign, error))
+        return NULL;
+    campaign->identity = campaign_identity(options);
+    return g_steal_pointer(&campaign);
 }
 
 void campaign_free(struct campaign *campaign) {
@@ -85,6 +99,7 @@ void campaign_free(struct campaign *campaign) {
     if (campaign->task_switches)
         g_array_unref(campaign->task_switches);
     g_ptr_array_unref(campaign->labels);
+    options_free(campaign->identity);
     g_free(campaign->name);
     g_free(campaign);
 }
@@ -117,14 +132,12 @@ static struct chunk *next_chunk(void *context) {
     return chunk->faults ? g_steal_pointer(&chunk) : NULL;
 }
 
-static struct recorder *begin_recording(const struct campaign *campaign, struct store *store,
-                                        GError **error) {
-    OWNED(options) identity = campaign_identity(campaign->options);
-    struct verdict_kind kinds[VERDICT_KIND_LIMIT];
-    struct new_campaign description = {
+static struct new_campaign describe(const struct campaign *campaign,
+                                    struct verdict_kind kinds[VERDICT_KIND_LIMIT]) {
+    return (struct new_campaign){
         .name = campaign->name,
         .replaces = options_find(campaign->options, "replace") != NULL,
-        .options = identity,
+        .options = campaign->identity,
         .labels = (const char *const *)campaign->labels->pdata,
         .model_version = MODEL_VERSION,
         .facts = *fault_list_facts(campaign->faults),
@@ -134,7 +147,19 @@ static struct recorder *begin_recording(const struct campaign *campaign, struct 
         .golden_notes = campaign->rig->criteria->observer->golden,
         .task_switches = campaign->task_switches,
     };
+}
+
+static struct recorder *begin_recording(const struct campaign *campaign, struct store *store,
+                                        GError **error) {
+    struct verdict_kind kinds[VERDICT_KIND_LIMIT];
+    struct new_campaign description = describe(campaign, kinds);
     return recorder_begin(store, &description, error);
+}
+
+bool campaign_check_place(const struct campaign *campaign, struct store *store, GError **error) {
+    struct verdict_kind kinds[VERDICT_KIND_LIMIT];
+    struct new_campaign description = describe(campaign, kinds);
+    return recorder_check(store, &description, error);
 }
 
 struct running {

@@ -11,6 +11,7 @@
 
 struct campaign {
     const struct options *options;
+    struct options *identity; // Those that are stored.
     char *name;
     struct rig *rig;
     struct fault_list *faults;
@@ -20,7 +21,7 @@ struct campaign {
     GPtrArray *labels; // Ends with NULL.
 };
 
-// Checks all options and makes the golden run. It touches no database.
+// Checks all options, unifies their spelling and makes the golden run. It touches no database.
 struct campaign *campaign_new(const struct options *options, GError **error);
 void campaign_free(struct campaign *campaign);
 DEFINE_OWNED(campaign)
@@ -30,6 +31,9 @@ char *campaign_name(const struct options *options);
 
 // Those that decide the rows, and so are stored with them. The caller frees them.
 struct options *campaign_identity(const struct options *options);
+
+// Refuses if the database holds another campaign under this one's name. It changes nothing.
+bool campaign_check_place(const struct campaign *campaign, struct store *store, GError **error);
 
 struct progress {
     uint64_t planned, resumed;

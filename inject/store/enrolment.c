@@ -105,6 +105,19 @@ static bool enrol(void *context, GError **error) {
     return enrolment->stored && check_model(enrolment, error);
 }
 
+bool recorder_check(struct store *store, const struct new_campaign *campaign, GError **error) {
+    struct enrolment enrolment = {store, campaign, {"campaign", campaign->name, 0}, NULL};
+    if (!job_find(store, &enrolment.job, error))
+        return false;
+    if (!enrolment.job.id || campaign->replaces)
+        return true;
+    if (!job_check_options(store, &enrolment.job, campaign->options, error))
+        return false;
+    OWNED(stored_campaign) stored = reader_campaign(store, campaign->name, error);
+    enrolment.stored = stored;
+    return stored && check_model(&enrolment, error);
+}
+
 struct stored_campaign *enrol_campaign(struct store *store, const struct new_campaign *campaign,
                                        GError **error) {
     struct enrolment enrolment = {store, campaign, {"campaign", campaign->name, 0}, NULL};

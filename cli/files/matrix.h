@@ -1,0 +1,21 @@
+// Multiplies a campaign file out into the options of each campaign. Private to this folder.
+#ifndef CLI_FILES_MATRIX_H
+#define CLI_FILES_MATRIX_H
+
+#include "cli/files/keys.h"
+
+enum { MATRIX_LIMIT = 10000 };
+
+struct cell {
+    struct options *options;
+    GPtrArray *words;        // For its name, one from each axis.
+    const struct yaml *node; // The last variant that it took, or the root.
+    bool needs_no_stem;      // Its words name its program, or come from `campaigns:`.
+};
+
+// Of struct cell, with the first axis changing slowest. An axis of plain values is left with one
+// if the command line has that option; otherwise the command line is not applied.
+GPtrArray *matrix_expand(const struct yaml *root, const GArray *keys,
+                         const struct options *command_line, GError **error);
+
+#endif
