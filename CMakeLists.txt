@@ -45,6 +45,22 @@ add_layer(cli flipsim_metrics PkgConfig::jansson)
 add_executable(flipsim cli/main.c)
 target_link_libraries(flipsim flipsim_cli)
 
+# The bundled environments are built as a user's would be, and found beside the program.
+file(GLOB environments CONFIGURE_DEPENDS environments/*.c)
+foreach(source ${environments})
+    get_filename_component(name ${source} NAME_WE)
+    add_library(environment_${name} MODULE ${source})
+    set_target_properties(environment_${name} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY environments)
+    target_include_directories(environment_${name} PRIVATE include)
+    # A fused multiply-add would make the results depend on the host.
+    target_compile_options(environment_${name} PRIVATE -ffp-contract=off)
+    target_link_libraries(environment_${name} m)
+    add_dependencies(flipsim environment_${name})
+    install(TARGETS environment_${name} DESTINATION lib/flipsim)
+endforeach()
+install(DIRECTORY include/flipsim DESTINATION include)
+
 # The lane interpreter is compiled for each vector width; sim/lanes/width.c chooses at run time.
 function(add_kernel name vector_bytes)
     add_library(kernel_${name} OBJECT sim/lanes/kernel.c)

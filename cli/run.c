@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "cli/readings.h"
 #include "cli/shared_options.h"
 #include "inject/analysis/golden.h"
 #include "inject/criteria.h"
@@ -40,7 +41,8 @@ static char *console_text(const struct golden *golden) {
     return g_utf8_make_valid(console->len ? (const char *)console->data : "", console->len);
 }
 
-static void print_json(const struct golden *golden, const struct criteria *criteria) {
+static void print_json(const struct golden *golden, const struct criteria *criteria,
+                       const GArray *readings) {
     const struct state *state = golden->machine->state;
     g_autoptr(GString) out = g_string_new(NULL);
     g_string_append_printf(out, "{\"end\": \"%s\", \"status\": ", ending_name(state->end));
@@ -66,10 +68,15 @@ static void print_json(const struct golden *golden, const struct criteria *crite
         g_string_append_printf(out, ": \"%s\"", hex);
         separator = ", ";
     }
-    printf("%s}}\n", out->str);
+    g_autofree char *observations = readings_json(readings, false);
+    if (readings->len)
+        printf("%s}, \"observations\": %s}\n", out->str, observations);
+    else
+        printf("%s}}\n", out->str);
 }
 
-static void print_csv(const struct golden *golden, const struct criteria *criteria) {
+static void print_csv(const struct golden *golden, const struct criteria *criteria,
+                      const GArray *readings) {
     static const struct column fixed[] = {{.name = "end"},
                                           {.name = "status"},
                                           {.name = "instructions"},
@@ -82,6 +89,10 @@ static void print_csv(const struct golden *golden, const struct criteria *criter
     for (unsigned i = 0; i < outputs->len; i++)
         g_array_append_vals(
             columns, &(struct column){.name = g_array_index(outputs, struct output, i).name}, 1);
+    for (unsigned i = 0; i < readings->len; i++) {
+        const char *name = g_array_index(readings, struct observation, i).item->name;
+        g_array_append_vals(columns, &(struct column){.name = name}, 1);
+    }
     OWNED(table)
     table = table_new(FORMAT_CSV, TABLE_RECORD, &g_array_index(columns, struct column, 0));
     g_autofree char *console = console_text(golden);
@@ -99,16 +110,38 @@ static void print_csv(const struct golden *golden, const struct criteria *criter
         g_autofree char *hex = bytes ? hex_of(bytes) : NULL;
         table_text(table, hex);
     }
+    for (unsigned i = 0; i < readings->len; i++) {
+        const struct observation *reading = &g_array_index(readings, struct observation, i);
+        table_literal(table, readings_describe(reading->item, reading->value).text);
+    }
     table_finish(table);
 }
 
-static void print_summary(struct machine *machine, const struct criteria *criteria) {
+static void append_observations(GString *line, const struct observer *observer,
+                                const GArray *readings) {
+    static const char *const rulings[] = {[FLIPSIM_DETECTED] = "detected an error",
+                                          [FLIPSIM_FAILED] = "failed the run",
+                                          [FLIPSIM_ACCEPTED] = "accepted the run"};
+    for (unsigned i = 0; i < readings->len; i++) {
+        const struct observation *reading = &g_array_index(readings, struct observation, i);
+        if (!reading->loop)
+            g_string_append_printf(line, "; %s = %s", reading->item->name,
+                                   readings_describe(reading->item, reading->value).text);
+    }
+    if (observer->golden_ruling != FLIPSIM_NO_RULING)
+        g_string_append_printf(line, "; the environment %s", rulings[observer->golden_ruling]);
+}
+
+static void print_summary(struct machine *machine, const struct criteria *criteria,
+                          const GArray *readings) {
     const struct state *state = machine->state;
     g_autoptr(GString) line = g_string_new(NULL);
     if (state->end == END_EXIT)
         g_string_printf(line, "Exited with status %d", (int32_t)state->end_detail);
     else
-        g_string_assign(line, "Reached --until");
+        g_string_assign(line, criteria->observer->golden_loops == criteria->observer->plan.count
+                                  ? "Finished --loops"
+                                  : "Reached --until");
     g_string_append_printf(line, " after %s instructions and %s cycles (%.6g ms)",
                            GROUPED(state->time), GROUPED(state->cycles),
                            1e3 * (double)state->cycles / (double)machine->system->board->clock_hz);
@@ -121,8 +154,30 @@ static void print_summary(struct machine *machine, const struct criteria *criter
         g_autofree char *hex = hex_of(bytes);
         g_string_append_printf(line, "; %s = %s", output->name, hex);
     }
+    append_observations(line, criteria->observer, readings);
     g_autofree char *text = printable(line->str);
     fprintf(stderr, "%s\n", text);
+}
+
+// A run that crashes shows its logs up to the crash.
+static bool print_results(struct golden *golden, const struct criteria *criteria,
+                          enum format format, GError **error) {
+    struct observer *observer = criteria->observer;
+    const struct state *state = golden->machine->state;
+    if (!observer_end_recording(observer, golden->machine, error))
+        return false;
+    g_autoptr(GArray) readings = readings_of_run(observer, NULL, 0);
+    if (format == FORMAT_JSON)
+        print_json(golden, criteria, readings);
+    else if (readings_have_loops(readings))
+        readings_print_loops(readings, format);
+    else if (format == FORMAT_CSV)
+        print_csv(golden, criteria, readings);
+    fflush(stdout);
+    if (!golden_check_end(golden, error) || !observer_check_loops(observer, error))
+        return false;
+    print_summary(golden->machine, criteria, readings);
+    return !observer_objects(observer) && (state->end != END_EXIT || state->end_detail == 0);
 }
 
 static bool run(const struct invocation *invocation, GError **error) {
@@ -134,16 +189,9 @@ static bool run(const struct invocation *invocation, GError **error) {
     if (!golden)
         return false;
     warn_of_board(system->board);
-    if (!run_to_end(golden, invocation->format == FORMAT_TEXT, error) || ferror(stdout))
-        return false;
-    if (invocation->format == FORMAT_JSON)
-        print_json(golden, criteria);
-    else if (invocation->format == FORMAT_CSV)
-        print_csv(golden, criteria);
-    if (!golden_check_end(golden, error))
-        return false;
-    print_summary(golden->machine, criteria);
-    return golden->machine->state->end != END_EXIT || golden->machine->state->end_detail == 0;
+    observer_begin_recording(criteria->observer, golden->machine);
+    return run_to_end(golden, invocation->format == FORMAT_TEXT, error) && !ferror(stdout) &&
+           print_results(golden, criteria, invocation->format, error);
 }
 
 const struct command run_command = {

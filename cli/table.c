@@ -204,6 +204,14 @@ void table_amount(struct table *table, long double amount) {
         table_text(table, NULL);
 }
 
+void table_literal(struct table *table, const char *number) {
+    add_cell(table, number);
+}
+
+void table_json(struct table *table, const char *json) {
+    (table->format == FORMAT_JSON ? add_cell : table_text)(table, json);
+}
+
 void table_flag(struct table *table, bool flag) {
     if (table->format == FORMAT_TEXT)
         add_cell(table, flag ? "yes" : "no");

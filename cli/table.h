@@ -41,7 +41,10 @@ void table_word(struct table *table, uint32_t word); // In JSON a number, else l
 void table_real(struct table *table, double number, int decimals); // NaN is null.
 // A count that may be estimated or pass 64 bits, rounded to a whole number. NaN is null.
 void table_amount(struct table *table, long double amount);
-void table_flag(struct table *table, bool flag); // In text, yes or no.
+// Our own text for a number, which keeps its minus sign in CSV. Not for JSON.
+void table_literal(struct table *table, const char *number);
+void table_json(struct table *table, const char *json); // In the other formats, as text.
+void table_flag(struct table *table, bool flag);        // In text, yes or no.
 
 void table_finish(struct table *table);
 

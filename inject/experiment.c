@@ -6,19 +6,25 @@
 #include "sim/stream.h"
 #include "sim/tracer.h"
 
-static enum fate fate_in_step(const struct tracer *tracer, const struct site *site) {
-    unsigned bit = site->first_bit % 32;
+// It takes from the strike the bits that are overwritten.
+static enum fate fate_in_step(const struct tracer *tracer, struct strike *strike) {
     for (unsigned i = 0; i < tracer->use_count; i++) {
         const struct use *use = &tracer->uses[i];
-        if (use->place == site->place && (use->is_fetched || use->read >> bit & 1))
+        if (use->place != strike->place)
+            continue;
+        if (use->is_fetched || (use->read & strike->bits))
             return FATE_READ;
-        if (use->place == site->place && use->written >> bit & 1)
-            return FATE_OVERWRITTEN;
+        strike->bits &= ~use->written;
     }
-    return FATE_UNUSED;
+    return strike->bits ? FATE_UNUSED : FATE_OVERWRITTEN;
 }
 
 static void find_fate(struct experiment *experiment, const struct rig *rig) {
+    struct strike strike = experiment->strikes[0];
+    experiment->fate = FATE_UNKNOWN;
+    if (experiment->strike_count > 1 || strike.duration || rig->model.bursts > 1 ||
+        rig->model.effect == PIN_SKIPS)
+        return;
     OWNED(machine) machine = rig_machine(rig);
     machine_run(machine, limit_at_time(experiment->site.time));
     OWNED(tracer) tracer = tracer_new(machine);
@@ -29,7 +35,7 @@ static void find_fate(struct experiment *experiment, const struct rig *rig) {
             criteria_read_all(rig->criteria, machine);
         experiment->fate = is_running && experiment->site.place == PLACE_PC
                                ? FATE_READ
-                               : fate_in_step(tracer, &experiment->site);
+                               : fate_in_step(tracer, &strike);
         experiment->fate_time = tracer->time;
         experiment->fate_pc = tracer->pc;
     }
@@ -75,6 +81,13 @@ static void run_faulty(struct experiment *experiment, const struct rig *rig) {
 struct experiment *experiment_run(const struct rig *rig, const struct site *site) {
     struct experiment *experiment = g_new0(struct experiment, 1);
     experiment->site = *site;
+    experiment->strike_count = MAX(site->strike_count, 1U);
+    experiment->strikes[0] = (struct strike){.time = site->time,
+                                             .duration = rig->model.shortest,
+                                             .pc = site->pc,
+                                             .place = site->place,
+                                             .bits = 1U << site->first_bit % 32};
+    strike_name_place(&experiment->strikes[0], rig->system);
     if (site->strike_count)
         experiment->site.strikes =
             memcpy(experiment->strikes, site->strikes, site->strike_count * sizeof *site->strikes);

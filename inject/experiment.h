@@ -1,19 +1,21 @@
-// One flip at one moment, with all that can be told about it.
+// One fault, with all that can be told about it.
 #ifndef INJECT_EXPERIMENT_H
 #define INJECT_EXPERIMENT_H
 
 #include "inject/results.h"
 #include "inject/rig.h"
 
-// What the golden run next does with the flipped bit.
-enum fate { FATE_READ, FATE_OVERWRITTEN, FATE_UNUSED };
+// What the golden run next does with the struck bits. It tells nothing of a fault that is held,
+// comes again, skips or has several parts.
+enum fate { FATE_READ, FATE_OVERWRITTEN, FATE_UNUSED, FATE_UNKNOWN };
 
 struct experiment {
     // One bit. The id is 0 unless the exhaustive campaign has this very fault. The weight is that
     // of the read which the flip stands for, or 0 if there is none.
     struct site site;
-    struct strike strikes[PIN_LIMIT];
-    uint32_t before, after; // The word.
+    struct strike strikes[PIN_LIMIT]; // One at least, even if the site has none.
+    unsigned strike_count;
+    uint32_t before, after; // The first one's word.
     enum fate fate;
     uint64_t fate_time;
     uint32_t fate_pc;

@@ -70,6 +70,17 @@ static bool object_to(const struct options *options, const char *name, const cha
     return option_blame(option, error);
 }
 
+static bool check_skip(const struct options *options, GError **error) {
+    static const char *const of_bits[] = {"bits", "targets", "whole-registers"};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_bits); i++)
+        if (!object_to(options, of_bits[i],
+                       "--model skip changes no bits; leave this out, and choose instructions "
+                       "with --in or --trigger",
+                       error))
+            return false;
+    return true;
+}
+
 static bool check_combination(const struct reading *reading, const struct options *options,
                               GError **error) {
     bool has_period = reading->system->pins.period > 0;
@@ -77,9 +88,7 @@ static bool check_combination(const struct reading *reading, const struct option
             object_to(options, "bursts", "say how far apart they are, with --period", error)) &&
            (has_period || reading->kind != INTERMITTENT ||
             object_to(options, "model", "say how often it strikes, with --period", error)) &&
-           (reading->kind != SKIP ||
-            object_to(options, "bits", "--model skip changes no bits; leave one of them out",
-                      error)) &&
+           (reading->kind != SKIP || check_skip(options, error)) &&
            (reading->model->bits > 1 ||
             object_to(options, "spread", "it needs --bits of 2 or more", error));
 }
@@ -103,7 +112,8 @@ static bool read_counts(struct model *model, const struct options *options, GErr
 
 // Faults that the user lists may have any number of parts.
 static unsigned count_pins(const struct model *model, const struct options *options) {
-    if (options_find(options, "from") || options_count(options, "flip") > 1)
+    if (options_find(options, "from") || options_count(options, "flip") > 1 ||
+        options_count(options, "at") > 1)
         return PIN_LIMIT;
     return model->longest > 0 || model->bursts > 1 || model->faults > 1 ? model->faults : 0;
 }

@@ -76,7 +76,8 @@ struct rig *rig_new(const struct options *options, GError **error) {
         return NULL;
     observer_begin_recording(rig->criteria->observer, rig->golden->machine);
     if (!golden_run(rig->golden, error) ||
-        !observer_end_recording(rig->criteria->observer, rig->golden->machine, error))
+        !observer_end_recording(rig->criteria->observer, rig->golden->machine, error) ||
+        !observer_check_loops(rig->criteria->observer, error))
         return NULL;
     expect_golden_outputs(rig);
     return set_timeout(rig, &timeout, error) ? g_steal_pointer(&rig) : NULL;
@@ -110,8 +111,7 @@ bool rig_check_judgeable(const struct rig *rig, GError **error) {
                       "%s triggers --detected without a fault; name code or a value that only "
                       "a fault leads to",
                       path);
-    enum flipsim_ruling ruling = rig->criteria->observer->golden_ruling;
-    if (ruling == FLIPSIM_DETECTED || ruling == FLIPSIM_FAILED)
+    if (observer_objects(rig->criteria->observer))
         return refuse(error,
                       "the environment finds fault with %s's golden run; check its argument and "
                       "the program's input",

@@ -37,8 +37,11 @@ enum flipsim_moment { FLIPSIM_EACH_LOOP, FLIPSIM_AT_END };
 
 struct flipsim_setup {
     const char *argument; // What follows the colon in --environment LIBRARY:ARGUMENT, or "".
-    // Memory, named as on the command line. An unknown name makes flipsim refuse the job.
+    // Memory, named as --log takes it: level, samples:16, 0x3f7000:float. An unknown name makes
+    // flipsim refuse the job.
     flipsim_variable (*variable)(struct flipsim_setup *setup, const char *name);
+    // By the type in its name, or else by the program's debug information.
+    int (*is_float)(struct flipsim_setup *setup, flipsim_variable variable);
     // A number for the view `observations`.
     flipsim_observation (*observation)(struct flipsim_setup *setup, const char *name,
                                        enum flipsim_moment moment);
@@ -49,6 +52,10 @@ struct flipsim_setup {
 struct flipsim_target {
     uint32_t loop;  // From 1. For `judge`, the loops that were completed.
     double seconds; // Simulated time.
+    // These two go by the variable's own type.
+    size_t (*count)(struct flipsim_target *target, flipsim_variable variable);
+    double (*number)(struct flipsim_target *target, flipsim_variable variable, size_t element);
+    // The rest go by bytes.
     size_t (*size)(struct flipsim_target *target, flipsim_variable variable);
     uint64_t (*read)(struct flipsim_target *target, flipsim_variable variable, size_t element,
                      unsigned bytes);

@@ -78,10 +78,8 @@ static bool parse_alone(const struct reading *reading, GError **error) {
     return true;
 }
 
-static bool read_trigger(void *context, struct option_value *option, GError **error) {
-    const struct reading *reading = context;
+static bool parse_trigger(const struct reading *reading, const char *text, GError **error) {
     struct cue *cue = reading->cue;
-    const char *text = option->text;
     size_t length = strcspn(text, ":");
     for (cue->kind = 0; cue->kind < CUE_KIND_COUNT; cue->kind++)
         if (length == strlen(cue_name(cue)) &&
@@ -94,6 +92,13 @@ static bool read_trigger(void *context, struct option_value *option, GError **er
     return parse_moment(cue, text, false, NULL) ||
            refuse(error, "choose read, write, time, U(A,B), at:WHEN, visit:CODE, call, branch, "
                          "task-switch or access:VARIABLE");
+}
+
+static bool read_trigger(void *context, struct option_value *option, GError **error) {
+    const struct reading *reading = context;
+    return parse_trigger(reading, option->text, error) &&
+           (reading->cue->kind != CUE_WRITE || reading->cue->rig->model.effect != PIN_SKIPS ||
+            refuse(error, "--model skip needs a trigger that picks instructions, such as time"));
 }
 
 // Reads stand for all moments only where pruning is exact, so other models are sampled in time.
@@ -109,7 +114,7 @@ struct cue *cue_new(const struct rig *rig, const struct options *options, GError
     if (!options_last(options, "trigger", read_trigger, &(struct reading){cue, options}, error))
         return NULL;
     // Every instruction reads the PC.
-    if (rig->model.effect == PIN_SKIPS && cue->kind <= CUE_WRITE)
+    if (rig->model.effect == PIN_SKIPS && cue->kind == CUE_READ)
         cue->kind = CUE_TIME;
     return g_steal_pointer(&cue);
 }

@@ -28,9 +28,9 @@ static bool refuse_with_list(void *context G_GNUC_UNUSED, struct option_value *o
 }
 
 static bool read_list(struct fault_list *list, GError **error) {
-    static const char *const choosers[] = {"samples", "margin", "sampling",     "trigger",
-                                           "targets", "faults", "in",           "not-in",
-                                           "under",   "during", "inject-loops", "whole-registers"};
+    static const char *const choosers[] = {
+        "samples", "margin", "sampling", "trigger",      "targets",         "faults",    "in",
+        "not-in",  "under",  "during",   "inject-loops", "whole-registers", "confidence"};
     const struct rig *rig = list->rig;
     for (size_t i = 0; i < G_N_ELEMENTS(choosers); i++)
         if (!options_last(list->options, choosers[i], refuse_with_list, NULL, error))

@@ -180,7 +180,8 @@ static bool read_at(void *context, struct option_value *option, GError **error) 
     struct naming *naming = context;
     uint64_t time;
     return parse_time(naming->listing.rig, option->text, &time, error) &&
-           g_array_append_val(naming->times, time);
+           g_array_append_val(naming->times, time) &&
+           (!skips(&naming->listing) || add_part(&naming->listing, 0, time, NULL, error));
 }
 
 static bool read_flip(void *context, struct option_value *option, GError **error) {
@@ -199,19 +200,18 @@ struct batch *listed_from_options(const struct rig *rig, const struct options *o
     unsigned moments = options_count(options, "at");
     unsigned flips = options_count(options, "flip");
     uint64_t count;
-    if (skips(&naming.listing) ? moments != 1 || flips != 0
+    if (skips(&naming.listing) ? moments == 0 || flips != 0
                                : flips == 0 || (moments != 1 && moments != flips)) {
         error_set(error, ERROR_BAD_INPUT,
                   skips(&naming.listing)
-                      ? "give one --at WHEN, and no --flip, for the instruction to skip"
+                      ? "give --at WHEN, and no --flip, for each instruction to skip"
                       : "give --flip LOCATION:BIT, with one --at WHEN for all or one for each, "
                         "such as --at 100 --flip r9:3");
         return NULL;
     }
-    if (!options_each(options, "at", read_at, &naming, error) ||
-        !options_each(options, "flip", read_flip, &naming, error) ||
-        (flips == 0 &&
-         !add_part(&naming.listing, 0, g_array_index(times, uint64_t, 0), NULL, error)))
+    if (!options_number(options, "seed", 0, UINT64_MAX, &naming.listing.seed, error) ||
+        !options_each(options, "at", read_at, &naming, error) ||
+        !options_each(options, "flip", read_flip, &naming, error))
         return NULL;
     close_part(&naming.listing);
     return batch_seal(batch, rig, &count, error) ? g_steal_pointer(&batch) : NULL;

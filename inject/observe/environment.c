@@ -11,7 +11,7 @@ struct environment {
     void *library;
     const struct flipsim_environment *interface;
     uint32_t place;
-    GArray *variables; // Spans.
+    GArray *variables; // Of struct quantity.
     unsigned first_item, item_count;
 };
 
@@ -33,11 +33,24 @@ struct target {
 
 static flipsim_variable add_variable(struct flipsim_setup *interface, const char *name) {
     struct setup *setup = (struct setup *)interface;
-    struct location location = {0};
-    if (!setup->error &&
-        location_parse_memory(setup->system->program, name, &location, &setup->error))
-        system_check_span(setup->system, location.span, &setup->error);
-    return g_array_append_val(setup->environment->variables, location.span)->len - 1;
+    struct quantity variable = {0};
+    if (!setup->error && quantity_parse(setup->system, name, &variable, &setup->error) &&
+        variable.info)
+        error_set(&setup->error, ERROR_BAD_INPUT, "%s is a register; name a variable", name);
+    return g_array_append_val(setup->environment->variables, variable)->len - 1;
+}
+
+// One that does not exist is empty.
+static const struct quantity *variable_of(const struct environment *environment,
+                                          flipsim_variable variable) {
+    static const struct quantity none;
+    const GArray *variables = environment->variables;
+    return variable < variables->len ? &g_array_index(variables, struct quantity, variable) : &none;
+}
+
+static int is_float(struct flipsim_setup *interface, flipsim_variable variable) {
+    return variable_of(((struct setup *)interface)->environment, variable)->type.kind ==
+           NUMBER_FLOAT;
 }
 
 static flipsim_observation add_observation(struct flipsim_setup *interface, const char *name,
@@ -57,10 +70,11 @@ static char *library_path(const char *name) {
         return g_canonicalize_filename(name, NULL);
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : "");
-    g_autofree char *built = g_strdup_printf("%s/environments/%s.so", folder, name);
-    return g_file_test(built, G_FILE_TEST_EXISTS)
-               ? g_steal_pointer(&built)
-               : g_strdup_printf("%s/../lib/flipsim/%s.so", folder, name);
+    g_autofree char *built = g_build_filename(folder, "environments", NULL);
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return g_file_test(built, G_FILE_TEST_IS_DIR)
+               ? g_strdup_printf("%s/%s.so", built, lower)
+               : g_strdup_printf("%s/../lib/flipsim/%s.so", folder, lower);
 }
 
 static bool open_library(struct environment *environment, struct option_value *option,
@@ -68,7 +82,8 @@ static bool open_library(struct environment *environment, struct option_value *o
     g_autofree char *path = library_path(name);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     if (!file)
-        return refuse(error, "cannot open %s; give a library's path, or the name of a bundled one",
+        return refuse(error,
+                      "cannot open %s; give a library's path, or the bundled motor or inversions",
                       path);
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
     g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
@@ -95,7 +110,7 @@ static bool open_library(struct environment *environment, struct option_value *o
 static bool start(struct environment *environment, struct system *system, const char *argument,
                   GArray *items, GError **error) {
     struct setup setup = {
-        {argument, add_variable, add_observation}, environment, system, items, NULL};
+        {argument, add_variable, is_float, add_observation}, environment, system, items, NULL};
     const struct flipsim_environment *interface = environment->interface;
     environment->place = system_reserve(system, interface->state_size);
     environment->first_item = items->len;
@@ -112,7 +127,7 @@ static bool start(struct environment *environment, struct system *system, const 
 struct environment *environment_load(struct system *system, struct option_value *option,
                                      GArray *items, GError **error) {
     OWNED(environment) environment = g_new0(struct environment, 1);
-    environment->variables = g_array_new(false, false, sizeof(struct span));
+    environment->variables = g_array_new(false, false, sizeof(struct quantity));
     size_t length = strcspn(option->text, ":");
     g_autofree char *name = g_strndup(option->text, length);
     const char *argument = option->text + length + (option->text[length] != '\0');
@@ -144,9 +159,25 @@ bool environment_judges(const struct environment *environment) {
     return environment->interface->judge != NULL;
 }
 
+static const struct quantity *quantity_of(struct flipsim_target *interface,
+                                          flipsim_variable variable) {
+    return variable_of(((struct target *)interface)->environment, variable);
+}
+
+static size_t count_of(struct flipsim_target *interface, flipsim_variable variable) {
+    return quantity_of(interface, variable)->count;
+}
+
+static double read_number(struct flipsim_target *interface, flipsim_variable variable,
+                          size_t element) {
+    const struct quantity *quantity = quantity_of(interface, variable);
+    return element < quantity->count
+               ? quantity_read(quantity, ((struct target *)interface)->machine, (uint32_t)element)
+               : 0;
+}
+
 static size_t size_of(struct flipsim_target *interface, flipsim_variable variable) {
-    const GArray *variables = ((struct target *)interface)->environment->variables;
-    return variable < variables->len ? g_array_index(variables, struct span, variable).size : 0;
+    return count_of(interface, variable) * quantity_of(interface, variable)->type.bytes;
 }
 
 // Empty when there is no such element.
@@ -154,9 +185,8 @@ static struct span span_of(struct flipsim_target *interface, flipsim_variable va
                            size_t element, unsigned bytes) {
     if (bytes == 0 || bytes > sizeof(uint64_t) || element >= size_of(interface, variable) / bytes)
         return (struct span){0};
-    const GArray *variables = ((struct target *)interface)->environment->variables;
-    return (struct span){
-        g_array_index(variables, struct span, variable).address + (uint32_t)element * bytes, bytes};
+    return (struct span){quantity_of(interface, variable)->address + (uint32_t)element * bytes,
+                         bytes};
 }
 
 static uint64_t read_element(struct flipsim_target *interface, flipsim_variable variable,
@@ -182,11 +212,12 @@ static void observe(struct flipsim_target *interface, flipsim_observation observ
 static struct target target_for(const struct environment *environment, struct machine *machine,
                                 uint32_t loop, double *values) {
     double seconds = (double)machine->state->cycles / (double)machine->system->board->clock_hz;
-    return (struct target){{loop, seconds, size_of, read_element, write_element, observe},
-                           environment,
-                           machine,
-                           values,
-                           false};
+    return (struct target){
+        {loop, seconds, count_of, read_number, size_of, read_element, write_element, observe},
+        environment,
+        machine,
+        values,
+        false};
 }
 
 void environment_exchange(const struct environment *environment, struct machine *machine,
@@ -203,6 +234,7 @@ enum flipsim_ruling environment_judge(const struct environment *environment,
     struct target target = target_for(environment, machine, loops, values);
     if (!environment->interface->judge)
         return FLIPSIM_NO_RULING;
-    return environment->interface->judge(state_part(machine->state, environment->place),
-                                         &target.interface);
+    enum flipsim_ruling ruling = environment->interface->judge(
+        state_part(machine->state, environment->place), &target.interface);
+    return ruling <= FLIPSIM_ACCEPTED ? ruling : FLIPSIM_NO_RULING;
 }

@@ -160,15 +160,22 @@ void observer_begin_recording(struct observer *observer, const struct machine *g
 }
 
 bool observer_end_recording(struct observer *observer, struct machine *golden, GError **error) {
-    const struct loop_plan *plan = &observer->plan;
     observer->golden_ruling = observer_finish(observer, golden, false).ruling;
     observer->golden_loops =
         ((struct observer_state *)state_part(golden->state, observer->place))->loops;
     observer->recorded = NULL;
     observer->has_recorded = true;
-    if (observer->golden->len > GOLDEN_NOTE_LIMIT)
-        return refuse(error, "the golden run logs more than %s numbers; give fewer --loops or logs",
-                      GROUPED(GOLDEN_NOTE_LIMIT));
+    return observer->golden->len <= GOLDEN_NOTE_LIMIT ||
+           refuse(error, "the golden run logs more than %s numbers; give fewer --loops or logs",
+                  GROUPED(GOLDEN_NOTE_LIMIT));
+}
+
+bool observer_objects(const struct observer *observer) {
+    return observer->golden_ruling == FLIPSIM_DETECTED || observer->golden_ruling == FLIPSIM_FAILED;
+}
+
+bool observer_check_loops(const struct observer *observer, GError **error) {
+    const struct loop_plan *plan = &observer->plan;
     uint64_t needed = plan->count != NEVER ? plan->count : plan->last != NEVER ? plan->last : 1;
     return !plan->has_breakpoint || observer->golden_loops >= needed ||
            refuse(error,

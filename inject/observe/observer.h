@@ -48,6 +48,11 @@ DEFINE_OWNED(observer)
 void observer_begin_recording(struct observer *observer, const struct machine *golden);
 bool observer_end_recording(struct observer *observer, struct machine *golden, GError **error);
 
+// Whether an environment finds fault with the golden run.
+bool observer_objects(const struct observer *observer);
+// Refuses a golden run with fewer loops than the options name.
+bool observer_check_loops(const struct observer *observer, GError **error);
+
 struct findings {
     enum flipsim_ruling ruling; // The gravest.
     uint32_t wrong_logs, notes;

@@ -1,0 +1,33 @@
+#include "inject/observe/readings.h"
+
+static int compare_note_with_key(const void *element, const void *key) {
+    const struct note *a = element;
+    const struct note *b = key;
+    // The end, as loop 0, wraps round to come last.
+    if (a->loop != b->loop)
+        return a->loop - 1 < b->loop - 1 ? -1 : 1;
+    return (a->item > b->item) - (a->item < b->item);
+}
+
+GArray *readings_of_run(const struct observer *observer, const struct journal *journal,
+                        uint32_t notes) {
+    GArray *readings = g_array_new(false, false, sizeof(struct observation));
+    for (unsigned i = 0; i < observer->golden->len; i++) {
+        const struct note *golden = &g_array_index(observer->golden, struct note, i);
+        struct observation reading = {
+            golden->loop, &g_array_index(observer->items, struct observed, golden->item),
+            golden->value, golden->value};
+        g_array_append_val(readings, reading);
+    }
+    unsigned loops = observer->golden_loops;
+    for (const struct note *note = journal_note(journal, notes); note;
+         note = journal_note(journal, note->previous)) {
+        unsigned index;
+        if (g_array_binary_search(observer->golden, note, compare_note_with_key, &index))
+            g_array_index(readings, struct observation, index).value = note->value;
+        if (note->item == observer->loops_item)
+            loops = MIN(loops, (unsigned)note->value);
+    }
+    return g_array_remove_range(readings, loops * observer->loop_length,
+                                (observer->golden_loops - loops) * observer->loop_length);
+}
