@@ -61,6 +61,11 @@ foreach(source ${environments})
 endforeach()
 install(DIRECTORY include/flipsim DESTINATION include)
 
+# GCC would otherwise merge the handlers' jumps, which the host predicts better apart.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set_source_files_properties(sim/scalar.c PROPERTIES COMPILE_OPTIONS "-fno-gcse;-fno-crossjumping;-fno-tree-slp-vectorize")
+endif()
+
 # The lane interpreter is compiled for each vector width; sim/lanes/width.c chooses at run time.
 function(add_kernel name vector_bytes)
     add_library(kernel_${name} OBJECT sim/lanes/kernel.c)

@@ -123,18 +123,26 @@ struct op {
     uint8_t kind;
     uint8_t d, a, b;
     uint8_t flags;
-    uint8_t shift;
+    uint8_t handler;      // The interpreter's choice; see sim/scalar.h.
     uint8_t cycles;       // At least 1. For a branch, when it is not taken.
     uint8_t taken_cycles; // A taken branch or count-down costs these instead.
     union {
         struct {
-            uint32_t imm, mask;
+            uint32_t imm;
+            union {
+                uint32_t mask;
+                uint32_t shift; // Of a comparison.
+            };
         };
         // For what has no vector form or takes a time that depends on its operands. It is pure.
         struct computed (*compute)(uint32_t a, uint32_t b);
         void (*helper)(struct cpu *cpu);
     };
 };
+
+static inline void op_forget(struct op *op) {
+    op->kind = op->handler = OP_UNDECODED;
+}
 
 // Whether the slot is one of the operation's sources, for the timing of late results.
 bool op_has_source(const struct op *op, unsigned slot);

@@ -65,14 +65,16 @@ static void write_device(struct machine *machine, const struct device *device, u
     device->type->store(&call, register_offset(device, address), bits, value << shift & bits);
 }
 
-// The end of the step then asks the devices for their signals.
+// The end of the step then asks the devices for their signals. That may tidy their state, so an
+// access that the interpreters make by themselves must not do it here either.
 static void note_device_access(struct machine *machine) {
     machine->state->next_event = 0;
 }
 
 static uint32_t load_piece(struct machine *machine, const struct piece *piece) {
     if (piece->device) {
-        note_device_access(machine);
+        if (!bus_shortcut(machine, piece->address, piece->bytes)->is_constant)
+            note_device_access(machine);
         return read_device(machine, piece->device, piece->address, piece->bytes);
     }
     if (!piece->area)
@@ -85,7 +87,8 @@ static uint32_t load_piece(struct machine *machine, const struct piece *piece) {
 static void store_piece(struct machine *machine, const struct piece *piece, uint32_t value) {
     unsigned shift = map_shift(&machine->system->map, piece->address, piece->bytes);
     if (piece->device) {
-        note_device_access(machine);
+        if (!bus_shortcut(machine, piece->address, piece->bytes)->only_prints)
+            note_device_access(machine);
         write_device(machine, piece->device, piece->address, piece->bytes, value);
     } else if (piece->area && piece->area->region.is_writable) {
         machine_write_bits(machine, area_place(piece->area, piece->address),
@@ -159,36 +162,28 @@ void bus_write_port(struct machine *machine, enum cpu_port port, uint32_t value)
         call.device->type->write_port(&call, port, value);
 }
 
-// The device that takes all of an aligned access, or NULL.
-static const struct device *device_for(const struct map *map, uint32_t address, unsigned bytes,
-                                       uint32_t *bits) {
-    if (address % bytes != 0)
-        return NULL;
-    *bits = low_bytes(bytes) << map_shift(map, address, bytes);
-    return map_device_at(map, address);
-}
-
-bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
-    uint32_t bits;
-    address &= machine->system->board->address_mask;
-    const struct device *device = device_for(&machine->system->map, address, bytes, &bits);
-    if (!device || !device->type->is_constant ||
-        !device->type->is_constant(device, register_offset(device, address), bits) ||
-        board_forced_value(machine->system->board, address, NEVER))
-        return false;
-    *value = read_device(machine, device, address, bytes);
-    return true;
-}
-
 // With a stream of stores, or a run that waits for its console, printing can do more.
-bool bus_only_prints(const struct machine *machine, uint32_t address, unsigned bytes) {
+static bool can_only_print(const struct system *system) {
+    return !system->watches_stores && !system->ends_by_clock && !system->last_words;
+}
+
+struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, unsigned bytes) {
     const struct system *system = machine->system;
-    uint32_t bits;
+    struct shortcut shortcut = {.address = address, .bytes = (uint8_t)bytes};
     address &= system->board->address_mask;
-    const struct device *device = device_for(&system->map, address, bytes, &bits);
-    return device && !system->watches_stores && !system->ends_by_clock && !system->last_words &&
-           device->type->only_prints &&
-           device->type->only_prints(device, register_offset(device, address), bits);
+    const struct device *device =
+        address % bytes == 0 ? map_device_at(&system->map, address) : NULL;
+    if (!device)
+        return shortcut;
+    const struct device_type *type = device->type;
+    uint32_t offset = register_offset(device, address);
+    uint32_t bits = low_bytes(bytes) << map_shift(&system->map, address, bytes);
+    shortcut.only_prints =
+        can_only_print(system) && type->only_prints && type->only_prints(device, offset, bits);
+    shortcut.is_constant = type->is_constant && type->is_constant(device, offset, bits) &&
+                           !board_forced_value(system->board, address, NEVER);
+    shortcut.value = shortcut.is_constant ? read_device(machine, device, address, bytes) : 0;
+    return shortcut;
 }
 
 static bool route_plain(const struct machine *machine, uint32_t address, unsigned bytes,
@@ -208,18 +203,22 @@ static bool route_plain(const struct machine *machine, uint32_t address, unsigne
 }
 
 int bus_load_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
+    const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
     struct access access;
-    if (route_plain(machine, address, bytes, 0, &access))
-        return load_pieces(machine, &access, value);
-    return bus_load_constant(machine, address, bytes, value) ? 0 : BUS_REFUSED;
+    *value = shortcut->value;
+    if (shortcut->is_constant)
+        return 0;
+    return route_plain(machine, address, bytes, 0, &access) ? load_pieces(machine, &access, value)
+                                                            : BUS_REFUSED;
 }
 
 int bus_store_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
     struct access access;
-    if (route_plain(machine, address, bytes, LINE_NEEDS_STEP, &access))
-        return store_pieces(machine, &access, value);
-    if (!bus_only_prints(machine, address, bytes))
-        return BUS_REFUSED;
-    stream_print(machine, (uint8_t)value);
-    return 0;
+    if (bus_shortcut(machine, address, bytes)->only_prints) {
+        stream_print(machine, (uint8_t)value);
+        return 0;
+    }
+    return route_plain(machine, address, bytes, LINE_NEEDS_STEP, &access)
+               ? store_pieces(machine, &access, value)
+               : BUS_REFUSED;
 }

@@ -19,9 +19,16 @@ void bus_write_port(struct machine *machine, enum cpu_port port, uint32_t value)
 int bus_load_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
 int bus_store_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
 
-// Loads from a device if that gives the same value in every state and does nothing else.
-bool bus_load_constant(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
-// Whether a store does nothing but send its low byte to the console.
-bool bus_only_prints(const struct machine *machine, uint32_t address, unsigned bytes);
+struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, unsigned bytes);
+
+// Whether a load from a device gives the same value in every state and does nothing else, and
+// whether a store to it does nothing but send its low byte to the console.
+static inline const struct shortcut *bus_shortcut(struct machine *machine, uint32_t address,
+                                                  unsigned bytes) {
+    struct shortcut *shortcut = &machine->shortcuts[(address ^ address >> 4) % SHORTCUT_COUNT];
+    if (G_UNLIKELY(shortcut->address != address || shortcut->bytes != bytes))
+        *shortcut = bus_find_shortcut(machine, address, bytes);
+    return shortcut;
+}
 
 #endif

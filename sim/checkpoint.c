@@ -35,7 +35,7 @@ void machine_prepare_store(struct machine *machine, uint32_t place) {
             save_line(&machine->checkpoints[level], machine->words, place / LINE_WORDS);
     *flags &= (uint8_t) ~(LINE_UNSAVED_OUTER | LINE_UNSAVED_INNER);
     if (*flags & LINE_DECODED)
-        machine->ops[place].kind = OP_UNDECODED;
+        op_forget(&machine->ops[place]);
 }
 
 static void forget_lines(struct machine *machine, unsigned level) {
@@ -57,7 +57,7 @@ static void restore_line(struct machine *machine, const struct saved_line *saved
     if (machine->lines[saved->first_place / LINE_WORDS] & LINE_DECODED)
         for (unsigned i = 0; i < LINE_WORDS; i++)
             if (words[i] != saved->words[i])
-                machine->ops[saved->first_place + i].kind = OP_UNDECODED;
+                op_forget(&machine->ops[saved->first_place + i]);
     memcpy(words, saved->words, sizeof saved->words);
 }
 

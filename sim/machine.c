@@ -1,6 +1,7 @@
 #include "sim/machine.h"
 
 #include "sim/devices/device.h"
+#include "sim/scalar.h"
 
 static void flag_lines(struct machine *machine) {
     const struct system *system = machine->system;
@@ -81,6 +82,7 @@ bool machine_decode(struct machine *machine, uint32_t place) {
         (machine->overlay && overlay_find(machine->overlay, place)))
         return false;
     machine->ops[place] = decode(machine, place);
+    scalar_choose_handler(&machine->system->map, place, &machine->ops[place]);
     machine->lines[place / LINE_WORDS] |= LINE_DECODED;
     return true;
 }

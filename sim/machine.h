@@ -32,6 +32,15 @@ struct crash {
     uint32_t address;
 };
 
+// What the interpreters may do with an access to a device; see sim/bus.h.
+struct shortcut {
+    uint32_t address, value;
+    uint8_t bytes;
+    bool is_constant, only_prints;
+};
+
+enum { SHORTCUT_COUNT = 16 };
+
 struct machine {
     const struct system *system;
     struct state *state; // The start of `words`, except while the machine stands for a lane.
@@ -47,13 +56,15 @@ struct machine {
     GByteArray *const *expected; // Is compared with the bytes.
 
     void *hook_context;
+    bool passes_loops; // Those that only pass time are not run turn by turn.
     // A bit for each kind of exception that goes to the program's handler; others end the run.
     uint32_t delivered;
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
 
-    uint32_t guarded_places[PIN_LIMIT]; // Those whose lines have LINE_HELD.
-    struct crash crash;                 // The exception that ended the run.
-    struct crash handled;               // The last that went to a handler.
+    struct shortcut shortcuts[SHORTCUT_COUNT]; // The last that were asked for.
+    uint32_t guarded_places[PIN_LIMIT];        // Those whose lines have LINE_HELD.
+    struct crash crash;                        // The exception that ended the run.
+    struct crash handled;                      // The last that went to a handler.
 };
 
 struct machine *machine_new(const struct system *system);

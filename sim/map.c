@@ -1,5 +1,7 @@
 #include "sim/map.h"
 
+#include "sim/checkpoint.h"
+
 enum { PAGE_COUNT = 1 << 20 };
 
 static void fill_pages(struct map *map, const struct area *area) {
@@ -27,6 +29,27 @@ static void choose_alias(struct map *map) {
         map->alias_mask = UINT32_MAX >> __builtin_clz(map->alias->region.size - 1);
 }
 
+static void choose_main(struct map *map) {
+    for (const struct area *area = map->areas; area < map->areas + map->area_count; area++) {
+        const struct region *region = &area->region;
+        bool is_reachable =
+            (uint64_t)region->base + region->size <= (uint64_t)map->board->address_mask + 1;
+        if (region->is_writable && is_reachable && area->first_place % LINE_WORDS == 0 &&
+            region->size > map->main.size)
+            map->main = (struct main_memory){region->base, region->size, area->first_place,
+                                             region->load_wait, region->store_wait};
+    }
+}
+
+static void bound_devices(struct map *map) {
+    map->first_device_address = UINT32_MAX;
+    for (unsigned i = 0; i < map->board->devices->len; i++) {
+        const struct device *device = &g_array_index(map->board->devices, struct device, i);
+        map->first_device_address = MIN(map->first_device_address, device->base);
+        map->last_device_address = MAX(map->last_device_address, device->base + (device->size - 1));
+    }
+}
+
 bool map_init(struct map *map, const struct board *board, GError **error) {
     const struct region *regions = (const struct region *)board->regions->data;
     uint64_t bytes = 0;
@@ -40,12 +63,15 @@ bool map_init(struct map *map, const struct board *board, GError **error) {
         .areas = g_new(struct area, board->regions->len),
         .place_count = MAP_FIRST_PLACE,
         .byte_swap = board->core->arch->big_endian ? 3 : 0,
+        .host_swap = board->core->arch->big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN) ? 0 : 3,
         .pages = g_new0(uint32_t, PAGE_COUNT),
     };
     for (unsigned i = 0; i < board->regions->len; i++)
         add_area(map, &regions[i]);
     if (board->strays == STRAY_ALIASES)
         choose_alias(map);
+    choose_main(map);
+    bound_devices(map);
     return true;
 }
 
@@ -70,6 +96,8 @@ const struct area *map_area_of_place(const struct map *map, uint32_t place) {
 
 const struct device *map_device_at(const struct map *map, uint32_t address) {
     const struct device *devices = (const struct device *)map->board->devices->data;
+    if (address < map->first_device_address || address > map->last_device_address)
+        return NULL;
     for (unsigned i = 0; i < map->board->devices->len; i++)
         if (address - devices[i].base < devices[i].size)
             return &devices[i];

@@ -18,12 +18,21 @@ struct area {
     uint32_t first_place;
 };
 
+// The largest writable region, which the interpreters try first. Its size is 0 if none suits.
+struct main_memory {
+    uint32_t base, size, first_place;
+    uint8_t load_wait, store_wait;
+};
+
 struct map {
     const struct board *board;
     struct area *areas;
     unsigned area_count;
     uint32_t place_count;
     uint32_t byte_swap; // 3 for a big-endian core, else 0.
+    uint32_t host_swap; // The same for the host's addresses of bytes in a word.
+    struct main_memory main;
+    uint32_t first_device_address, last_device_address;
     // For each page that is all in one region: the byte offset of its places, with the region's
     // load and store waits in the low bits. Zero for other pages.
     uint32_t *pages;

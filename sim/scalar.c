@@ -4,188 +4,363 @@
 #include "sim/bus.h"
 #include "sim/pins.h"
 
-// What the loop keeps in the host's registers. Every function that takes it is inlined.
-struct loop {
+// Each kind of operation has a handler for all its forms, and up to two that skip some of the work.
+enum form {
+    FORM_ANY,
+    FORM_USUAL,     // It records and updates nothing; a branch stays in its region.
+    FORM_IMMEDIATE, // And it has no second register.
+    FORM_COUNT
+};
+
+_Static_assert(FORM_COUNT *OP_KIND_COUNT <= UINT8_MAX, "a handler's number fits in a byte");
+
+#define CASE(name, ...) case OP_##name:
+
+static enum form form_of_branch(const struct map *map, uint32_t place, const struct op *op) {
+    const struct area *area = map_area_of_place(map, place);
+    uint32_t last = area->region.base + (area->region.size - 4);
+    bool is_near =
+        op->imm % 4 == 0 && 4 * (place - area->first_place) + op->imm < area->region.size;
+    return is_near && op->imm != 0 && !op->flags && !(last & ~map->board->core->pc_mask)
+               ? FORM_USUAL
+               : FORM_ANY;
+}
+
+void scalar_choose_handler(const struct map *map, uint32_t place, struct op *op) {
+    enum form form = op->flags ? FORM_ANY : op->b == REG_ZERO ? FORM_IMMEDIATE : FORM_USUAL;
+    // clang-format off
+    switch (op->kind) {
+    VALUE_OPERATIONS(CASE)
+    case OP_COMPARE_SIGNED:
+    case OP_COMPARE_UNSIGNED: break;
+    // An access has no other use for `taken_cycles`, which become its cost in the main memory.
+    LOAD_OPERATIONS(CASE) op->taken_cycles = op->cycles + map->main.load_wait; break;
+    STORE_OPERATIONS(CASE) op->taken_cycles = op->cycles + map->main.store_wait; break;
+    BRANCH_OPERATIONS(CASE)
+    case OP_COUNT_DOWN: form = form_of_branch(map, place, op); break;
+    case OP_JUMP:
+        form = op->mask == UINT32_MAX && op->a == REG_ZERO && op->d == REG_DISCARD ? form_of_branch(map, place, op) : FORM_ANY;
+        break;
+    default: form = FORM_ANY;
+    }
+    // clang-format on
+    op->handler = (uint8_t)(op->kind + form * OP_KIND_COUNT);
+}
+
+// What only jumps and unusual accesses need.
+struct course {
     struct machine *machine;
-    uint32_t *r;
-    const struct op *op;
-    int64_t time_left, cycles_left;
+    struct limit limit;
+    int64_t granted; // The budget at the last refill.
     // The region that is being executed.
     const struct op *first_op;
     uint32_t base, size;
 };
 
-ALWAYS_INLINE uint32_t current_pc(const struct loop *loop) {
-    return loop->base + 4 * (uint32_t)(loop->op - loop->first_op);
+// What the loop keeps in the host's registers. Every function that takes it is inlined.
+//
+// No instruction is free, so one budget of cycles keeps the run within both limits. Instructions
+// are counted as the distance from `origin`, which jumps move.
+struct loop {
+    uint32_t *r;
+    const struct op *op;
+    uintptr_t origin;
+    int64_t budget;
+    uint8_t *main_bytes;
+    const uint8_t *main_lines;
+    uint32_t main_base, main_size;
+};
+
+ALWAYS_INLINE uint32_t current_pc(const struct loop *loop, const struct course *course) {
+    return course->base + 4 * (uint32_t)(loop->op - course->first_op);
 }
 
-// False when the target is in no region.
-ALWAYS_INLINE bool go_to(struct loop *loop, uint32_t target) {
-    if (G_UNLIKELY(target - loop->base >= loop->size)) {
-        struct window window;
-        if (!map_window_at(&loop->machine->system->map, target, &window))
-            return false;
-        loop->first_op = &loop->machine->ops[window.first_place];
-        loop->base = window.base;
-        loop->size = window.size;
-    }
-    loop->op = loop->first_op + (target - loop->base) / 4;
+// Brings the counters up to date. False at the limit.
+ALWAYS_INLINE bool refill(struct loop *loop, struct course *course) {
+    struct state *state = (struct state *)loop->r;
+    state->time += ((uintptr_t)loop->op - loop->origin) / sizeof *loop->op;
+    state->cycles += (uint64_t)(course->granted - loop->budget);
+    loop->origin = (uintptr_t)loop->op;
+    loop->budget = course->granted = (int64_t)MIN(
+        MIN(course->limit.time - state->time, course->limit.cycles - state->cycles), INT32_MAX);
+    return !limit_reached(course->limit, state);
+}
+
+ALWAYS_INLINE void go_to(struct loop *loop, const struct op *target) {
+    loop->origin += (uintptr_t)target - (uintptr_t)(loop->op + 1);
+    loop->op = target;
+}
+
+ALWAYS_INLINE void go_near(struct loop *loop) {
+    go_to(loop,
+          (const struct op *)((const char *)loop->op + (ptrdiff_t)(int32_t)loop->op->imm *
+                                                           (ptrdiff_t)(sizeof *loop->op / 4)));
+}
+
+static bool enter_region(struct course *course, uint32_t target) {
+    struct window window;
+    if (!map_window_at(&course->machine->system->map, target, &window))
+        return false;
+    course->first_op = &course->machine->ops[window.first_place];
+    course->base = window.base;
+    course->size = window.size;
     return true;
 }
 
 // False, with nothing changed, when the target is anything but an instruction in memory.
-ALWAYS_INLINE bool jump(struct loop *loop, uint32_t target) {
-    return G_LIKELY((target & ~loop->machine->system->core->pc_mask) == 0) && go_to(loop, target);
-}
-
-ALWAYS_INLINE void set_result(const struct loop *loop, uint32_t result) {
-    uint32_t *r = loop->r;
-    r[loop->op->d] = result;
-    if (G_UNLIKELY(loop->op->flags & OP_RECORD))
-        r[REG_CONDITION] = op_record(result, r[REG_FLAGS], r[REG_CONDITION]);
-}
-
-ALWAYS_INLINE uint32_t effective_address(const struct loop *loop) {
-    return loop->r[loop->op->a] + loop->r[loop->op->b] + loop->op->imm;
-}
-
-ALWAYS_INLINE bool finish_access(struct loop *loop, uint32_t address, int waits) {
-    if (G_UNLIKELY(waits == BUS_REFUSED))
+ALWAYS_INLINE bool jump(struct loop *loop, struct course *course, uint32_t target) {
+    if (G_UNLIKELY(target & ~course->machine->system->core->pc_mask) ||
+        (G_UNLIKELY(target - course->base >= course->size) && !enter_region(course, target)))
         return false;
-    loop->cycles_left -= waits;
-    if (G_UNLIKELY(loop->op->flags & OP_UPDATE))
-        loop->r[loop->op->a] = address;
+    go_to(loop, course->first_op + (target - course->base) / 4);
     return true;
 }
 
-ALWAYS_INLINE bool load(struct loop *loop, const struct map *map, unsigned bytes, bool is_signed) {
-    uint32_t address = effective_address(loop);
+// A branch that has just gone to itself will do so for ever. This passes all but its last turn.
+ALWAYS_INLINE void spin(struct loop *loop, const struct course *course, unsigned cycles) {
+    const struct state *state = (const struct state *)loop->r;
+    uint64_t time = state->time + ((uintptr_t)loop->op - loop->origin) / sizeof *loop->op;
+    uint64_t now = state->cycles + (uint64_t)(course->granted - loop->budget);
+    uint64_t turns =
+        MIN(MIN(course->limit.time - time, (course->limit.cycles - now - 1) / cycles), INT32_MAX);
+    loop->origin -= turns * sizeof *loop->op;
+    loop->budget -= (int64_t)(turns * cycles);
+}
+
+ALWAYS_INLINE uint32_t second(const struct loop *loop, enum form form) {
+    return form == FORM_IMMEDIATE ? 0 : loop->r[loop->op->b];
+}
+
+ALWAYS_INLINE void set_result(const struct loop *loop, enum form form, uint32_t result) {
+    uint32_t *r = loop->r;
+    r[loop->op->d] = result;
+    if (form == FORM_ANY && (loop->op->flags & OP_RECORD))
+        r[REG_CONDITION] = op_record(result, r[REG_FLAGS], r[REG_CONDITION]);
+}
+
+ALWAYS_INLINE uint32_t address_of(const struct loop *loop, enum form form) {
+    return loop->r[loop->op->a] + second(loop, form) + loop->op->imm;
+}
+
+ALWAYS_INLINE void *in_main(const struct loop *loop, const struct course *course, uint32_t offset,
+                            unsigned bytes) {
+    return loop->main_bytes +
+           (bytes == 4 ? offset : offset ^ (course->machine->system->map.host_swap & (4 - bytes)));
+}
+
+ALWAYS_INLINE void update(const struct loop *loop, enum form form, uint32_t address) {
+    if (form == FORM_ANY && (loop->op->flags & OP_UPDATE))
+        loop->r[loop->op->a] = address;
+}
+
+ALWAYS_INLINE bool load_main(const struct loop *loop, const struct course *course, enum form form,
+                             unsigned bytes, bool is_signed) {
+    uint32_t address = address_of(loop, form);
+    uint32_t offset = address - loop->main_base;
+    if (G_UNLIKELY(offset >= loop->main_size || offset % bytes != 0))
+        return false;
+    const void *source = in_main(loop, course, offset, bytes);
+    uint32_t value = bytes == 4   ? *(const uint32_t *)source
+                     : bytes == 2 ? *(const uint16_t *)source
+                                  : *(const uint8_t *)source;
+    loop->r[loop->op->d] = op_extend(value, bytes, is_signed);
+    update(loop, form, address);
+    return true;
+}
+
+ALWAYS_INLINE bool store_main(const struct loop *loop, const struct course *course, enum form form,
+                              unsigned bytes) {
+    uint32_t address = address_of(loop, form);
+    uint32_t offset = address - loop->main_base;
+    if (G_UNLIKELY(offset >= loop->main_size || offset % bytes != 0 ||
+                   loop->main_lines[offset / (4 * LINE_WORDS)]))
+        return false;
+    void *target = in_main(loop, course, offset, bytes);
+    uint32_t value = loop->r[loop->op->d];
+    if (bytes == 4)
+        *(uint32_t *)target = value;
+    else if (bytes == 2)
+        *(uint16_t *)target = (uint16_t)value;
+    else
+        *(uint8_t *)target = (uint8_t)value;
+    update(loop, form, address);
+    return true;
+}
+
+// These two give the waits, or BUS_REFUSED with nothing changed.
+ALWAYS_INLINE int load_elsewhere(struct machine *machine, const struct op *op, unsigned bytes,
+                                 bool is_signed) {
+    const struct map *map = &machine->system->map;
+    uint32_t *r = machine->words;
+    uint32_t address = r[op->a] + r[op->b] + op->imm;
     uint32_t page = map->pages[address / PAGE_BYTES];
     int waits = (int)page_load_wait(page);
     uint32_t value;
-    if (G_LIKELY(page && address % bytes == 0)) {
-        value =
-            loop->r[page_place(page, address)] >> (bytes == 4 ? 0 : map_shift(map, address, bytes));
-    } else {
-        uint32_t slow_value;
-        waits = bus_load_plain(loop->machine, address, bytes, &slow_value);
-        if (waits == BUS_REFUSED)
-            return false;
-        value = slow_value;
-    }
-    loop->r[loop->op->d] = op_extend(value, bytes, is_signed);
-    return finish_access(loop, address, waits);
+    if (page && address % bytes == 0)
+        value = r[page_place(page, address)] >> map_shift(map, address, bytes);
+    else if ((waits = bus_load_plain(machine, address, bytes, &value)) == BUS_REFUSED)
+        return waits;
+    r[op->d] = op_extend(value, bytes, is_signed);
+    if (op->flags & OP_UPDATE)
+        r[op->a] = address;
+    return waits;
 }
 
-ALWAYS_INLINE bool store(struct loop *loop, const struct map *map, unsigned bytes) {
-    uint32_t address = effective_address(loop);
+ALWAYS_INLINE int store_elsewhere(struct machine *machine, const struct op *op, unsigned bytes) {
+    const struct map *map = &machine->system->map;
+    uint32_t *r = machine->words;
+    uint32_t address = r[op->a] + r[op->b] + op->imm;
     uint32_t page = map->pages[address / PAGE_BYTES];
     uint32_t place = page_place(page, address);
-    uint32_t value = loop->r[loop->op->d];
-    if (G_UNLIKELY(!page || address % bytes != 0))
-        return finish_access(loop, address, bus_store_plain(loop->machine, address, bytes, value));
-    uint8_t flags = loop->machine->lines[place / LINE_WORDS];
-    if (G_UNLIKELY(flags)) {
-        if (flags & LINE_NEEDS_STEP)
-            return false;
-        machine_prepare_store(loop->machine, place);
+    int waits = (int)page_store_wait(page);
+    if (page && address % bytes == 0 && !(machine->lines[place / LINE_WORDS] & LINE_NEEDS_STEP)) {
+        unsigned shift = map_shift(map, address, bytes);
+        machine_put(machine, place,
+                    r[place] ^ ((r[place] ^ r[op->d] << shift) & low_bytes(bytes) << shift));
+    } else if ((waits = bus_store_plain(machine, address, bytes, r[op->d])) == BUS_REFUSED) {
+        return waits;
     }
-    unsigned shift = bytes == 4 ? 0 : map_shift(map, address, bytes);
-    uint32_t bits = low_bytes(bytes) << shift;
-    loop->r[place] = (loop->r[place] & ~bits) | (value << shift & bits);
-    return finish_access(loop, address, (int)page_store_wait(page));
+    if (op->flags & OP_UPDATE)
+        r[op->a] = address;
+    return waits;
 }
 
 // clang-format off
-#define DISPATCH() do { op = loop.op; goto *table[op->kind]; } while (0)
-#define SPEND(cycles) do {                                                    \
-        loop.cycles_left -= (cycles);                                         \
-        if (G_UNLIKELY(--loop.time_left == 0)) goto stop;                     \
-        if (G_UNLIKELY(loop.cycles_left <= 0)) goto stop;                     \
-        DISPATCH();                                                           \
-    } while (0)
-#define NEXT() do { loop.op++; SPEND(op->cycles); } while (0)
+#define DISPATCH() do { goto *table[loop.op->handler]; } while (0)
+#define SPEND(cycles) do { if (G_UNLIKELY((loop.budget -= (cycles)) <= 0)) goto exhausted; DISPATCH(); } while (0)
+#define NEXT() SPEND(loop.op++->cycles)
 #define OR_STOP(succeeds) do { if (G_UNLIKELY(!(succeeds))) goto stop; } while (0)
 
-#define HANDLER(name, ...) [OP_##name] = &&name,
-#define VALUE(name, expression)                                               \
-    name: set_result(&loop, op_value(OP_##name, r[op->a], r[op->b], op->imm, op->mask)); NEXT();
-#define BRANCH(name, expression)                                              \
-    name: if (!op_value(OP_##name, r[op->a], r[op->b], op->imm, op->mask)) NEXT(); \
-    OR_STOP(jump(&loop, op->flags & OP_INDIRECT ? r[op->b] : current_pc(&loop) + op->imm)); \
-    SPEND(op->taken_cycles);
-#define LOAD(name, bytes, is_signed) name: OR_STOP(load(&loop, &map, bytes, is_signed)); NEXT();
-#define STORE(name, bytes) name: OR_STOP(store(&loop, &map, bytes)); NEXT();
-#define COMPARE(name)                                                         \
-    name: r[REG_CONDITION] = op_compare(OP_##name, r[op->a], r[op->b] + op->imm, r[REG_FLAGS], \
-                                        r[REG_CONDITION], op->shift); NEXT();
-#define CARRYING(name)                                                        \
-    name: set_result(&loop, op_carrying(OP_##name, op, r[op->a], r[op->b], &r[REG_FLAGS])); NEXT();
+#define ENTRY(name, form) [OP_##name + FORM_##form * OP_KIND_COUNT] = &&name##_##form,
+#define ONE_ENTRY(name, ...) ENTRY(name, ANY)
+#define TWO_ENTRIES(name, ...) ENTRY(name, ANY) ENTRY(name, USUAL)
+#define THREE_ENTRIES(name, ...) TWO_ENTRIES(name) ENTRY(name, IMMEDIATE)
+#define THREE_FORMS(HANDLER, name, ...) \
+    name##_ANY: HANDLER(name, FORM_ANY, __VA_ARGS__) \
+    name##_USUAL: HANDLER(name, FORM_USUAL, __VA_ARGS__) \
+    name##_IMMEDIATE: HANDLER(name, FORM_IMMEDIATE, __VA_ARGS__)
+
+#define RESULT_OF(name, form) op_value(OP_##name, r[loop.op->a], second(&loop, form), loop.op->imm, loop.op->mask)
+#define VALUE_IN(name, form, ...) set_result(&loop, form, RESULT_OF(name, form)); NEXT();
+#define VALUE(name, ...) THREE_FORMS(VALUE_IN, name, _)
+#define BRANCH(name, ...) \
+    name##_USUAL: if (!RESULT_OF(name, FORM_USUAL)) NEXT(); \
+        cycles = loop.op->taken_cycles; go_near(&loop); SPEND(cycles); \
+    name##_ANY: if (!RESULT_OF(name, FORM_ANY)) NEXT(); \
+        goto far_branch;
+#define LOAD_IN(name, form, bytes, is_signed) \
+    if (load_main(&loop, &course, form, bytes, is_signed)) SPEND(loop.op++->taken_cycles); \
+    goto name##_elsewhere;
+#define LOAD(name, bytes, is_signed) THREE_FORMS(LOAD_IN, name, bytes, is_signed) \
+    name##_elsewhere: waits = load_elsewhere(machine, loop.op, bytes, is_signed); \
+    OR_STOP(waits != BUS_REFUSED); loop.budget -= waits; NEXT();
+#define STORE_IN(name, form, bytes) \
+    if (store_main(&loop, &course, form, bytes)) SPEND(loop.op++->taken_cycles); \
+    goto name##_elsewhere;
+#define STORE(name, bytes) THREE_FORMS(STORE_IN, name, bytes) \
+    name##_elsewhere: waits = store_elsewhere(machine, loop.op, bytes); \
+    OR_STOP(waits != BUS_REFUSED); loop.budget -= waits; NEXT();
+#define COMPARE_IN(name, form, ...) \
+    r[REG_CONDITION] = op_compare(OP_##name, r[loop.op->a], second(&loop, form) + loop.op->imm, \
+                                  r[REG_FLAGS], r[REG_CONDITION], loop.op->shift); NEXT();
+#define CARRYING(name) name##_ANY: \
+    set_result(&loop, FORM_ANY, op_carrying(OP_##name, loop.op, r[loop.op->a], r[loop.op->b], &r[REG_FLAGS])); NEXT();
 
 // One function, as each handler jumps straight to the next: the host predicts those jumps apart.
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 void scalar_run(struct machine *machine, struct limit limit) {
-    static const void *const handlers[OP_KIND_COUNT] = {
-        VALUE_OPERATIONS(HANDLER) BRANCH_OPERATIONS(HANDLER)
-        LOAD_OPERATIONS(HANDLER) STORE_OPERATIONS(HANDLER)
-        HANDLER(COMPARE_SIGNED) HANDLER(COMPARE_UNSIGNED)
-        HANDLER(ADD_CARRYING) HANDLER(SHIFT_CARRYING)
-        HANDLER(COUNT_DOWN) HANDLER(JUMP) HANDLER(COMPUTE) HANDLER(UNDECODED)
+    static const void *const handlers[FORM_COUNT * OP_KIND_COUNT] = {
+        VALUE_OPERATIONS(THREE_ENTRIES) LOAD_OPERATIONS(THREE_ENTRIES) STORE_OPERATIONS(THREE_ENTRIES)
+        THREE_ENTRIES(COMPARE_SIGNED) THREE_ENTRIES(COMPARE_UNSIGNED)
+        BRANCH_OPERATIONS(TWO_ENTRIES) TWO_ENTRIES(COUNT_DOWN) TWO_ENTRIES(JUMP)
+        ONE_ENTRY(ADD_CARRYING) ONE_ENTRY(SHIFT_CARRYING) ONE_ENTRY(COMPUTE) ONE_ENTRY(UNDECODED)
         [OP_HELPER] = &&stop,
     };
-    static const void *const holding[OP_KIND_COUNT] = {[0 ... OP_KIND_COUNT - 1] = &&hold};
-    const void *const *table = machine->system->pins.count && pins_guard(machine) ? holding : handlers;
-    struct state *state = machine->state;
-    const struct map map = machine->system->map;
-    uint32_t *const r = machine->words;
-    const int64_t time = (int64_t)MIN(limit.time - state->time, INT64_MAX);
-    const int64_t cycles = (int64_t)MIN(limit.cycles - state->cycles, INT64_MAX);
-    struct loop loop = {.machine = machine, .r = r, .time_left = time, .cycles_left = cycles};
-    const struct op *op;
-    if (limit_reached(limit, state) || !go_to(&loop, state->pc))
+    static const void *const holding[FORM_COUNT * OP_KIND_COUNT] = {
+        [0 ... FORM_COUNT * OP_KIND_COUNT - 1] = &&hold,
+    };
+    const struct main_memory *main = &machine->system->map.main;
+    struct course course = {.machine = machine, .limit = limit};
+    if (limit_reached(limit, machine->state) || !enter_region(&course, machine->state->pc))
         return;
+    const void *const *table = machine->system->pins.count && pins_guard(machine) ? holding : handlers;
+    uint32_t *const r = machine->words;
+    struct loop loop = {
+        .r = r,
+        .op = course.first_op + (machine->state->pc - course.base) / 4,
+        .main_bytes = (uint8_t *)&r[main->first_place],
+        .main_lines = &machine->lines[main->first_place / LINE_WORDS],
+        .main_base = main->base,
+        .main_size = main->size,
+    };
+    loop.origin = (uintptr_t)loop.op;
+    const struct op *branch;
+    unsigned cycles;
+    int waits;
+exhausted:
+    OR_STOP(refill(&loop, &course));
     DISPATCH();
 
     VALUE_OPERATIONS(VALUE)
     BRANCH_OPERATIONS(BRANCH)
     LOAD_OPERATIONS(LOAD)
     STORE_OPERATIONS(STORE)
-    COMPARE(COMPARE_SIGNED)
-    COMPARE(COMPARE_UNSIGNED)
+    THREE_FORMS(COMPARE_IN, COMPARE_SIGNED, _)
+    THREE_FORMS(COMPARE_IN, COMPARE_UNSIGNED, _)
     CARRYING(ADD_CARRYING)
     CARRYING(SHIFT_CARRYING)
-COUNT_DOWN:
-    if (!op_count_taken(r[op->a] - 1, op->mask)) {
-        r[op->a]--;
+far_branch:
+    branch = loop.op;
+    OR_STOP(jump(&loop, &course, branch->flags & OP_INDIRECT ? r[branch->b] : current_pc(&loop, &course) + branch->imm));
+    if (loop.op == branch && !(branch->flags & OP_INDIRECT) && branch->imm == 0 && machine->passes_loops)
+        spin(&loop, &course, branch->taken_cycles);
+    SPEND(branch->taken_cycles);
+COUNT_DOWN_USUAL:
+    if (!op_count_taken(--r[loop.op->a], loop.op->mask))
+        NEXT();
+    cycles = loop.op->taken_cycles;
+    go_near(&loop);
+    SPEND(cycles);
+COUNT_DOWN_ANY:
+    branch = loop.op;
+    if (!op_count_taken(r[branch->a] - 1, branch->mask)) {
+        r[branch->a]--;
         NEXT();
     }
-    OR_STOP(jump(&loop, current_pc(&loop) + op->imm));
-    r[op->a]--;
-    SPEND(op->taken_cycles);
-JUMP: {
-    uint32_t pc = current_pc(&loop);
-    OR_STOP(jump(&loop, (pc & op->mask) + r[op->a] + op->imm));
-    r[op->d] = pc + 4;
-    SPEND(op->cycles);
+    OR_STOP(jump(&loop, &course, current_pc(&loop, &course) + branch->imm));
+    r[branch->a]--;
+    SPEND(branch->taken_cycles);
+JUMP_USUAL:
+    cycles = loop.op->cycles;
+    go_near(&loop);
+    SPEND(cycles);
+JUMP_ANY: {
+    uint32_t pc = current_pc(&loop, &course);
+    branch = loop.op;
+    uint32_t target = (pc & branch->mask) + r[branch->a] + branch->imm;
+    OR_STOP(jump(&loop, &course, target));
+    r[branch->d] = pc + 4;
+    if (G_UNLIKELY(target == pc) && branch->d != branch->a && table == handlers && machine->passes_loops)
+        spin(&loop, &course, branch->cycles);
+    SPEND(branch->cycles);
 }
-COMPUTE: {
-    struct computed computed = op->compute(r[op->a], r[op->b]);
-    set_result(&loop, computed.value);
-    loop.cycles_left -= computed.extra_cycles;
+COMPUTE_ANY: {
+    struct computed computed = loop.op->compute(r[loop.op->a], r[loop.op->b]);
+    set_result(&loop, FORM_ANY, computed.value);
+    loop.budget -= computed.extra_cycles;
     NEXT();
 }
-UNDECODED:
-    OR_STOP(machine_decode(machine, (uint32_t)(op - machine->ops)));
+UNDECODED_ANY:
+    OR_STOP(machine_decode(machine, (uint32_t)(loop.op - machine->ops)));
     DISPATCH();
 hold:
     pins_hold(machine);
-    goto *handlers[op->kind];
+    goto *handlers[loop.op->handler];
 stop:
     if (table == holding)
         pins_hold(machine);
+    refill(&loop, &course);
     r[REG_DISCARD] = 0;
-    state->pc = current_pc(&loop) & machine->system->core->pc_mask;
-    state->time += (uint64_t)(time - loop.time_left);
-    state->cycles += (uint64_t)cycles - (uint64_t)loop.cycles_left;
+    machine->state->pc = current_pc(&loop, &course) & machine->system->core->pc_mask;
 }
 // clang-format on

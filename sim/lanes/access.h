@@ -89,16 +89,15 @@ static uint32_t extended(const struct transfer *transfer, uint32_t raw) {
 
 static bool transfer_with_device(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                  uint32_t address) {
-    uint32_t value;
-    if (transfer->is_store && bus_only_prints(lanes->machine, address, transfer->bytes)) {
+    const struct shortcut *shortcut = bus_shortcut(lanes->machine, address, transfer->bytes);
+    if (transfer->is_store && shortcut->only_prints) {
         FOR_EACH_LANE (lane, set)
-            stream_print(lane_machine(lanes, lane),
-                       (uint8_t)transfer->data->lane[lane]);
+            stream_print(lane_machine(lanes, lane), (uint8_t)transfer->data->lane[lane]);
         return true;
     }
-    if (transfer->is_store || !bus_load_constant(lanes->machine, address, transfer->bytes, &value))
+    if (transfer->is_store || !shortcut->is_constant)
         return false;
-    row_set(transfer->data, set, extended(transfer, value));
+    row_set(transfer->data, set, extended(transfer, shortcut->value));
     return true;
 }
 

@@ -36,7 +36,7 @@ struct row *overlay_add(struct overlay *overlay, uint32_t place) {
     overlay->places[number] = place;
     // Testing first leaves the cache's pages for data untouched.
     if (overlay->ops[place].kind != OP_UNDECODED)
-        overlay->ops[place].kind = OP_UNDECODED;
+        op_forget(&overlay->ops[place]);
     row_fill(&overlay->rows[number], overlay->base[place]);
     return &overlay->rows[number];
 }
