@@ -34,6 +34,12 @@ static bool refuse_syntax(const struct reader *reader) {
         *parser->buffer.pointer == '@')
         return refuse(reader->error, "%s:%zu: YAML reserves @; put quotes around the value",
                       reader->path, parser->problem_mark.line + 1);
+    const uint8_t *pasted = memmem(reader->bytes, reader->size, "\xC2\xA0", 2);
+    if (pasted &&
+        line_of_offset(reader, (size_t)(pasted - reader->bytes)) <= parser->problem_mark.line + 1)
+        return refuse(reader->error,
+                      "%s:%u: YAML takes a no-break space for a letter; type a plain one",
+                      reader->path, line_of_offset(reader, (size_t)(pasted - reader->bytes)));
     g_autofree char *context =
         parser->context && parser->context_mark.line != parser->problem_mark.line
             ? g_strdup_printf(" %s from line %zu", parser->context, parser->context_mark.line + 1)
