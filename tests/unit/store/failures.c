@@ -74,13 +74,20 @@ static off_t size_of(const char *path) {
 static struct chunk *plan_large_campaign(struct fixture *fixture, uint64_t sites) {
     struct chunk *chunk = chunk_new();
     for (uint64_t i = 0; i < sites; i++)
-        chunk_add(chunk, &(struct site){1 + 32 * i, i, 2 * i, 1, 0x2000, 9, "r9", 0, 0, 32, true});
+        chunk_add(chunk, &(struct site){1 + 32 * i, i, 2 * i, 1, 0x2000, 9, "r9", 0, 0, 32, true, 0,
+                                        NULL});
     chunk->verdicts = g_new0(struct verdict, chunk->faults);
     for (uint64_t i = 0; i < chunk->faults; i += 2)
-        chunk->verdicts[i] = (struct verdict){CRASHED, 100000, 200000};
+        chunk->verdicts[i] = (struct verdict){CRASHED, 0, 100000, 200000};
     uint64_t faults = chunk->faults;
-    fixture->campaign.facts =
-        (struct campaign_facts){100000, 200000, 1, faults, false, faults, faults, 32, 200000};
+    fixture->campaign.facts = (struct campaign_facts){.instructions = 100000,
+                                                      .cycles = 200000,
+                                                      .clock_hz = 1,
+                                                      .planned = faults,
+                                                      .population = faults,
+                                                      .total_weight = faults,
+                                                      .target_bits = 32,
+                                                      .scope_cycles = 200000};
     return chunk;
 }
 
