@@ -72,6 +72,7 @@ struct arch {
     const char *const *exception_names; // By number; 0 is EXCEPTION_NONE.
     unsigned exception_count;
     uint8_t exception_for[FAULT_COUNT];
+    const struct gdb_view *gdb;
 
     // Sets the registers that do not start at zero.
     void (*reset)(const struct core *core, uint32_t *registers);

@@ -67,6 +67,7 @@ const struct arch nios2_arch = {
             [FAULT_MISALIGNED_DATA] = NIOS2_MISALIGNED_DATA,
             [FAULT_MISALIGNED_JUMP] = NIOS2_MISALIGNED_DESTINATION,
         },
+    .gdb = &nios2_gdb_view,
     .reset = reset,
     .decode = nios2_decode,
     .enter_handler = nios2_enter_handler,

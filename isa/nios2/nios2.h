@@ -109,6 +109,7 @@ enum {
 };
 
 extern const struct arch nios2_arch;
+extern const struct gdb_view nios2_gdb_view;
 
 // A usual core of the variant, derived: no divider, full-width addresses, every interrupt wired.
 struct nios2_core nios2_default_core(enum nios2_variant variant);

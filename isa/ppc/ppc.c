@@ -79,6 +79,7 @@ const struct arch ppc_arch = {
             [FAULT_MISALIGNED_DATA] = PPC_ALIGNMENT,
             [FAULT_MISALIGNED_JUMP] = PPC_ALIGNMENT,
         },
+    .gdb = &ppc_gdb_view,
     .reset = reset,
     .decode = ppc_decode,
     .enter_handler = ppc_enter_handler,

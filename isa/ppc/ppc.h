@@ -30,6 +30,7 @@ enum {
 enum { PPC_CACHE_BLOCK_BYTES = 32 }; // What dcbz clears in a Linux process.
 
 extern const struct arch ppc_arch;
+extern const struct gdb_view ppc_gdb_view;
 extern const struct ppc_core ppc_mpc565;
 
 // `core->arch` must be &ppc_arch.
