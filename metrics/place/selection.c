@@ -1,0 +1,175 @@
+#include "metrics/place/selection.h"
+
+#include <math.h>
+
+// Steers only how long the search takes.
+enum { SEED_COUNT = 8 };
+
+// Gains below this share are rounding.
+static const double NEGLIGIBLE = 1e-9;
+
+const char *method_name(enum method method) {
+    static const char *const names[METHOD_COUNT] = {"BAF", "FAF", "MEAF", "NET"};
+    return names[method];
+}
+
+double constraint_use(const struct constraint *constraint, unsigned count,
+                      const struct subset *on) {
+    double use = 0;
+    for (unsigned i = 0; i < count; i++)
+        use += subset_has(on, i) ? constraint->costs[i] : 0;
+    return use;
+}
+
+bool problem_admits(const struct problem *problem, const struct subset *on) {
+    for (unsigned i = 0; i < problem->constraint_count; i++) {
+        const struct constraint *constraint = &problem->constraints[i];
+        if (constraint_use(constraint, problem->count, on) > constraint->room * (1 + NEGLIGIBLE))
+            return false;
+    }
+    return true;
+}
+
+double problem_ratio(const struct problem *problem, const struct subset *on,
+                     const double *tightness) {
+    double chosen = 0;
+    double all = 0;
+    for (unsigned i = 0; i < problem->count; i++) {
+        double worth = tightness[i] * problem->degradation[i];
+        chosen += subset_has(on, i) ? worth : 0;
+        all += subset_has(&problem->eligible, i) ? worth : 0;
+    }
+    return all > 0 ? chosen / all : NAN;
+}
+
+// Takes from `left` the one with the highest key, or the first of several. False if it is empty.
+static bool take_top(struct subset *left, unsigned count, const double *keys, unsigned *top) {
+    bool has_any = false;
+    for (unsigned i = 0; i < count; i++) {
+        if (subset_has(left, i) && (!has_any || keys[i] > keys[*top])) {
+            *top = i;
+            has_any = true;
+        }
+    }
+    if (has_any)
+        *left = subset_without(*left, *top);
+    return has_any;
+}
+
+// The paper's Algorithm 1, which passes over one that does not fit and goes on.
+static struct subset take_in_order(const struct problem *problem, const double *keys, double sign) {
+    double order[CANDIDATE_LIMIT];
+    for (unsigned i = 0; i < problem->count; i++)
+        order[i] = sign * keys[i];
+    struct subset chosen = {0};
+    struct subset left = problem->eligible;
+    for (unsigned top = 0; take_top(&left, problem->count, order, &top);) {
+        struct subset more = subset_with(chosen, top);
+        if (problem_admits(problem, &more))
+            chosen = more;
+    }
+    return chosen;
+}
+
+struct search {
+    const struct problem *problem;
+    double prices[CANDIDATE_LIMIT]; // The largest share that each takes of any room.
+    double least_gain;
+};
+
+struct choice {
+    struct subset on;
+    double failures;
+};
+
+// Adds the one with the most gain for its price, for as long as one gains and fits.
+static struct choice fill(const struct search *search, struct subset on, struct subset allowed) {
+    const struct problem *problem = search->problem;
+    struct choice choice = {on, forecast_failures(problem->forecast, &on)};
+    for (bool has_grown = true; has_grown;) {
+        double failures[CANDIDATE_LIMIT];
+        double worth[CANDIDATE_LIMIT];
+        forecast_additions(problem->forecast, &choice.on, failures);
+        struct subset left = allowed;
+        for (unsigned i = 0; i < problem->count; i++) {
+            worth[i] = (choice.failures - failures[i]) / search->prices[i];
+            if (choice.failures - failures[i] <= search->least_gain)
+                left = subset_without(left, i);
+        }
+        has_grown = false;
+        for (unsigned top = 0; !has_grown && take_top(&left, problem->count, worth, &top);) {
+            struct subset more = subset_with(choice.on, top);
+            allowed = subset_without(allowed, top);
+            has_grown = problem_admits(problem, &more);
+            choice = has_grown ? (struct choice){more, failures[top]} : choice;
+        }
+    }
+    return choice;
+}
+
+static bool keep_better(const struct search *search, struct choice *best, struct choice other) {
+    double gain = best->failures - other.failures;
+    bool is_better = gain > search->least_gain ||
+                     (gain >= 0 && subset_size(&other.on) < subset_size(&best->on));
+    *best = is_better ? other : *best;
+    return is_better;
+}
+
+// An early pick may be made useless by later ones, or stand in the way of a better pair.
+static struct choice fill_and_exchange(const struct search *search, struct subset on) {
+    const struct problem *problem = search->problem;
+    struct choice best = fill(search, on, problem->eligible);
+    for (bool has_improved = true; has_improved;) {
+        has_improved = false;
+        for (unsigned i = 0; i < problem->count; i++)
+            if (subset_has(&best.on, i))
+                has_improved |= keep_better(
+                    search, &best,
+                    fill(search, subset_without(best.on, i), subset_without(problem->eligible, i)));
+    }
+    return best;
+}
+
+static void set_prices(struct search *search) {
+    const struct problem *problem = search->problem;
+    for (unsigned i = 0; i < problem->count; i++) {
+        search->prices[i] = NEGLIGIBLE;
+        for (unsigned row = 0; row < problem->constraint_count; row++) {
+            const struct constraint *constraint = &problem->constraints[row];
+            search->prices[i] =
+                MAX(search->prices[i], constraint->costs[i] / MAX(constraint->room, NEGLIGIBLE));
+        }
+    }
+}
+
+// Going by price alone, cheap candidates would crowd out a large one that is worth them all. So the
+// search also starts from each of those that gain the most.
+static struct subset minimise_failures(const struct problem *problem) {
+    struct subset none = {0};
+    double bare = forecast_failures(problem->forecast, &none);
+    struct search search = {.problem = problem, .least_gain = NEGLIGIBLE * bare};
+    set_prices(&search);
+    double gains[CANDIDATE_LIMIT];
+    forecast_additions(problem->forecast, &none, gains);
+    for (unsigned i = 0; i < problem->count; i++)
+        gains[i] = bare - gains[i];
+    struct choice best = fill_and_exchange(&search, none);
+    struct subset left = problem->eligible;
+    for (unsigned top = 0, seeds = 0;
+         seeds < SEED_COUNT && take_top(&left, problem->count, gains, &top) && gains[top] > 0;) {
+        struct subset seed = subset_of(top);
+        if (!problem_admits(problem, &seed))
+            continue;
+        keep_better(&search, &best, fill_and_exchange(&search, seed));
+        seeds++;
+    }
+    return best.on;
+}
+
+struct subset problem_solve(const struct problem *problem, enum method method) {
+    if (method == METHOD_NET)
+        return minimise_failures(problem);
+    if (method == METHOD_MEAF)
+        return take_in_order(problem, problem->tightness, 1);
+    return take_in_order(problem, problem->degradation, method == METHOD_BAF ? 1 : -1);
+}

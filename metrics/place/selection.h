@@ -1,0 +1,46 @@
+// The ways to choose candidates within limits. BAF, FAF, MEAF and the ratio are those of Izosimov
+// and others, "Optimization of Assertion Placement in Time-Constrained Embedded Systems".
+//
+//     struct subset chosen = problem_solve(&problem, METHOD_MEAF);
+//     double ratio = problem_ratio(&problem, &chosen, problem.tightness);
+#ifndef METRICS_PLACE_SELECTION_H
+#define METRICS_PLACE_SELECTION_H
+
+#include "metrics/place/forecast.h"
+
+enum method {
+    METHOD_BAF,  // Best assertion first: the costliest.
+    METHOD_FAF,  // Fastest first.
+    METHOD_MEAF, // Most executed first.
+    METHOD_NET,  // The least weighted VF by the forecast.
+    METHOD_COUNT
+};
+
+const char *method_name(enum method method);
+
+// The costs of those that are chosen may add up to `room`.
+struct constraint {
+    double room;
+    const double *costs; // By candidate. None is negative.
+};
+
+struct problem {
+    unsigned count;
+    struct subset eligible;
+    const double *degradation; // The paper's delta: cycles each time that it runs.
+    const double *tightness;   // The paper's tau, for which it takes how often it runs.
+    const struct forecast *forecast;
+    const struct constraint *constraints;
+    unsigned constraint_count;
+};
+
+double constraint_use(const struct constraint *constraint, unsigned count, const struct subset *on);
+bool problem_admits(const struct problem *problem, const struct subset *on);
+
+struct subset problem_solve(const struct problem *problem, enum method method);
+
+// The paper's Definition 1. NaN when no candidate has both tightness and cost.
+double problem_ratio(const struct problem *problem, const struct subset *on,
+                     const double *tightness);
+
+#endif
