@@ -1,0 +1,104 @@
+#include "cli/predict/answers.h"
+#include "cli/shared_options.h"
+
+static const struct option_spec own_options[] = {
+    {"db", "BASES.db", "The finished campaigns to predict from"},
+    {"campaign", "NAME|GLOB", "Which of them (default: those of the program, or all)"},
+    {"method", "METHOD", "profile, pair, nearest or mean (default: profile)"},
+    {"linear", "LABEL[=VALUE]", "Fit a line over this label, and predict for that value"},
+    {"label", "KEY=VALUE", "A fact about the input, such as length=30, for --linear"},
+    {"validate", NULL, "Predict each campaign from the others, and give every method's error"},
+    {"leave-out", "LABEL", "With it, leave out together those that have one value of this label"},
+    {"table", "NAME",
+     "Only outcomes or bases; with --validate, errors or predictions (default: both as text, else "
+     "the first)"},
+    {"outcome", "OUTCOME", "The one to plot, and to show where only one fits (default: VF)"},
+    {"plot", "FILE.svg", "Draw the result"},
+    {"map", "FILE.svg", "Draw the signatures on their first two principal components"},
+    {0},
+};
+
+// The first of these options that is given, or NULL.
+static const char *first_given(const struct options *options, const char *const *names) {
+    while (*names && !options_find(options, *names))
+        names++;
+    return *names;
+}
+
+static bool check_question(const struct options *options, GError **error) {
+    const char *input = first_given(options, (const char *const[]){"set", "input", "arg", NULL});
+    const char *method = options_text(options, "method");
+    if (options_find(options, "validate")) {
+        const char *idle = method ? "method" : input;
+        return !idle || refuse(error,
+                               "--validate tries every method on the stored inputs; leave it or "
+                               "--%s out",
+                               idle);
+    }
+    if (options_find(options, "leave-out"))
+        return refuse(error, "--leave-out belongs to a validation; add --validate");
+    if (options_find(options, "linear")) {
+        const char *idle = method && g_ascii_strcasecmp(method, "linear") != 0
+                               ? "method"
+                               : first_given(options, (const char *const[]){"map", "table", NULL});
+        return !idle || refuse(error, "a line has no use for --%s; leave it or --linear out", idle);
+    }
+    return input || options_find(options, "program") ||
+           refuse(error, "say what to predict: a program with its --set options, --linear LABEL "
+                         "or --validate");
+}
+
+// Beside --db the argument is the program, and alone it is the database.
+static bool read_files(const struct invocation *invocation, const char **database, GError **error) {
+    const char *argument = invocation->arguments[0];
+    *database = options_text(invocation->options, "db");
+    if (*database && argument)
+        options_add(invocation->options, "program", argument);
+    else if (!*database && argument && !g_str_has_suffix(argument, ".elf"))
+        *database = argument;
+    return *database || refuse(error, "name the campaigns to predict from, with --db BASES.db");
+}
+
+static bool read_outcome(const struct options *options, enum outcome *outcome, GError **error) {
+    const char *names[OUTCOME_COUNT + 1] = {0};
+    unsigned choice = OUTCOME_VF;
+    for (enum outcome known = 0; known < OUTCOME_COUNT; known++)
+        names[known] = outcome_name(known);
+    bool is_read = options_choice(options, "outcome", names, &choice, error);
+    *outcome = choice;
+    return is_read;
+}
+
+static bool answer(const struct question *question, GError **error) {
+    if (options_find(question->options, "validate"))
+        return answer_validation(question, error);
+    return options_find(question->options, "linear") ? answer_line(question, error)
+                                                     : answer_prediction(question, error);
+}
+
+static bool predict(const struct invocation *invocation, GError **error) {
+    const struct options *options = invocation->options;
+    struct question question = {.options = options, .format = invocation->format};
+    const char *database;
+    if (!read_files(invocation, &database, error) || !check_question(options, error) ||
+        !read_outcome(options, &question.outcome, error) ||
+        !plot_check_option(options, "plot", error) || !plot_check_option(options, "map", error))
+        return false;
+    OWNED(store) store = store_open(database, STORE_READ, error);
+    OWNED(bases) bases = store ? bases_choose(store, options, error) : NULL;
+    question.bases = bases;
+    if (!bases || !answer(&question, error))
+        return false;
+    for (unsigned i = 0; i < bases->warnings->len; i++)
+        print_warning("%s", (char *)bases->warnings->pdata[i]);
+    return true;
+}
+
+const struct command predict_command = {
+    .name = "predict",
+    .arguments = "[PROGRAM.elf] --db BASES.db",
+    .summary = "Predict the outcomes of a new input from its fault-free run",
+    .groups = {own_options, machine_options, scope_options, loop_options, judging_options,
+               fault_options, model_options},
+    .run = predict,
+};

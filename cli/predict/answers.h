@@ -1,0 +1,32 @@
+// The three things that `flipsim predict` can be asked. Each computes, prints and plots.
+#ifndef CLI_PREDICT_ANSWERS_H
+#define CLI_PREDICT_ANSWERS_H
+
+#include "cli/plot.h"
+#include "cli/table.h"
+#include "metrics/predict/bases.h"
+#include "metrics/predict/predictor.h"
+
+struct question {
+    const struct options *options;
+    enum format format;
+    struct bases *bases;  // Chosen, but not yet loaded.
+    enum outcome outcome; // For plots, and for text that has room for one only.
+};
+
+bool answer_prediction(const struct question *question, GError **error);
+bool answer_line(const struct question *question, GError **error);
+bool answer_validation(const struct question *question, GError **error);
+
+// For a share, a distance or an error.
+static inline int decimals_for(enum format format) {
+    return format == FORMAT_TEXT ? 2 : 6;
+}
+
+// Says how many metrics vary and what the components hold, or warns that none does.
+void map_describe(const struct pca *pca, enum format format);
+// Writes the file of --map, if there is one. `target` is the last point, or NULL.
+bool map_save(const struct question *question, const struct pca *pca, const struct flow *target,
+              GError **error);
+
+#endif

@@ -1,0 +1,37 @@
+// The signatures on their principal components.
+#include <stdio.h>
+
+#include "cli/predict/answers.h"
+
+void map_describe(const struct pca *pca, enum format format) {
+    if (pca->varying == 0)
+        print_warning("every metric is constant, so the inputs cannot be told apart and all "
+                      "distances are 0; add a base whose input takes another path");
+    else if (format == FORMAT_TEXT)
+        printf("\n%u of the %u metrics vary, and %u components hold %.1f%% of their variance.\n",
+               pca->varying, pca->variables, pca->kept, 100 * pca_kept_share(pca));
+}
+
+static char *axis_title(const struct pca *pca, unsigned axis) {
+    return g_strdup_printf("component %u (%.1f%% of the variance)", axis + 1,
+                           100 * pca->shares[axis]);
+}
+
+bool map_save(const struct question *question, const struct pca *pca, const struct flow *target,
+              GError **error) {
+    const char *path = options_text(question->options, "map");
+    const GPtrArray *bases = question->bases->flows;
+    if (!path)
+        return true;
+    g_autofree char *x_title = axis_title(pca, 0), *y_title = axis_title(pca, 1);
+    OWNED(plot) plot = plot_new("Assembly signatures", x_title, y_title);
+    plot_keep_distances(plot);
+    plot_series(plot, target ? "bases" : NULL, PLOT_POINTS);
+    for (unsigned i = 0; i < pca->points; i++) {
+        if (i == bases->len)
+            plot_series(plot, "to predict", PLOT_POINTS);
+        plot_point(plot, pca_point(pca, i)[0], pca_point(pca, i)[1],
+                   (i < bases->len ? flow_at(bases, i) : target)->name);
+    }
+    return plot_save(plot, path, error);
+}

@@ -1,0 +1,269 @@
+#include "metrics/predict/bases.h"
+
+#include "base/number.h"
+#include "inject/spelling.h"
+#include "metrics/predict/likeness.h"
+
+struct entry {
+    struct stored_campaign *campaign;
+    struct options *options;
+    char *title;
+    const struct arch *arch;
+};
+
+static void entry_free(struct entry *entry) {
+    if (!entry)
+        return;
+    stored_campaign_free(entry->campaign);
+    options_free(entry->options);
+    g_free(entry->title);
+    g_free(entry);
+}
+DEFINE_OWNED(entry)
+
+static struct entry *entry_at(const struct bases *bases, unsigned index) {
+    return bases->entries->pdata[index];
+}
+
+static struct setup setup_of(const struct entry *entry) {
+    return (struct setup){entry->title, entry->arch, entry->options,
+                          entry->campaign->facts.trigger};
+}
+
+static GBytes *program_file(const struct options *options) {
+    return options_find(options, "program")->file;
+}
+
+static bool read_arch(void *context, struct option_value *option, GError **error) {
+    GBytes *file = option_file(option, option->text, error);
+    OWNED(program) program = file ? program_open(option->text, file, error) : NULL;
+    *(const struct arch **)context = program ? program->arch : NULL;
+    return program != NULL;
+}
+
+static bool add_entry(struct bases *bases, const char *name, GError **error) {
+    for (unsigned i = 0; i < bases->entries->len; i++)
+        if (g_str_equal(entry_at(bases, i)->campaign->name, name))
+            return true;
+    OWNED(entry) entry = g_new0(struct entry, 1);
+    entry->title = g_strdup_printf("campaign '%s'", name);
+    entry->campaign = reader_campaign(bases->store, name, error);
+    entry->options = entry->campaign ? reader_options(bases->store, entry->campaign, error) : NULL;
+    if (!entry->options || !options_last(entry->options, "program", read_arch, &entry->arch, error))
+        return false;
+    g_ptr_array_add(bases->entries, g_steal_pointer(&entry));
+    return true;
+}
+
+static bool add_matches(void *context, struct option_value *pattern, GError **error) {
+    struct bases *bases = context;
+    g_auto(GStrv) names = reader_names(bases->store, pattern ? pattern->text : NULL, error);
+    for (char **name = names; name && *name; name++)
+        if (!add_entry(bases, *name, error))
+            return false;
+    return names != NULL;
+}
+
+static unsigned count_with_program(const struct bases *bases, GBytes *file) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < bases->entries->len; i++)
+        count += g_bytes_equal(program_file(entry_at(bases, i)->options), file) != 0;
+    return count;
+}
+
+// An input may be compiled in, so other programs stay unless this one has bases enough.
+static void drop_other_programs(struct bases *bases, GBytes *file) {
+    unsigned own = count_with_program(bases, file), others = bases->entries->len - own;
+    if (own < 2 || others == 0)
+        return;
+    for (unsigned i = bases->entries->len; i-- > 0;)
+        if (!g_bytes_equal(program_file(entry_at(bases, i)->options), file))
+            g_ptr_array_remove_index(bases->entries, i);
+    g_ptr_array_add(bases->warnings,
+                    g_strdup_printf("left out %u campaign%s of another program or core; choose "
+                                    "the bases yourself with --campaign",
+                                    others, others == 1 ? "" : "s"));
+}
+
+static bool check_entry(const struct entry *entry, GError **error) {
+    const struct stored_campaign *campaign = entry->campaign;
+    if (campaign->faults < campaign->facts.planned)
+        return refuse(error,
+                      "%s is unfinished, with %s of %s faults; run it again to finish it, or "
+                      "leave it out with --campaign",
+                      entry->title, GROUPED(campaign->faults), GROUPED(campaign->facts.planned));
+    if (facts_have_trigger(&campaign->facts, "list"))
+        return refuse(error,
+                      "%s is a list of faults, which stand for no others; leave it out with "
+                      "--campaign",
+                      entry->title);
+    return campaign->model_version == MODEL_VERSION ||
+           refuse(error,
+                  "%s is from another version of the machine model; run it again with "
+                  "--replace",
+                  entry->title);
+}
+
+static bool compare(struct bases *bases, const struct setup *other, bool *has_doubt,
+                    GError **error) {
+    struct setup first = setup_of(entry_at(bases, 0));
+    char *doubt = *has_doubt ? NULL : likeness_doubt(other, &first);
+    if (doubt) {
+        g_ptr_array_add(bases->warnings, doubt);
+        *has_doubt = true;
+    }
+    return likeness_check(other, &first, error);
+}
+
+static bool check_entries(struct bases *bases, GError **error) {
+    bool has_doubt = false;
+    for (unsigned i = 0; i < bases->entries->len; i++) {
+        struct setup setup = setup_of(entry_at(bases, i));
+        if (!check_entry(entry_at(bases, i), error) || !compare(bases, &setup, &has_doubt, error))
+            return false;
+    }
+    if (count_with_program(bases, program_file(entry_at(bases, 0)->options)) < bases->entries->len)
+        g_ptr_array_add(bases->warnings, g_strdup("the bases are of more than one program; choose "
+                                                  "among them with --campaign"));
+    return true;
+}
+
+static bool is_inherited(const struct options *asked, const char *name) {
+    if (g_str_equal(name, "set-at") && !options_find(asked, "set"))
+        return false;
+    return !g_strv_contains((const char *const[]){"set", "input", "arg", NULL}, name) &&
+           !options_find(asked, name);
+}
+
+static bool plan_target(struct bases *bases, const struct arch *arch, GError **error) {
+    const struct entry *first = entry_at(bases, 0);
+    struct setup model = setup_of(first);
+    struct setup target = {options_text(bases->asked, "program"), arch ? arch : first->arch,
+                           bases->target_options, model.trigger};
+    for (unsigned i = 0; i < bases->asked->values->len; i++)
+        options_add_copy(bases->target_options, bases->asked->values->pdata[i]);
+    if (!target.title)
+        target.title = "the command";
+    for (unsigned i = 0; i < first->options->values->len; i++) {
+        const struct option_value *option = first->options->values->pdata[i];
+        if (is_inherited(bases->asked, option->name))
+            options_add_copy(bases->target_options, option);
+    }
+    return spelling_unify(bases->target_options, error) &&
+           compare(bases, &target, &(bool){false}, error);
+}
+
+struct bases *bases_choose(struct store *store, const struct options *options, GError **error) {
+    OWNED(bases) bases = g_new(struct bases, 1);
+    *bases = (struct bases){
+        .store = store,
+        .asked = options,
+        .entries = g_ptr_array_new_with_free_func((GDestroyNotify)entry_free),
+        .target_options = options_new(),
+        .flows = g_ptr_array_new_with_free_func((GDestroyNotify)flow_free),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+    };
+    const struct arch *arch = NULL;
+    bool is_named = options_find(options, "campaign") != NULL;
+    if (!options_last(options, "program", read_arch, &arch, error) ||
+        !(is_named ? options_each(options, "campaign", add_matches, bases, error)
+                   : add_matches(bases, NULL, error)))
+        return NULL;
+    if (arch && !is_named)
+        drop_other_programs(bases, program_file(options));
+    return check_entries(bases, error) && plan_target(bases, arch, error) ? g_steal_pointer(&bases)
+                                                                          : NULL;
+}
+
+void bases_free(struct bases *bases) {
+    if (!bases)
+        return;
+    g_ptr_array_unref(bases->entries);
+    options_free(bases->target_options);
+    g_ptr_array_unref(bases->flows);
+    g_ptr_array_unref(bases->warnings);
+    g_free(bases);
+}
+
+// A database holds only `sha256-HASH:ARGUMENT`, so the user names the library again.
+static void add_library(struct options *options, const char *named, const char *stored) {
+    const char *hash = stored + strcspn(stored, "-"), *argument = hash + strcspn(hash, ":");
+    g_autofree char *text = g_strdup_printf("%.*s%s", (int)strcspn(named, ":"), named, argument);
+    hash += hash < argument;
+    options_add(options, "environment", text)->digest = g_strndup(hash, (size_t)(argument - hash));
+}
+
+static bool measure_base(const struct bases *bases, const struct entry *entry, struct flow *flow,
+                         GError **error) {
+    const char *library = options_text(bases->asked, "environment");
+    OWNED(options) options = options_new();
+    for (unsigned i = 0; i < entry->options->values->len; i++) {
+        const struct option_value *option = entry->options->values->pdata[i];
+        if (library && g_str_equal(option->name, "environment"))
+            add_library(options, library, option->text);
+        else
+            options_add_copy(options, option);
+    }
+    if (entry->campaign->facts.instructions > DEFAULT_RUN_LIMIT &&
+        options_find(bases->asked, "limit"))
+        options_add_copy(options, options_find(bases->asked, "limit"));
+    return flow_measure(flow, options, error);
+}
+
+struct counting {
+    struct flow *flow;
+    const struct stored_campaign *campaign;
+    double scale;
+};
+
+static void count_site(void *context, const struct site *site, const struct verdict *verdicts) {
+    const struct counting *counting = context;
+    unsigned faults[OUTCOME_COUNT] = {0};
+    for (unsigned bit = 0; site->is_per_read && bit < site->bits; bit++)
+        faults[counting->campaign->kinds[verdicts[bit].kind].outcome]++;
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        if (faults[outcome])
+            flow_add_faults(counting->flow, site->pc, outcome, faults[outcome] * counting->scale);
+}
+
+static bool count_faults(struct store *store, const struct entry *entry, struct flow *flow,
+                         GError **error) {
+    const struct campaign_facts *facts = &entry->campaign->facts;
+    uint64_t population = facts->is_by_weight ? facts->total_weight : facts->population;
+    struct counting counting = {flow, entry->campaign,
+                                (double)population / (double)MAX(facts->planned, 1U)};
+    return reader_sites(store, entry->campaign, count_site, &counting, error) &&
+           (yield_total(&flow->all) > 0 ||
+            refuse(error, "%s has no fault before a read; leave it out with --campaign",
+                   entry->title));
+}
+
+bool bases_load(struct bases *bases, bool with_signatures, GError **error) {
+    for (unsigned i = 0; i < bases->entries->len; i++) {
+        const struct entry *entry = entry_at(bases, i);
+        struct flow *flow = flow_new(entry->campaign->name);
+        g_ptr_array_add(bases->flows, flow);
+        for (unsigned j = 0; j < entry->campaign->labels->len; j++)
+            g_ptr_array_add(flow->labels, g_strdup(entry->campaign->labels->pdata[j]));
+        if (with_signatures && !measure_base(bases, entry, flow, error)) {
+            g_prefix_error(error, "%s: ", entry->title);
+            return false;
+        }
+        if (!count_faults(bases->store, entry, flow, error))
+            return false;
+    }
+    return true;
+}
+
+struct flow *bases_target(const struct bases *bases, GError **error) {
+    const struct options *options = bases->target_options;
+    if (!options_find(bases->asked, "program") &&
+        count_with_program(bases, program_file(options)) < bases->entries->len) {
+        error_set(error, ERROR_BAD_INPUT,
+                  "the bases are of more than one program; name the one to predict, as in "
+                  "`flipsim predict PROGRAM.elf --db BASES.db`");
+        return NULL;
+    }
+    OWNED(flow) flow = flow_new("the input");
+    return flow_measure(flow, options, error) ? g_steal_pointer(&flow) : NULL;
+}

@@ -1,0 +1,74 @@
+#include "metrics/predict/flow.h"
+
+struct flow *flow_new(const char *name) {
+    struct flow *flow = g_new0(struct flow, 1);
+    flow->name = g_strdup(name);
+    flow->labels = g_ptr_array_new_with_free_func(g_free);
+    flow->instructions = g_ptr_array_new_with_free_func(g_free);
+    flow->by_pc = g_hash_table_new(g_int_hash, g_int_equal);
+    return flow;
+}
+
+void flow_free(struct flow *flow) {
+    if (!flow)
+        return;
+    g_hash_table_unref(flow->by_pc);
+    g_ptr_array_unref(flow->instructions);
+    g_ptr_array_unref(flow->labels);
+    g_free(flow->name);
+    g_free(flow);
+}
+
+bool flow_measure(struct flow *flow, const struct options *options, GError **error) {
+    OWNED(rig) rig = rig_new(options, error);
+    OWNED(signature) signature = rig ? signature_measure(rig, options, error) : NULL;
+    if (!signature)
+        return false;
+    for (unsigned i = 0; i < METRIC_COUNT; i++)
+        flow->metrics[i] = signature_metric(signature, &metrics[i]);
+    for (unsigned i = 0; i < signature->profile->len; i++)
+        flow_add_instruction(flow, signature->profile->pdata[i]);
+    return true;
+}
+
+void flow_add_instruction(struct flow *flow, const struct executed *executed) {
+    double count = (double)executed->count;
+    struct flow_instruction *instruction = g_new(struct flow_instruction, 1);
+    *instruction = (struct flow_instruction){
+        executed->pc, executed->word, executed->category, {.executions = count}};
+    g_ptr_array_add(flow->instructions, instruction);
+    g_hash_table_add(flow->by_pc, instruction);
+    flow->categories[executed->category].executions += count;
+    flow->all.executions += count;
+}
+
+void flow_add_faults(struct flow *flow, uint32_t pc, enum outcome outcome, double faults) {
+    struct flow_instruction *instruction = g_hash_table_lookup(flow->by_pc, &pc);
+    flow->all.faults[outcome] += faults;
+    if (!instruction)
+        return;
+    instruction->yield.faults[outcome] += faults;
+    flow->categories[instruction->category].faults[outcome] += faults;
+}
+
+const char *flow_label(const struct flow *flow, const char *key) {
+    size_t length = strlen(key);
+    for (unsigned i = 0; i < flow->labels->len; i++) {
+        const char *label = flow->labels->pdata[i];
+        if (strncmp(label, key, length) == 0 && label[length] == '=')
+            return label + length + 1;
+    }
+    return NULL;
+}
+
+double yield_total(const struct yield *yield) {
+    double total = 0;
+    for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        total += yield->faults[outcome];
+    return total;
+}
+
+double yield_percent(const struct yield *yield, enum outcome outcome) {
+    double total = yield_total(yield);
+    return total > 0 ? 100 * yield->faults[outcome] / total : 0;
+}

@@ -1,0 +1,22 @@
+// Whether two campaigns ask the same question of their inputs. Private to this folder.
+#ifndef METRICS_PREDICT_LIKENESS_H
+#define METRICS_PREDICT_LIKENESS_H
+
+#include "base/options.h"
+#include "isa/arch.h"
+
+struct setup {
+    const char *title; // For messages.
+    const struct arch *arch;
+    const struct options *options;
+    const char *trigger; // The one in force, whether or not an option names it.
+};
+
+bool likeness_check_core(const struct setup *a, const struct setup *b, GError **error);
+// Refuses another core or fault model.
+bool likeness_check(const struct setup *a, const struct setup *b, GError **error);
+// A warning about the first other difference than of program and input, or NULL. The caller frees
+// it.
+char *likeness_doubt(const struct setup *a, const struct setup *b);
+
+#endif

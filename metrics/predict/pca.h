@@ -1,0 +1,28 @@
+// Principal component analysis of normalised data (equation 3.8 of Ayatolahi and Sangchoolie).
+//
+//     OWNED(pca) pca = pca_new(values, points, variables);
+//     double x = pca_point(pca, 0)[0];
+#ifndef METRICS_PREDICT_PCA_H
+#define METRICS_PREDICT_PCA_H
+
+#include "base/owned.h"
+
+struct pca {
+    unsigned points, variables;
+    unsigned varying; // The variables that are not constant. The others play no part.
+    unsigned kept;    // The components that hold 80% of the variance, and at least two.
+    double *shares;   // Of the variance, by component, largest first. All 0 if nothing varies.
+    double *scores;
+};
+
+// `values` has a row for each point. There are at least two points and two variables.
+struct pca *pca_new(const double *values, unsigned points, unsigned variables);
+void pca_free(struct pca *pca);
+DEFINE_OWNED(pca)
+
+// Its coordinates on the kept components. Each of those grows with the first variable in it.
+const double *pca_point(const struct pca *pca, unsigned point);
+double pca_distance(const struct pca *pca, const double *a, const double *b);
+double pca_kept_share(const struct pca *pca);
+
+#endif

@@ -1,0 +1,56 @@
+// The outcomes of a flow from its fault-free run and the campaigns of others. docs/prediction.md
+// describes the methods; equation numbers are those of Ayatolahi and Sangchoolie (2011).
+//
+//     OWNED(predictor) predictor = predictor_new(bases, target, error);
+//     OWNED(prediction) prediction = predictor_run(predictor, METHOD_PAIR, error);
+#ifndef METRICS_PREDICT_PREDICTOR_H
+#define METRICS_PREDICT_PREDICTOR_H
+
+#include "metrics/predict/flow.h"
+#include "metrics/predict/pca.h"
+
+// The first is the default. The last needs no signature, and is in linear.h.
+enum method {
+    METHOD_PROFILE,
+    METHOD_PAIR,
+    METHOD_NEAREST,
+    METHOD_MEAN,
+    METHOD_LINEAR,
+    METHOD_COUNT
+};
+
+extern const char *const method_names[METHOD_COUNT + 1]; // Ends with NULL.
+
+// The signatures of the bases, and then of the target unless it is NULL.
+struct pca *predictor_map(const GPtrArray *bases, const struct flow *target);
+
+struct predictor {
+    const GPtrArray *bases; // Of struct flow.
+    const struct flow *target;
+    struct pca *pca;
+    double *distances; // From each base to the target.
+    unsigned nearest;
+    const char *why_extrapolating; // Or NULL. It follows the target's name.
+};
+
+// It keeps both arguments, and refuses fewer than two bases.
+struct predictor *predictor_new(const GPtrArray *bases, const struct flow *target, GError **error);
+void predictor_free(struct predictor *predictor);
+DEFINE_OWNED(predictor)
+
+struct prediction {
+    double percent[OUTCOME_COUNT];
+    double *weights; // By base. They add up to 1.
+    double distance; // To the point made from a pair, or else to the nearest base.
+    double unseen;   // The share of the target's run in instructions that no base has.
+};
+
+struct prediction *predictor_run(const struct predictor *predictor, enum method method,
+                                 GError **error);
+void prediction_free(struct prediction *prediction);
+DEFINE_OWNED(prediction)
+
+// The names of the bases that matter, heaviest first. The caller frees it.
+char *prediction_name_bases(const struct prediction *prediction, const GPtrArray *bases);
+
+#endif

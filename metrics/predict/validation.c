@@ -1,0 +1,107 @@
+#include "metrics/predict/validation.h"
+
+#include <math.h>
+
+#include "metrics/predict/linear.h"
+
+static GPtrArray *bases_for(const GPtrArray *flows, const struct flow *target,
+                            const char *group_key) {
+    GPtrArray *bases = g_ptr_array_new();
+    for (unsigned i = 0; i < flows->len; i++) {
+        const struct flow *flow = flow_at(flows, i);
+        if (group_key ? !g_str_equal(flow_label(flow, group_key), flow_label(target, group_key))
+                      : flow != target)
+            g_ptr_array_add(bases, flows->pdata[i]);
+    }
+    return bases;
+}
+
+static bool try_signatures(const GPtrArray *bases, const struct flow *target, struct trial *trials,
+                           GError **error) {
+    OWNED(predictor) predictor = predictor_new(bases, target, error);
+    if (!predictor)
+        return false;
+    for (enum method method = 0; method < METHOD_LINEAR; method++) {
+        OWNED(prediction) prediction = predictor_run(predictor, method, error);
+        if (!prediction)
+            return false;
+        struct trial *trial = &trials[method];
+        memcpy(trial->percent, prediction->percent, sizeof trial->percent);
+        trial->bases = method == METHOD_MEAN ? NULL : prediction_name_bases(prediction, bases);
+        trial->distance = method == METHOD_MEAN ? NAN : prediction->distance;
+        trial->extrapolates = predictor->why_extrapolating != NULL;
+    }
+    return true;
+}
+
+static bool try_line(const GPtrArray *bases, const struct flow *target, const char *key,
+                     struct trial *trial, GError **error) {
+    struct linear linear;
+    double x = 0;
+    if (!linear_read_label(target, key, &x, error) || !linear_fit(bases, key, 2, &linear, error))
+        return false;
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        trial->percent[outcome] = linear_percent(&linear, outcome, x);
+    trial->distance = NAN;
+    trial->extrapolates = linear_extrapolates(&linear, x);
+    return true;
+}
+
+static bool check_flows(const GPtrArray *flows, const char *group_key, GError **error) {
+    if (flows->len < 3)
+        return refuse(error,
+                      "too few bases: leaving one out needs at least 3 campaigns, and has %u; run "
+                      "campaigns on more inputs",
+                      flows->len);
+    for (unsigned i = 0; group_key && i < flows->len; i++)
+        if (!flow_label(flow_at(flows, i), group_key))
+            return refuse(error,
+                          "campaign '%s' has no label '%s'; run it again with --label %s=VALUE, or "
+                          "leave it out with --campaign",
+                          flow_at(flows, i)->name, group_key, group_key);
+    return true;
+}
+
+struct validation *validation_new(const GPtrArray *flows, const char *line_key,
+                                  const char *group_key, GError **error) {
+    if (!check_flows(flows, group_key, error))
+        return NULL;
+    OWNED(validation) validation = g_new0(struct validation, 1);
+    validation->flows = flows;
+    validation->trials = g_malloc0_n(flows->len, sizeof *validation->trials);
+    g_autoptr(GError) no_line = NULL;
+    for (unsigned i = 0; i < flows->len; i++) {
+        const struct flow *target = flow_at(flows, i);
+        g_autoptr(GPtrArray) bases = bases_for(flows, target, group_key);
+        if (!try_signatures(bases, target, validation->trials[i], error))
+            return NULL;
+        if (!no_line)
+            try_line(bases, target, line_key, &validation->trials[i][METHOD_LINEAR], &no_line);
+    }
+    validation->method_count = no_line ? METHOD_LINEAR : METHOD_COUNT;
+    validation->why_no_line = no_line ? g_strdup(no_line->message) : NULL;
+    return g_steal_pointer(&validation);
+}
+
+void validation_free(struct validation *validation) {
+    if (!validation)
+        return;
+    for (unsigned i = 0; i < validation->flows->len; i++)
+        for (int method = 0; method < METHOD_COUNT; method++)
+            g_free(validation->trials[i][method].bases);
+    g_free(validation->trials);
+    g_free(validation->why_no_line);
+    g_free(validation);
+}
+
+struct errors validation_errors(const struct validation *validation, enum method method,
+                                enum outcome outcome) {
+    struct errors errors = {0};
+    for (unsigned i = 0; i < validation->flows->len; i++) {
+        double miss = validation->trials[i][method].percent[outcome] -
+                      yield_percent(&flow_at(validation->flows, i)->all, outcome);
+        errors.mean_square += miss * miss / validation->flows->len;
+        errors.largest = fmax(errors.largest, fabs(miss));
+    }
+    return errors;
+}

@@ -1,0 +1,35 @@
+// Predicts each campaign from the others, by every method.
+#ifndef METRICS_PREDICT_VALIDATION_H
+#define METRICS_PREDICT_VALIDATION_H
+
+#include "metrics/predict/predictor.h"
+
+struct trial {
+    double percent[OUTCOME_COUNT];
+    char *bases;     // NULL for a method that takes all alike,
+    double distance; // and then NaN.
+    bool extrapolates;
+};
+
+struct validation {
+    const GPtrArray *flows;
+    unsigned method_count;                // The methods below this one were tried.
+    char *why_no_line;                    // If METHOD_LINEAR is not among them.
+    struct trial (*trials)[METHOD_COUNT]; // By flow.
+};
+
+// The linear model is over the label `line_key`. A campaign is left out together with those that
+// have its value of the label `group_key`, or alone if that is NULL.
+struct validation *validation_new(const GPtrArray *flows, const char *line_key,
+                                  const char *group_key, GError **error);
+void validation_free(struct validation *validation);
+DEFINE_OWNED(validation)
+
+struct errors {
+    double mean_square, largest; // In percentage points.
+};
+
+struct errors validation_errors(const struct validation *validation, enum method method,
+                                enum outcome outcome);
+
+#endif

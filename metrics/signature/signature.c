@@ -1,0 +1,133 @@
+#include "metrics/signature/signature.h"
+
+#include "inject/analysis/scope.h"
+#include "metrics/signature/layout.h"
+#include "sim/tracer.h"
+
+struct meter {
+    struct signature *signature;
+    const struct arch *arch;
+    const struct layout *layout;
+    const struct tracer *tracer;
+    uint64_t now;       // The instructions counted so far.
+    uint32_t used_gprs; // A bit for each.
+};
+
+static void note(const struct meter *meter, unsigned event) {
+    struct occurrences *seen = &meter->signature->events[event];
+    if (seen->count == 0)
+        seen->first = meter->now;
+    seen->instructions += seen->count == 0 || seen->last != meter->now;
+    seen->last = meter->now;
+    seen->count++;
+}
+
+// What --stub puts in a function's place is not fetched, and counts as the return that it is.
+static void note_instruction(const struct meter *meter) {
+    struct signature *signature = meter->signature;
+    uint32_t pc = meter->tracer->pc, word = 0;
+    bool is_fetched = tracer_instruction(meter->tracer, &word);
+    struct executed *executed = g_hash_table_lookup(signature->by_pc, &pc);
+    if (!executed) {
+        executed = g_new0(struct executed, 1);
+        executed->pc = pc;
+        g_ptr_array_add(signature->profile, executed);
+        g_hash_table_add(signature->by_pc, executed);
+        note(meter, EVENT_NEW_INSTRUCTION);
+    }
+    if (executed->count++ == 0 || executed->word != word) {
+        executed->word = word;
+        executed->category = is_fetched ? meter->arch->category(word) : CATEGORY_BRANCH;
+    }
+    note(meter, EVENT_INSTRUCTION);
+    note(meter, executed->category);
+}
+
+static void note_use(const struct meter *meter, const struct use *use, enum event read,
+                     enum event write) {
+    if (use->read)
+        note(meter, read);
+    if (use->written)
+        note(meter, write);
+}
+
+static void note_register(struct meter *meter, const struct use *use) {
+    if (use->place == meter->arch->stack_pointer) {
+        note_use(meter, use, EVENT_SP_READ, EVENT_SP_WRITE);
+    } else if (use->place == REG_CONDITION) {
+        note_use(meter, use, EVENT_CR_READ, EVENT_CR_WRITE);
+    } else if (use->place == REG_FLAGS) {
+        note_use(meter, use, EVENT_XER_READ, EVENT_UNCOUNTED);
+    } else if (use->place < REG_GENERAL_COUNT) {
+        note_use(meter, use, EVENT_GPR_READ, EVENT_GPR_WRITE);
+        if (!(meter->used_gprs >> use->place & 1))
+            note(meter, EVENT_NEW_GPR);
+        meter->used_gprs |= 1U << use->place;
+    }
+}
+
+static void note_transfer(const struct meter *meter, const struct bus_transfer *transfer) {
+    static const enum event events[PART_COUNT][2] = {
+        [PART_TEXT] = {EVENT_TEXT_READ, EVENT_UNCOUNTED},
+        [PART_DATA] = {EVENT_DATA_READ, EVENT_DATA_WRITE},
+        [PART_BSS] = {EVENT_BSS_READ, EVENT_BSS_WRITE},
+        [PART_STACK] = {EVENT_STACK_READ, EVENT_STACK_WRITE},
+        [PART_OTHER] = {EVENT_UNCOUNTED, EVENT_UNCOUNTED},
+    };
+    uint32_t stack_pointer = machine_get(meter->tracer->machine, meter->arch->stack_pointer);
+    note(meter,
+         events[layout_part(meter->layout, transfer->address, stack_pointer)][transfer->is_store]);
+}
+
+static void note_step(struct meter *meter) {
+    const struct tracer *tracer = meter->tracer;
+    note_instruction(meter);
+    for (unsigned i = 0; i < tracer->use_count; i++)
+        note_register(meter, &tracer->uses[i]);
+    for (unsigned i = 0; i < tracer->transfers->len; i++)
+        note_transfer(meter, &g_array_index(tracer->transfers, struct bus_transfer, i));
+    meter->now++;
+}
+
+static void follow_run(struct signature *signature, const struct rig *rig, struct scope *scope) {
+    OWNED(layout) layout = layout_new(rig->system);
+    OWNED(machine) machine = rig_machine(rig);
+    OWNED(tracer) tracer = tracer_new(machine);
+    struct meter meter = {signature, rig->system->core->arch, layout, .tracer = tracer};
+    for (;;) {
+        bool is_inside = scope_admits(scope, machine->state);
+        if (!tracer_step(tracer))
+            return;
+        if (is_inside)
+            note_step(&meter);
+    }
+}
+
+struct signature *signature_measure(const struct rig *rig, const struct options *options,
+                                    GError **error) {
+    OWNED(scope) scope = scope_new(rig->system, options, error);
+    if (!scope)
+        return NULL;
+    OWNED(signature) signature = g_new0(struct signature, 1);
+    signature->profile = g_ptr_array_new_with_free_func(g_free);
+    signature->by_pc = g_hash_table_new(g_int_hash, g_int_equal);
+    follow_run(signature, rig, scope);
+    if (signature->profile->len > 0)
+        return g_steal_pointer(&signature);
+    error_set(error, ERROR_BAD_INPUT,
+              "%s runs no instruction in the scope; widen --in, --under, --during or --until",
+              rig->system->program->path);
+    return NULL;
+}
+
+void signature_free(struct signature *signature) {
+    if (!signature)
+        return;
+    g_hash_table_unref(signature->by_pc);
+    g_ptr_array_unref(signature->profile);
+    g_free(signature);
+}
+
+const struct executed *signature_instruction(const struct signature *signature, uint32_t pc) {
+    return g_hash_table_lookup(signature->by_pc, &pc);
+}

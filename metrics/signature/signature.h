@@ -1,0 +1,78 @@
+// The assembly signature of a fault-free run: the 48 metrics of Ayatolahi and Sangchoolie (2011),
+// Table 3.2, and how often each instruction ran. docs/metrics.md defines them.
+//
+//     OWNED(signature) signature = signature_measure(rig, options, error);
+//     double value = signature_metric(signature, &metrics[0]);
+#ifndef METRICS_SIGNATURE_SIGNATURE_H
+#define METRICS_SIGNATURE_SIGNATURE_H
+
+#include "inject/rig.h"
+
+// What an instruction can do. The first are the categories, under their own numbers.
+enum event {
+    EVENT_INSTRUCTION = CATEGORY_COUNT,
+    EVENT_NEW_INSTRUCTION,
+    EVENT_NEW_GPR,
+    EVENT_CR_READ,
+    EVENT_CR_WRITE,
+    EVENT_SP_READ,
+    EVENT_SP_WRITE,
+    EVENT_GPR_READ,
+    EVENT_GPR_WRITE,
+    EVENT_XER_READ,
+    EVENT_TEXT_READ,
+    EVENT_STACK_READ,
+    EVENT_STACK_WRITE,
+    EVENT_BSS_READ,
+    EVENT_BSS_WRITE,
+    EVENT_DATA_READ,
+    EVENT_DATA_WRITE,
+    EVENT_UNCOUNTED,
+    EVENT_COUNT
+};
+
+struct occurrences {
+    uint64_t count;
+    uint64_t instructions; // Those that had any,
+    uint64_t first, last;  // and their numbers among the counted ones.
+};
+
+// One instruction of the program.
+struct executed {
+    uint32_t pc; // First, as it is the key.
+    uint32_t word;
+    enum category category;
+    uint64_t count;
+};
+
+struct signature {
+    struct occurrences events[EVENT_COUNT];
+    GPtrArray *profile; // Of struct executed, in the order of first execution.
+    GHashTable *by_pc;
+};
+
+// Reads the options of the scope, and counts only inside it. An empty scope is refused.
+struct signature *signature_measure(const struct rig *rig, const struct options *options,
+                                    GError **error);
+void signature_free(struct signature *signature);
+DEFINE_OWNED(signature)
+
+// NULL if none ran there.
+const struct executed *signature_instruction(const struct signature *signature, uint32_t pc);
+
+enum statistic { STATISTIC_COUNT, STATISTIC_PERCENT, STATISTIC_DISTANCE };
+
+struct metric {
+    const char *name;
+    enum statistic statistic;
+    unsigned event; // Or category.
+    const char *meaning;
+};
+
+enum { METRIC_COUNT = 48 };
+extern const struct metric metrics[METRIC_COUNT];
+
+// Always finite.
+double signature_metric(const struct signature *signature, const struct metric *metric);
+
+#endif
