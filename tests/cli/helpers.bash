@@ -76,9 +76,14 @@ assert_refused() {
 }
 
 # rows_of DATABASE
+# Its experiments, then any flips and observations, whose lines start with those words.
 rows_of() {
-    sqlite3 "$1" 'SELECT id, time, pc, location, bit, weight, outcome, detail, latency,
-                         latency_cycles FROM experiments ORDER BY id'
+    sqlite3 "$1" "SELECT id, time, pc, location, bit, weight, outcome, detail, latency,
+                         latency_cycles FROM experiments ORDER BY id;
+                  SELECT 'flip', id, part, time, pc, location, bit, duration FROM flips
+                         ORDER BY id, part, bit;
+                  SELECT 'observation', id, loop, name, quote(value) FROM observations
+                         ORDER BY id, loop, name"
 }
 
 # vector_widths
@@ -121,5 +126,5 @@ assert_engines_agree() {
 # reference_outcomes
 # Those that assert_engines_agree saw last.
 reference_outcomes() {
-    cut -d '|' -f 7 "$BATS_TEST_TMPDIR/reference" | sort -u | xargs
+    grep '^[0-9]' "$BATS_TEST_TMPDIR/reference" | cut -d '|' -f 7 | sort -u | xargs
 }
