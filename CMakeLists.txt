@@ -16,6 +16,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wer
 # A machine's state is read both as structures and as an array of words.
 add_compile_options(-fno-strict-aliasing)
 if(FLIPSIM_SANITIZE)
+    # With -O2 and full debug information, the instrumented interpreters take minutes to compile.
+    set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
 endif()
@@ -41,6 +43,9 @@ add_layer(isa flipsim_base PkgConfig::capstone)
 add_layer(sim flipsim_isa PkgConfig::libelf PkgConfig::libdw PkgConfig::expat m)
 add_layer(inject flipsim_sim PkgConfig::sqlite3 PkgConfig::gsl Threads::Threads csv ${CMAKE_DL_LIBS})
 add_layer(metrics flipsim_inject)
+set(assert_header ${PROJECT_SOURCE_DIR}/include/flipsim/assert.h)
+set_source_files_properties(metrics/place/switches.c PROPERTIES
+    COMPILE_DEFINITIONS ASSERT_HEADER_PATH="${assert_header}" OBJECT_DEPENDS ${assert_header})
 add_layer(cli flipsim_metrics PkgConfig::jansson)
 add_executable(flipsim cli/main.c)
 target_link_libraries(flipsim flipsim_cli)

@@ -26,6 +26,7 @@ static const struct option_spec engine_options[] = {
     {"jobs", "N", "Threads (default: all cores)"},
     {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
     {"without", "LIST", "Switch off shortcuts of the fast engine: lanes, merging"},
+    {"shard", "I/N", "Run only the Ith of N parts, for flipsim merge to join"},
     {0},
 };
 

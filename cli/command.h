@@ -24,7 +24,8 @@ enum { COMMAND_GROUP_LIMIT = 10 };
 
 struct command {
     const char *name;
-    const char *arguments; // One is required; more are allowed if this ends with "...".
+    // One is required unless this starts with "["; more are allowed if it ends with "...".
+    const char *arguments;
     const char *summary;
     const struct option_spec *groups[COMMAND_GROUP_LIMIT]; // Each ends with a zeroed entry.
     // Failing without an error sets the exit status to 1 and prints nothing.
@@ -32,6 +33,6 @@ struct command {
 };
 
 extern const struct command run_command, trace_command, faults_command, inject_command,
-    campaign_command, report_command;
+    campaign_command, report_command, merge_command, metrics_command, predict_command;
 
 #endif

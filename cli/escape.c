@@ -92,3 +92,14 @@ void print_labelled(const char *label, const char *format, ...) {
     g_autofree char *shown = printable(text);
     printf("%-9s%s\n", label, shown);
 }
+
+void print_warning(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *shown = printable(text);
+    // It then follows what it is about, even when both streams go to one file.
+    (void)fflush(stdout);
+    fprintf(stderr, "flipsim: warning: %s\n", shown);
+}

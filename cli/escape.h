@@ -14,5 +14,7 @@ char *printable(const char *text);
 
 // Prints a line of two columns to stdout, safe for a terminal.
 void print_labelled(const char *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Prints a line to stderr, likewise.
+void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 #endif

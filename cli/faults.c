@@ -16,6 +16,7 @@ static const struct option_spec own_options[] = {
 struct listing {
     struct table *table;
     struct breakpoints *breakpoints;
+    bool has_durations;
 };
 
 static void add_bits(const struct listing *listing, const struct site *site,
@@ -32,21 +33,35 @@ static void add_bits(const struct listing *listing, const struct site *site,
         table_number(listing->table, breakpoint.loop);
         table_word(listing->table, strike->pc);
         table_number(listing->table, breakpoint.invocation);
+        if (listing->has_durations)
+            table_number(listing->table, strike->duration);
     }
 }
 
 // A row for each bit, so the rows of a fault with several share their id.
-static void print_list(struct fault_list *list, const struct rig *rig, enum format format) {
-    static const struct column columns[] = {
-        {"id", true, 9},          {"time", true, 9},
-        {"pc", false, 10},        {"location", false, 10},
-        {"bit", true, 3},         {"weight", true, 9},
-        {"loop", true, 5},        {"breakpoint", false, 10},
-        {"invocation", true, 10}, {0},
+static void print_list(struct fault_list *list, const struct rig *rig,
+                       const struct options *options, enum format format) {
+    bool has_durations = rig->model.shortest != rig->model.longest;
+    const struct column columns[] = {
+        {"id", true, 9},
+        {"time", true, 9},
+        {"pc", false, 10},
+        {"location", false, 10},
+        {"bit", true, 3},
+        {"weight", true, 9},
+        {"loop", true, 5},
+        {"breakpoint", false, 10},
+        {"invocation", true, 10},
+        {has_durations ? "duration" : NULL, true, 9},
+        {0},
     };
     OWNED(table) table = table_new(format, TABLE_STREAM, columns);
     OWNED(breakpoints) breakpoints = breakpoints_new(rig);
-    struct listing listing = {table, breakpoints};
+    struct listing listing = {table, breakpoints, has_durations};
+    if (rig->system->pins.count > 1) {
+        OWNED(fault_list) same = fault_list_new(rig, options, NULL);
+        breakpoints_foresee(breakpoints, same);
+    }
     while (fault_list_begin_stage(list)) {
         for (struct site site; !ferror(stdout) && fault_list_next(list, &site);) {
             struct strike whole = {.time = site.time,
@@ -93,10 +108,8 @@ static void print_records(const struct agenda *agenda, const struct campaign_fac
     table_finish(table);
 }
 
-static void print_text(const struct campaign_facts *facts) {
+static void print_pruning(const struct campaign_facts *facts) {
     long double space = fault_space(facts);
-    printf("Golden run      %s instructions, %s cycles\n", GROUPED(facts->instructions),
-           GROUPED(facts->cycles));
     printf("Before pruning  %s faults: %s bits at each of %s cycles\n",
            GROUPED((uint64_t)MIN(space, UINT64_MAX)), GROUPED(facts->target_bits),
            GROUPED(facts->scope_cycles));
@@ -105,8 +118,21 @@ static void print_text(const struct campaign_facts *facts) {
            space > 0 ? 100 * (long double)facts->total_weight / space : 0);
     printf("After pruning   %s faults, one for each bit of each read\n",
            GROUPED(facts->population));
+}
+
+static void print_text(const struct campaign_facts *facts) {
+    printf("Golden run      %s instructions, %s cycles\n", GROUPED(facts->instructions),
+           GROUPED(facts->cycles));
+    if (facts_have_trigger(facts, "list"))
+        printf("Listed          %s faults\n", GROUPED(facts->population));
+    else if (facts_have_trigger(facts, "read") && (facts->total_weight || !facts->population))
+        print_pruning(facts);
+    else
+        printf("Not pruned      %s faults of the model %s, with the trigger %s\n",
+               GROUPED(facts->population), facts->model, facts->trigger);
     if (facts->is_sampled)
-        printf("Sample          %s faults\n", GROUPED(facts->planned));
+        printf("Sample          %s%s runs\n", facts->looks ? "up to " : "",
+               GROUPED(facts->planned));
 }
 
 static bool analyse(const struct agenda *agenda, unsigned index, struct campaign_facts *facts,
@@ -119,7 +145,7 @@ static bool analyse(const struct agenda *agenda, unsigned index, struct campaign
     warn_of_board(rig->system->board);
     *facts = *fault_list_facts(list);
     if (options_find(options, "list"))
-        print_list(list, rig, agenda->format);
+        print_list(list, rig, options, agenda->format);
     return true;
 }
 

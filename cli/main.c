@@ -8,8 +8,8 @@
 #include "cli/shared_options.h"
 
 static const struct command *const commands[] = {
-    &run_command,    &trace_command,    &faults_command,
-    &inject_command, &campaign_command, &report_command,
+    &run_command,    &trace_command, &faults_command,  &inject_command,  &campaign_command,
+    &report_command, &merge_command, &metrics_command, &predict_command,
 };
 
 static const struct option_spec format_option = {"format", "FORMAT",
@@ -84,7 +84,7 @@ static error_t take_word(int key, char *text, struct argp_state *state) {
 
 static bool check_arguments(const struct command *command, const GPtrArray *arguments,
                             GError **error) {
-    if (arguments->len == 0)
+    if (arguments->len == 0 && command->arguments[0] != '[')
         return refuse(error, "name a file: flipsim %s %s", command->name, command->arguments);
     if (arguments->len > 1 && !g_str_has_suffix(command->arguments, "..."))
         return refuse(error, "'%s' is one argument too many: flipsim %s %s",

@@ -38,7 +38,7 @@ void progress_bar_draw(struct progress_bar *bar, const struct progress *progress
         return;
     bar->drawn = now;
     bar->is_visible = true;
-    double share = (double)progress->done / (double)progress->planned;
+    double share = (double)progress->done / (double)MAX(progress->planned, 1);
     double rate = (double)(progress->done - progress->resumed) * G_USEC_PER_SEC /
                   (double)(now - bar->started);
     g_autoptr(GString) line = g_string_new("[");

@@ -1,7 +1,5 @@
 #include "cli/shared_options.h"
 
-#include <stdio.h>
-
 const struct option_spec machine_options[] = {
     {"board", "NAME|FILE", "The board (default: from the ELF)"},
     {"until", "WHEN",
@@ -96,8 +94,6 @@ bool format_read(const struct options *options, enum format *format, GError **er
 }
 
 void warn_of_board(const struct board *board) {
-    for (unsigned i = 0; i < board->warnings->len; i++) {
-        g_autofree char *text = printable(board->warnings->pdata[i]);
-        fprintf(stderr, "flipsim: warning: %s\n", text);
-    }
+    for (unsigned i = 0; i < board->warnings->len; i++)
+        print_warning("%s", (char *)board->warnings->pdata[i]);
 }

@@ -1,5 +1,7 @@
 #include "inject/campaign.h"
 
+#include <inttypes.h>
+
 #include "inject/analysis/tasks.h"
 #include "inject/engine/crew.h"
 #include "inject/judge.h"
@@ -25,9 +27,9 @@ static void extend_list(struct option_value *list, const char *more) {
 }
 
 struct options *campaign_identity(const struct options *options) {
-    static const char *const ignored[] = {"db",     "name",     "replace", "label",   "yes",
-                                          "engine", "jobs",     "vectors", "without", "limit",
-                                          "format", "campaign", NULL};
+    static const char *const ignored[] = {
+        "db",      "name",  "replace", "label",    "yes",   "engine", "jobs",   "vectors",
+        "without", "limit", "format",  "campaign", "shard", "slurm",  "sbatch", NULL};
     struct options *identity = options_new();
     for (unsigned i = 0; i < options->values->len; i++) {
         const struct option_value *option = options->values->pdata[i];
@@ -61,7 +63,8 @@ static bool read_settings(struct campaign *campaign, GError **error) {
         return false;
     g_ptr_array_add(campaign->labels, NULL);
     campaign->jobs = (unsigned)jobs;
-    return engine_settings_read(campaign->options, &campaign->settings, error);
+    return shard_read(campaign->options, &campaign->shard, error) &&
+           engine_settings_read(campaign->options, &campaign->settings, error);
 }
 
 static bool plan(struct campaign *campaign, GError **error) {
@@ -80,12 +83,25 @@ static bool plan(struct campaign *campaign, GError **error) {
                    "in the scope; widen --targets, --in, --under or --during"));
 }
 
+bool campaign_check_divisible(const struct campaign *campaign, const char *option, GError **error) {
+    const struct campaign_facts *facts = fault_list_facts(campaign->faults);
+    const struct option_value *value = options_find(campaign->options, option);
+    if (!value || !facts->looks)
+        return true;
+    error_set(error, ERROR_BAD_INPUT,
+              "shards cannot agree on when --margin is met; give --samples %" PRIu64
+              " instead, which meets it whatever the outcomes",
+              facts->planned);
+    return option_blame(value, error);
+}
+
 struct campaign *campaign_new(const struct options *options, GError **error) {
     OWNED(campaign) campaign = g_new0(struct campaign, 1);
     campaign->options = options;
     campaign->name = campaign_name(options);
     campaign->labels = g_ptr_array_new();
-    if (!read_settings(campaign, error) || !plan(campaign, error))
+    if (!read_settings(campaign, error) || !plan(campaign, error) ||
+        !campaign_check_divisible(campaign, "shard", error))
         return NULL;
     campaign->identity = campaign_identity(options);
     return g_steal_pointer(&campaign);
@@ -113,21 +129,26 @@ static uint64_t chunk_size(const struct campaign *campaign) {
     uint64_t size = CLAMP(instructions / (facts->instructions + 1), is_fast ? 1024U : 1U, MOST);
     // Each fault may fill the journal with as many notes as the golden run has.
     size = MIN(size, MOST_NOTES / (campaign->rig->criteria->observer->golden->len + 1) + 1);
-    return MIN(size, facts->planned / CHUNKS_FOR_EACH_JOB / campaign->jobs + 1);
+    return MIN(size,
+               shard_size(campaign->shard, facts->planned) / CHUNKS_FOR_EACH_JOB / campaign->jobs +
+                   1);
 }
 
 struct source {
     struct fault_list *faults;
     const struct recorder *recorder;
     uint64_t chunk_size;
+    struct shard shard;
 };
 
 static struct chunk *next_chunk(void *context) {
     const struct source *source = context;
     OWNED(chunk) chunk = chunk_new();
+    uint64_t planned = fault_list_facts(source->faults)->planned;
     struct site site;
     while (chunk->faults < source->chunk_size && fault_list_next(source->faults, &site))
-        if (!recorder_has_site(source->recorder, site.id))
+        if (shard_has_site(source->shard, planned, site.id) &&
+            !recorder_has_site(source->recorder, site.id))
             chunk_add(chunk, &site);
     return chunk->faults ? g_steal_pointer(&chunk) : NULL;
 }
@@ -146,6 +167,7 @@ static struct new_campaign describe(const struct campaign *campaign,
         .observed = campaign->rig->criteria->observer->items,
         .golden_notes = campaign->rig->criteria->observer->golden,
         .task_switches = campaign->task_switches,
+        .shard = campaign->shard,
     };
 }
 
@@ -162,29 +184,58 @@ bool campaign_check_place(const struct campaign *campaign, struct store *store, 
     return recorder_check(store, &description, error);
 }
 
+bool campaign_reserve_place(const struct campaign *campaign, struct store *store, bool *is_complete,
+                            GError **error) {
+    OWNED(recorder) recorder = begin_recording(campaign, store, error);
+    *is_complete = recorder &&
+                   recorder_resumed_faults(recorder) == fault_list_facts(campaign->faults)->planned;
+    return recorder != NULL;
+}
+
 struct running {
     struct campaign *campaign;
     struct recorder *recorder;
     progress_watcher *watch;
     void *context;
     struct progress progress;
+    bool is_stage_done;
 };
+
+static bool report_progress(struct running *running) {
+    struct progress *progress = &running->progress;
+    if (running->campaign->shard.count)
+        progress->planned = MAX(progress->planned, progress->done + 1);
+    return running->watch(running->context, progress);
+}
 
 static bool run_stage(struct running *running, GError **error) {
     struct campaign *campaign = running->campaign;
-    struct source source = {campaign->faults, running->recorder, chunk_size(campaign)};
+    struct source source = {campaign->faults, running->recorder, chunk_size(campaign),
+                            campaign->shard};
     OWNED(crew)
     crew =
         crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, &source, error);
     if (!crew)
         return false;
-    while (running->watch(running->context, &running->progress) && !crew_is_done(crew)) {
+    while (report_progress(running) && !crew_is_done(crew)) {
         OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
         if (chunk && !recorder_add(running->recorder, chunk, error))
             return false;
         running->progress.done += chunk ? chunk->faults : 0;
     }
+    running->is_stage_done = crew_is_done(crew);
     return recorder_finish(running->recorder, error);
+}
+
+static bool run_shard(struct running *running, GError **error) {
+    fault_list_begin_stage(running->campaign->faults);
+    if (!run_stage(running, error))
+        return false;
+    if (!running->is_stage_done)
+        return true;
+    running->progress.planned = running->progress.done;
+    running->watch(running->context, &running->progress);
+    return recorder_finish_shard(running->recorder, error);
 }
 
 static bool stop_if_margin_is_met(struct running *running, uint64_t last_id, GError **error) {
@@ -204,11 +255,11 @@ bool campaign_run(struct campaign *campaign, struct store *store, progress_watch
     if (!recorder)
         return false;
     uint64_t resumed = recorder_resumed_faults(recorder);
-    struct running running = {campaign,
-                              recorder,
-                              watch,
-                              context,
-                              {fault_list_facts(campaign->faults)->planned, resumed, resumed}};
+    uint64_t planned = shard_size(campaign->shard, fault_list_facts(campaign->faults)->planned);
+    struct running running = {campaign, recorder, watch, context, {planned, resumed, resumed},
+                              false};
+    if (campaign->shard.count)
+        return run_shard(&running, error);
     const struct progress *progress = &running.progress;
     for (uint64_t last_id = 0; last_id < progress->planned && progress->done >= last_id;) {
         last_id = fault_list_begin_stage(campaign->faults);

@@ -7,6 +7,7 @@
 
 #include "inject/analysis/fault_list.h"
 #include "inject/engine/engine.h"
+#include "inject/shard.h"
 #include "inject/store/store.h"
 
 struct campaign {
@@ -17,6 +18,7 @@ struct campaign {
     struct fault_list *faults;
     GArray *task_switches;
     struct engine_settings settings;
+    struct shard shard;
     unsigned jobs;
     GPtrArray *labels; // Ends with NULL.
 };
@@ -35,15 +37,23 @@ struct options *campaign_identity(const struct options *options);
 // Refuses if the database holds another campaign under this one's name. It changes nothing.
 bool campaign_check_place(const struct campaign *campaign, struct store *store, GError **error);
 
+// Gives it that place, with no faults yet if it is new, and tells whether it has all already.
+bool campaign_reserve_place(const struct campaign *campaign, struct store *store, bool *is_complete,
+                            GError **error);
+
+// Refuses a campaign that cannot run in shards, blaming that option.
+bool campaign_check_divisible(const struct campaign *campaign, const char *option, GError **error);
+
 struct progress {
-    uint64_t planned, resumed;
+    uint64_t planned; // For a shard it is exact only at the end, and above `done` until then.
+    uint64_t resumed;
     uint64_t done; // The resumed ones among them.
 };
 
 // Is called several times a second. False stops the campaign, with what is done committed.
 typedef bool progress_watcher(void *context, const struct progress *progress);
 
-// Runs the faults that the database does not have yet.
+// Runs the faults, or those of its shard, that the database does not have yet.
 bool campaign_run(struct campaign *campaign, struct store *store, progress_watcher *watch,
                   void *context, GError **error);
 

@@ -61,16 +61,21 @@ static bool find_site(struct experiment *experiment, const struct rig *rig,
     return true;
 }
 
+void experiment_strike(const struct model *model, struct machine *machine,
+                       const struct site *site) {
+    struct changes changes = {0};
+    model_changes(model, machine, site, 0, &changes);
+    machine_apply(machine, changes.list, changes.count);
+    g_free(changes.list);
+}
+
 static void run_faulty(struct experiment *experiment, const struct rig *rig) {
     struct machine *machine = experiment->machine = rig_machine(rig);
-    struct changes changes = {0};
     experiment->streams = streams_record(machine);
     machine->hook_context = experiment->journal = journal_new();
     machine_run(machine, limit_at_time(experiment->site.time));
     experiment->before = machine_get(machine, experiment->site.place);
-    model_changes(&rig->model, machine, &experiment->site, 0, &changes);
-    machine_apply(machine, changes.list, changes.count);
-    g_free(changes.list);
+    experiment_strike(&rig->model, machine, &experiment->site);
     experiment->after = machine_get(machine, experiment->site.place);
     experiment->verdict = judge_after_running(rig, machine);
     struct verdict_kind kinds[VERDICT_KIND_LIMIT];

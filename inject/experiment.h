@@ -27,6 +27,9 @@ struct experiment {
     struct verdict_kind kind;
 };
 
+// Has the site's first fault strike a machine that is at its time.
+void experiment_strike(const struct model *model, struct machine *machine, const struct site *site);
+
 // The fault is the site's first.
 struct experiment *experiment_run(const struct rig *rig, const struct site *site);
 // Reads --at and --flip, and the options of the sites for the id and weight.

@@ -45,6 +45,23 @@ static void print_labels(const GPtrArray *labels) {
     }
 }
 
+static void print_shards(const GArray *shards) {
+    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(unsigned));
+    bool are_finished = true;
+    for (unsigned i = 0; i < shards->len; i++) {
+        const struct shard *shard = &g_array_index(shards, struct shard, i);
+        g_array_append_vals(numbers, &shard->number, 1);
+        are_finished &= shard->is_finished;
+        if (i + 1 < shards->len && shard[1].count == shard->count)
+            continue;
+        g_autofree char *list = shard_list_text(numbers);
+        printf("This file has only shard%s %s of %u%s. Join all with flipsim merge.\n",
+               numbers->len > 1 ? "s" : "", list, shard->count, are_finished ? "" : ", unfinished");
+        g_array_set_size(numbers, 0);
+        are_finished = true;
+    }
+}
+
 static void print_reliability(const struct tally *tally) {
     const struct campaign_facts *facts = &tally->campaign->facts;
     if (view_has_limits(tally))
@@ -54,10 +71,14 @@ static void print_reliability(const struct tally *tally) {
     if (view_has_limits(tally) && facts->looks)
         printf("They allow for the %u points at which --margin could have stopped the sample.\n",
                facts->looks);
-    if (!tally_is_complete(tally))
-        printf("PARTIAL: only %s of %s faults have run, and they are not a fair sample.\n"
-               "Run the same campaign again to finish it.\n",
-               GROUPED(tally->all.total.faults), GROUPED(facts->planned));
+    if (tally_is_complete(tally))
+        return;
+    printf("PARTIAL: only %s of %s faults have run, and they are not a fair sample.\n",
+           GROUPED(tally->all.total.faults), GROUPED(facts->planned));
+    if (tally->campaign->shards->len > 0)
+        print_shards(tally->campaign->shards);
+    else
+        printf("Run the same campaign again to finish it.\n");
 }
 
 void heading_print(const struct tally *tally) {

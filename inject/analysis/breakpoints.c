@@ -6,6 +6,12 @@ struct breakpoints {
     struct loop_counter loops;
     GHashTable *visits; // By PC, in this loop.
     struct breakpoint current;
+    GArray *foreseen; // Of struct moment, by time.
+};
+
+struct moment {
+    uint64_t time;
+    struct breakpoint breakpoint;
 };
 
 static void arrive(struct breakpoints *breakpoints) {
@@ -31,6 +37,7 @@ struct breakpoints *breakpoints_new(const struct rig *rig) {
     breakpoints->machine = rig_machine(rig);
     breakpoints->plan = &rig->criteria->observer->plan;
     breakpoints->visits = g_hash_table_new(NULL, NULL);
+    breakpoints->foreseen = g_array_new(false, false, sizeof(struct moment));
     restart(breakpoints);
     return breakpoints;
 }
@@ -40,10 +47,11 @@ void breakpoints_free(struct breakpoints *breakpoints) {
         return;
     machine_free(breakpoints->machine);
     g_hash_table_unref(breakpoints->visits);
+    g_array_unref(breakpoints->foreseen);
     g_free(breakpoints);
 }
 
-struct breakpoint breakpoints_at(struct breakpoints *breakpoints, uint64_t time) {
+static struct breakpoint walk_to(struct breakpoints *breakpoints, uint64_t time) {
     const struct state *state = breakpoints->machine->state;
     if (time < state->time)
         restart(breakpoints);
@@ -52,4 +60,31 @@ struct breakpoint breakpoints_at(struct breakpoints *breakpoints, uint64_t time)
         arrive(breakpoints);
     }
     return breakpoints->current;
+}
+
+static int compare_moments(const void *a, const void *b) {
+    uint64_t x = ((const struct moment *)a)->time;
+    uint64_t y = ((const struct moment *)b)->time;
+    return (x > y) - (x < y);
+}
+
+void breakpoints_foresee(struct breakpoints *breakpoints, struct fault_list *list) {
+    GArray *foreseen = breakpoints->foreseen;
+    while (fault_list_begin_stage(list))
+        for (struct site site; fault_list_next(list, &site);)
+            for (unsigned i = 0; i < site.strike_count; i++)
+                g_array_append_vals(foreseen, &(struct moment){.time = site.strikes[i].time}, 1);
+    g_array_sort(foreseen, compare_moments);
+    for (unsigned i = 0; i < foreseen->len; i++) {
+        struct moment *moment = &g_array_index(foreseen, struct moment, i);
+        moment->breakpoint = walk_to(breakpoints, moment->time);
+    }
+}
+
+struct breakpoint breakpoints_at(struct breakpoints *breakpoints, uint64_t time) {
+    unsigned index;
+    return g_array_binary_search(breakpoints->foreseen, &(struct moment){.time = time},
+                                 compare_moments, &index)
+               ? g_array_index(breakpoints->foreseen, struct moment, index).breakpoint
+               : walk_to(breakpoints, time);
 }

@@ -3,7 +3,7 @@
 #ifndef INJECT_ANALYSIS_BREAKPOINTS_H
 #define INJECT_ANALYSIS_BREAKPOINTS_H
 
-#include "inject/rig.h"
+#include "inject/analysis/fault_list.h"
 
 struct breakpoint {
     uint64_t loop, invocation; // Both from 1. Before --start, the loop is 0.
@@ -15,5 +15,9 @@ DEFINE_OWNED(breakpoints)
 
 // It follows the golden run, so going back in time is slow.
 struct breakpoint breakpoints_at(struct breakpoints *breakpoints, uint64_t time);
+
+// Looks up the times of all the list's strikes in one pass, and so uses the list up. It is for
+// faults with several parts, whose times go back and forth.
+void breakpoints_foresee(struct breakpoints *breakpoints, struct fault_list *list);
 
 #endif

@@ -8,9 +8,9 @@
 #include "inject/analysis/targets.h"
 #include "inject/flip.h"
 
-enum column { TIME, LOCATION, BIT, ID, COLUMN_COUNT };
+enum column { TIME, LOCATION, BIT, ID, DURATION, COLUMN_COUNT };
 
-static const char *const column_names[COLUMN_COUNT] = {"time", "location", "bit", "id"};
+static const char *const column_names[COLUMN_COUNT] = {"time", "location", "bit", "id", "duration"};
 
 struct listing {
     const struct rig *rig;
@@ -20,10 +20,12 @@ struct listing {
     struct strike open;
     uint64_t fault;
 
+    char separator;
+    int last_ending;
     GPtrArray *cells;
     unsigned columns[COLUMN_COUNT]; // From 1; 0 for none.
     GHashTable *faults_by_id;
-    unsigned row;
+    unsigned row, fault_rows;
     GError *error;
 };
 
@@ -54,9 +56,9 @@ static uint32_t bits_of_word(const struct system *system, uint32_t place) {
                                            : arch_register_in_slot(system->core->arch, place));
 }
 
-// `text` is NULL for a skip.
+// `text` is NULL for a skip, and `duration` for the model's own.
 static bool add_part(struct listing *listing, uint64_t fault, uint64_t time, const char *text,
-                     GError **error) {
+                     const uint64_t *duration, GError **error) {
     const struct model *model = &listing->rig->model;
     struct flip flip = {PLACE_PC, 0};
     if (text && !flip_parse(listing->rig->system, text, &flip, error))
@@ -72,8 +74,9 @@ static bool add_part(struct listing *listing, uint64_t fault, uint64_t time, con
     struct site site = {.time = time, .place = flip.place, .first_bit = (uint8_t)flip.bit};
     struct strike strike = model_draw_strike(model, &site, word_bits, random_next(&listing->seed));
     struct strike *open = &listing->open;
+    strike.duration = duration ? *duration : strike.duration;
     if (fault == listing->fault && time == open->time && flip.place == open->place && open->bits &&
-        !(open->bits & strike.bits)) {
+        !(open->bits & strike.bits) && (!duration || *duration == open->duration)) {
         open->bits |= strike.bits;
         return true;
     }
@@ -92,30 +95,85 @@ static const char *cell(const struct listing *listing, enum column column) {
     return number && number <= listing->cells->len ? listing->cells->pdata[number - 1] : "";
 }
 
-static bool read_header(struct listing *listing, GError **error) {
+static enum column last_needed_column(const struct listing *listing) {
+    return skips(listing) ? TIME : BIT;
+}
+
+static bool has_header(const struct listing *listing) {
+    for (enum column column = 0; column <= last_needed_column(listing); column++)
+        if (!listing->columns[column])
+            return false;
+    return true;
+}
+
+// Rows above the header are titles.
+static void try_as_header(struct listing *listing) {
+    memset(listing->columns, 0, sizeof listing->columns);
     for (unsigned i = 0; i < listing->cells->len; i++)
         for (enum column column = 0; column < COLUMN_COUNT; column++)
             if (g_ascii_strcasecmp(listing->cells->pdata[i], column_names[column]) == 0)
                 listing->columns[column] = i + 1;
-    for (enum column column = 0; column <= (skips(listing) ? TIME : BIT); column++)
-        if (!listing->columns[column])
-            return refuse(error, "there is no column '%s'; begin the file with time,location,bit",
-                          column_names[column]);
+}
+
+// Rewrites 1,003 and 3.0, as spreadsheets save whole numbers. What 2.000 means depends on the
+// country, and so does 2,000 where the comma does not separate cells.
+static bool tidy_number(const struct listing *listing, enum column column, GError **error) {
+    char *text = (char *)cell(listing, column);
+    size_t digits = strspn(text, "0123456789");
+    if (!text[digits] || !strchr(".,", text[digits]) || text[strspn(text, "0123456789.,")])
+        return true;
+    const char *fraction = text + digits + 1;
+    if (strlen(fraction) != 3 && !fraction[strspn(fraction, "0")]) {
+        text[digits] = '\0';
+        return true;
+    }
+    if (listing->separator != ',' || !g_regex_match_simple("^\\d{1,3}(,\\d{3})+$", text, 0, 0))
+        return refuse(error, "the %s '%s' is no plain whole number; save it without separators",
+                      column_names[column], text);
+    for (char *comma; (comma = strchr(text, ','));)
+        memmove(comma, comma + 1, strlen(comma));
     return true;
+}
+
+static bool check_cells(const struct listing *listing, GError **error) {
+    for (enum column column = 0; column <= last_needed_column(listing); column++)
+        if (!*cell(listing, column))
+            return refuse(error, "the %s is empty; fill it in, or delete the row",
+                          column_names[column]);
+    return tidy_number(listing, TIME, error) && tidy_number(listing, BIT, error) &&
+           tidy_number(listing, DURATION, error);
+}
+
+static bool parse_duration(const struct listing *listing, uint64_t *duration, GError **error) {
+    const char *text = cell(listing, DURATION);
+    const struct model *model = &listing->rig->model;
+    if (!number_parse(text, duration) || *duration > INT64_MAX / 2)
+        return refuse(error, "the duration '%s' is no count of instructions or cycles", text);
+    return (*duration >= model->shortest && *duration <= model->longest) ||
+           refuse(error,
+                  "the duration %s is not one of the model's; give a --duration that holds "
+                  "it, as that tells its unit",
+                  text);
 }
 
 static bool read_row(struct listing *listing, GError **error) {
     const char *id = cell(listing, ID);
     uint64_t fault = *id ? GPOINTER_TO_UINT(g_hash_table_lookup(listing->faults_by_id, id)) : 0;
-    if (listing->row > LISTED_LIMIT + 1)
+    if (++listing->fault_rows > LISTED_LIMIT)
         return refuse(error, "a list has at most %s rows; split it", GROUPED(LISTED_LIMIT));
+    if (!check_cells(listing, error))
+        return false;
     if (*id && !fault)
         g_hash_table_insert(listing->faults_by_id, g_strdup(id), GUINT_TO_POINTER(listing->row));
     g_autofree char *flip =
         skips(listing) ? NULL : g_strconcat(cell(listing, LOCATION), ":", cell(listing, BIT), NULL);
+    bool has_duration = *cell(listing, DURATION);
     uint64_t time;
+    uint64_t duration;
     return parse_time(listing->rig, cell(listing, TIME), &time, error) &&
-           add_part(listing, fault ? fault : listing->row, time, flip, error);
+           (!has_duration || parse_duration(listing, &duration, error)) &&
+           add_part(listing, fault ? fault : listing->row, time, flip,
+                    has_duration ? &duration : NULL, error);
 }
 
 static void take_cell(void *text, size_t size, void *context) {
@@ -123,16 +181,31 @@ static void take_cell(void *text, size_t size, void *context) {
                     g_strstrip(g_strndup(size ? text : "", size)));
 }
 
-static void take_row(int ending G_GNUC_UNUSED, void *context) {
+// Empty rows come here too, so that rows have the numbers that an editor shows.
+static void take_row(int ending, void *context) {
     struct listing *listing = context;
     bool is_empty = true;
     for (unsigned i = 0; i < listing->cells->len; i++)
         is_empty &= !*(const char *)listing->cells->pdata[i];
-    listing->row++;
-    if (!listing->error && !is_empty &&
-        !(listing->columns[TIME] ? read_row : read_header)(listing, &listing->error))
+    listing->row += !(listing->cells->len == 0 && ending == '\n' && listing->last_ending == '\r');
+    listing->last_ending = ending;
+    if (!has_header(listing))
+        try_as_header(listing);
+    else if (!listing->error && !is_empty && !read_row(listing, &listing->error))
         g_prefix_error(&listing->error, "row %u: ", listing->row);
     g_ptr_array_set_size(listing->cells, 0);
+}
+
+// The one beside the header's `time`. Where the comma is the decimal sign, it is a semicolon.
+static char separator_in(const char *text) {
+    g_autoptr(GRegex) pattern =
+        g_regex_new("(?|(?:^|[\\r\\n])[\" ]*time[\" ]*([,;\\t])|([,;\\t])[\" ]*time\\b)",
+                    G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int position;
+    bool is_found = g_regex_match(pattern, text, 0, &match) &&
+                    g_match_info_fetch_pos(match, 1, &position, NULL);
+    return (char)(is_found ? text[position] : ',');
 }
 
 static bool read_file(void *context, struct option_value *option, GError **error) {
@@ -142,13 +215,15 @@ static bool read_file(void *context, struct option_value *option, GError **error
     if (!text)
         return false;
     struct csv_parser parser;
-    csv_init(&parser, 0);
-    // Where the comma is the decimal sign, spreadsheets save semicolons.
-    char separator = text[strcspn(text, ",;\t")];
-    csv_set_delim(&parser, (unsigned char)(separator ? separator : ','));
+    csv_init(&parser, CSV_REPALL_NL);
+    listing->separator = separator_in(text);
+    csv_set_delim(&parser, (unsigned char)listing->separator);
     csv_parse(&parser, text, strlen(text), take_cell, take_row, listing);
     csv_fini(&parser, take_cell, take_row, listing);
     csv_free(&parser);
+    if (!has_header(listing))
+        return refuse(error, "no row names the columns; begin the file with %s",
+                      skips(listing) ? "time" : "time,location,bit");
     if (!listing->error)
         return listing->open.bits ||
                refuse(error, "it lists no fault; give rows of time,location,bit");
@@ -181,7 +256,7 @@ static bool read_at(void *context, struct option_value *option, GError **error) 
     uint64_t time;
     return parse_time(naming->listing.rig, option->text, &time, error) &&
            g_array_append_val(naming->times, time) &&
-           (!skips(&naming->listing) || add_part(&naming->listing, 0, time, NULL, error));
+           (!skips(&naming->listing) || add_part(&naming->listing, 0, time, NULL, NULL, error));
 }
 
 static bool read_flip(void *context, struct option_value *option, GError **error) {
@@ -189,7 +264,7 @@ static bool read_flip(void *context, struct option_value *option, GError **error
     unsigned index = MIN(naming->flips, naming->times->len - 1);
     naming->flips++;
     return add_part(&naming->listing, 0, g_array_index(naming->times, uint64_t, index),
-                    option->text, error);
+                    option->text, NULL, error);
 }
 
 struct batch *listed_from_options(const struct rig *rig, const struct options *options,

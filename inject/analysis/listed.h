@@ -6,8 +6,8 @@
 
 enum { LISTED_LIMIT = 2000000 };
 
-// The rows of --from: CSV with the columns time, location and bit. Rows with one `id` are one
-// fault.
+// The rows of --from: CSV with the columns time, location and bit, and perhaps duration. Rows with
+// one `id` are one fault.
 struct batch *listed_from_file(const struct rig *rig, const struct options *options,
                                uint64_t *count, GError **error);
 

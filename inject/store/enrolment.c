@@ -78,11 +78,14 @@ static bool are_same_kinds(const struct stored_campaign *stored,
 }
 
 // Facts and kinds follow from the options, so if they differ the model did, whatever its number.
+bool enrolment_has_same_model(const struct stored_campaign *stored,
+                              const struct new_campaign *wanted) {
+    return stored->model_version == wanted->model_version &&
+           are_same_facts(&stored->facts, &wanted->facts) && are_same_kinds(stored, wanted);
+}
+
 static bool check_model(const struct enrolment *enrolment, GError **error) {
-    const struct stored_campaign *stored = enrolment->stored;
-    const struct new_campaign *wanted = enrolment->campaign;
-    return (stored->model_version == wanted->model_version &&
-            are_same_facts(&stored->facts, &wanted->facts) && are_same_kinds(stored, wanted)) ||
+    return enrolment_has_same_model(enrolment->stored, enrolment->campaign) ||
            job_refuse(enrolment->store, &enrolment->job,
                       "from another version of the machine model", error);
 }
@@ -96,10 +99,20 @@ static bool create_or_match(struct enrolment *enrolment, GError **error) {
            extras_write_golden(enrolment->store, enrolment->job.id, enrolment->campaign, error);
 }
 
+bool enrol_shard(struct store *store, int64_t job, struct shard shard, GError **error) {
+    return shard.count == 0 ||
+           sql_run(
+               store, error,
+               "INSERT INTO shard SELECT id, %u, %u, %d FROM job WHERE id = %" PRId64
+               " ON CONFLICT DO UPDATE SET is_finished = max(is_finished, excluded.is_finished)",
+               shard.count, shard.number, shard.is_finished, job);
+}
+
 static bool enrol(void *context, GError **error) {
     struct enrolment *enrolment = context;
     if (!job_find(enrolment->store, &enrolment->job, error) || !create_or_match(enrolment, error) ||
-        !write_labels(enrolment, error))
+        !write_labels(enrolment, error) ||
+        !enrol_shard(enrolment->store, enrolment->job.id, enrolment->campaign->shard, error))
         return false;
     enrolment->stored = reader_campaign(enrolment->store, enrolment->job.name, error);
     return enrolment->stored && check_model(enrolment, error);
@@ -116,6 +129,15 @@ bool recorder_check(struct store *store, const struct new_campaign *campaign, GE
     OWNED(stored_campaign) stored = reader_campaign(store, campaign->name, error);
     enrolment.stored = stored;
     return stored && check_model(&enrolment, error);
+}
+
+struct stored_campaign *
+enrol_within_transaction(struct store *store, const struct new_campaign *campaign, GError **error) {
+    struct enrolment enrolment = {store, campaign, {"campaign", campaign->name, 0}, NULL};
+    if (enrol(&enrolment, error))
+        return enrolment.stored;
+    stored_campaign_free(enrolment.stored);
+    return NULL;
 }
 
 struct stored_campaign *enrol_campaign(struct store *store, const struct new_campaign *campaign,

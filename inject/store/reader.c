@@ -39,14 +39,20 @@ static bool refuse_name(struct store *store, const char *name, GError **error) {
                   all->len > SHOWN ? ", ..." : "");
 }
 
-char **reader_names(struct store *store, const char *pattern, GError **error) {
+char **reader_names_if_any(struct store *store, const char *pattern, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     if (!find_names(store, "=", pattern, names, error) ||
-        !find_names(store, "GLOB", pattern ? pattern : "*", names, error) ||
-        (names->len == 0 && !refuse_name(store, pattern ? pattern : "*", error)))
+        !find_names(store, "GLOB", pattern ? pattern : "*", names, error))
         return NULL;
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(g_steal_pointer(&names), false);
+}
+
+char **reader_names(struct store *store, const char *pattern, GError **error) {
+    g_auto(GStrv) names = reader_names_if_any(store, pattern, error);
+    return names && (names[0] || refuse_name(store, pattern ? pattern : "*", error))
+               ? g_steal_pointer(&names)
+               : NULL;
 }
 
 enum { LOOK_LIMIT = 64 };
@@ -133,6 +139,17 @@ static bool read_setting(void *context, sqlite3_stmt *row, GError **error) {
     return true;
 }
 
+static bool read_shard(void *context, sqlite3_stmt *row, GError **error) {
+    struct campaign_reading *reading = context;
+    uint64_t column[3];
+    if (!sql_numbers(row, column, G_N_ELEMENTS(column)) || column[0] < 1 || column[0] > column[1] ||
+        column[1] > SHARD_LIMIT)
+        return sql_damaged(reading->store, "a shard is malformed", error);
+    g_array_append_vals(reading->campaign->shards,
+                        &(struct shard){(unsigned)column[0], (unsigned)column[1], column[2]}, 1);
+    return true;
+}
+
 static bool read_campaign(struct store *store, struct stored_campaign *campaign, GError **error) {
     struct campaign_reading reading = {store, campaign};
     return sql_each(store, read_facts, &reading, error,
@@ -149,6 +166,10 @@ static bool read_campaign(struct store *store, struct stored_campaign *campaign,
            sql_each(store, read_setting, &reading, error,
                     "SELECT name, text FROM option WHERE job = %" PRId64 " ORDER BY position",
                     campaign->id) &&
+           sql_each(store, read_shard, &reading, error,
+                    "SELECT number, count, is_finished FROM shard WHERE job = %" PRId64
+                    " ORDER BY count, number",
+                    campaign->id) &&
            sql_each(store, read_label, &reading, error,
                     "SELECT key || '=' || value FROM label WHERE job = %" PRId64 " ORDER BY key",
                     campaign->id);
@@ -159,6 +180,7 @@ struct stored_campaign *reader_campaign(struct store *store, const char *name, G
     campaign->strings = g_string_chunk_new(1 << 10);
     campaign->labels = g_ptr_array_new_with_free_func(g_free);
     campaign->settings = options_new();
+    campaign->shards = g_array_new(false, false, sizeof(struct shard));
     campaign->name = g_string_chunk_insert(campaign->strings, name);
     if (read_campaign(store, campaign, error))
         return campaign;
@@ -171,6 +193,7 @@ void stored_campaign_free(struct stored_campaign *campaign) {
         return;
     g_ptr_array_unref(campaign->labels);
     options_free(campaign->settings);
+    g_array_unref(campaign->shards);
     g_string_chunk_free(campaign->strings);
     g_free(campaign);
 }

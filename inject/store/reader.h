@@ -5,7 +5,9 @@
 #ifndef INJECT_STORE_READER_H
 #define INJECT_STORE_READER_H
 
+#include "inject/shard.h"
 #include "inject/store/store.h"
+#include "sim/system.h"
 
 struct stored_campaign {
     int64_t id;
@@ -17,12 +19,15 @@ struct stored_campaign {
     unsigned kind_count;
     GPtrArray *labels;        // KEY=VALUE, by key.
     struct options *settings; // Its options as text, without their files.
+    GArray *shards;           // Of struct shard: those that were begun in or merged into this file.
     GStringChunk *strings;
 };
 
 // The campaign of exactly that name, or else those that match it as a glob, oldest first. NULL
 // matches all. Finding none is an error. Free the list with g_strfreev.
 char **reader_names(struct store *store, const char *pattern, GError **error);
+// The same, but the list may be empty.
+char **reader_names_if_any(struct store *store, const char *pattern, GError **error);
 
 struct stored_campaign *reader_campaign(struct store *store, const char *name, GError **error);
 void stored_campaign_free(struct stored_campaign *campaign);
@@ -39,5 +44,17 @@ typedef void site_visitor(void *context, const struct site *site, const struct v
 // Visits every site in order of id.
 bool reader_sites(struct store *store, const struct stored_campaign *campaign, site_visitor *visit,
                   void *context, GError **error);
+
+// One row of the view `experiments`. It points into itself, so it must not be copied.
+struct stored_fault {
+    struct site site; // Of one bit. Only `location` names it.
+    struct location_text location;
+    struct strike strikes[PIN_LIMIT];
+    struct verdict verdict;
+    struct verdict_kind kind;
+};
+
+bool reader_fault(struct store *store, const struct stored_campaign *campaign, uint64_t id,
+                  struct stored_fault *fault, GError **error);
 
 #endif

@@ -20,6 +20,7 @@ struct waiting_site {
 struct recorder {
     struct store *store;
     struct stored_campaign *campaign;
+    struct shard shard;
     GArray *resumed; // Of struct id_range, in order.
     uint64_t resumed_faults;
 
@@ -38,7 +39,8 @@ static void note_resumed(void *context, const struct site *site, const struct ve
     if (!ranges->len || g_array_index(ranges, struct id_range, ranges->len - 1).end != site->id)
         g_array_append_vals(ranges, &(struct id_range){site->id, site->id}, 1);
     g_array_index(ranges, struct id_range, ranges->len - 1).end += site->bits;
-    recorder->resumed_faults += site->bits;
+    if (shard_has_site(recorder->shard, recorder->campaign->facts.planned, site->id))
+        recorder->resumed_faults += site->bits;
 }
 
 static struct recorder *recorder_new(struct store *store) {
@@ -64,6 +66,7 @@ struct recorder *recorder_begin(struct store *store, const struct new_campaign *
                                 GError **error) {
     struct recorder *recorder = recorder_new(store);
     recorder->extras = extras_new(campaign->observed);
+    recorder->shard = campaign->shard;
     recorder->campaign = enrol_campaign(store, campaign, error);
     if (recorder->campaign &&
         reader_sites(store, recorder->campaign, note_resumed, recorder, error) &&
@@ -184,6 +187,11 @@ bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError *
 
 bool recorder_finish(struct recorder *recorder, GError **error) {
     return commit(recorder, error);
+}
+
+bool recorder_finish_shard(struct recorder *recorder, GError **error) {
+    recorder->shard.is_finished = true;
+    return enrol_shard(recorder->store, recorder->campaign->id, recorder->shard, error);
 }
 
 struct counting {

@@ -2,6 +2,7 @@
 #ifndef INJECT_STORE_RECORDER_H
 #define INJECT_STORE_RECORDER_H
 
+#include "inject/shard.h"
 #include "inject/store/store.h"
 
 struct new_campaign {
@@ -15,6 +16,7 @@ struct new_campaign {
     unsigned kind_count;
     // These may be NULL. The first must outlive the recorder.
     const GArray *observed, *golden_notes, *task_switches;
+    struct shard shard;
 };
 
 // Whether recorder_begin would take the campaign. It changes nothing.
@@ -26,7 +28,7 @@ struct recorder *recorder_begin(struct store *store, const struct new_campaign *
 void recorder_free(struct recorder *recorder);
 DEFINE_OWNED(recorder)
 
-// What the database held when the recorder began. These are safe beside recorder_add.
+// What the database held of the shard when the recorder began. These are safe beside recorder_add.
 uint64_t recorder_resumed_faults(const struct recorder *recorder);
 bool recorder_has_site(const struct recorder *recorder, uint64_t site_id);
 
@@ -34,6 +36,9 @@ bool recorder_has_site(const struct recorder *recorder, uint64_t site_id);
 bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError **error);
 // Commits the rest. The campaign is complete once it has all its planned faults.
 bool recorder_finish(struct recorder *recorder, GError **error);
+
+// Once all of the shard's faults are committed.
+bool recorder_finish_shard(struct recorder *recorder, GError **error);
 
 // For --margin, once the faults up to that id are committed. It counts those that are per read.
 bool recorder_count_outcomes(struct recorder *recorder, uint64_t last_id,

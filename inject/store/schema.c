@@ -25,6 +25,8 @@ static const char tables[] =
     "CREATE TABLE note(job INT, id INT, loop INT, item INT, value NUMERIC,\n"
     "  PRIMARY KEY(job, id, loop, item)) WITHOUT ROWID;"
     "CREATE TABLE task(job INT, time INT, task INT, PRIMARY KEY(job, time)) WITHOUT ROWID;"
+    "CREATE TABLE shard(job INT, count INT, number INT, is_finished INT,\n"
+    "  PRIMARY KEY(job, count, number)) WITHOUT ROWID;"
     "CREATE TABLE kind(job INT, number INT, outcome TEXT, detail TEXT,\n"
     "  PRIMARY KEY(job, number)) WITHOUT ROWID;"
     "CREATE TABLE location(job INT, place INT, name TEXT, PRIMARY KEY(job, place)) WITHOUT ROWID;"
@@ -46,6 +48,9 @@ static const char plain_views[] =
     "FROM job JOIN campaign ON campaign.job = job.id;"
     "CREATE VIEW labels AS SELECT name AS campaign, key, value\n"
     "FROM job JOIN label ON label.job = job.id;"
+    "CREATE VIEW shards AS SELECT name AS campaign, number AS shard, count AS shards,\n"
+    "  is_finished AS finished\n"
+    "FROM job JOIN shard ON shard.job = job.id;"
     "CREATE VIEW options AS SELECT job.name AS campaign, position, option.name AS name,\n"
     "  text AS value, file AS sha256\n"
     "FROM job JOIN option ON option.job = job.id WHERE type = 'campaign';"
@@ -110,11 +115,13 @@ bool schema_create(struct store *store, GError **error) {
            create_experiments_view(store, error);
 }
 
+const char *const schema_job_tables[] = {"option", "label", "campaign", "kind",     "location",
+                                         "site",   "step",  "strike",   "observed", "note",
+                                         "task",   "shard", NULL};
+
 bool schema_delete_job(struct store *store, int64_t job, GError **error) {
-    static const char *const parts[] = {"option", "label",  "campaign", "kind", "location", "site",
-                                        "step",   "strike", "observed", "note", "task"};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (!sql_run(store, error, "DELETE FROM %s WHERE job = %" PRId64, parts[i], job))
+    for (const char *const *table = schema_job_tables; *table; table++)
+        if (!sql_run(store, error, "DELETE FROM %s WHERE job = %" PRId64, *table, job))
             return false;
     return sql_run(store, error,
                    "DELETE FROM job WHERE id = %" PRId64 ";"

@@ -9,6 +9,9 @@ enum {
     SCHEMA_VERSION = 1,
 };
 
+// Those whose first column is `job`. Ends with NULL.
+extern const char *const schema_job_tables[];
+
 // Both belong inside a transaction.
 bool schema_create(struct store *store, GError **error);
 bool schema_delete_job(struct store *store, int64_t job, GError **error);

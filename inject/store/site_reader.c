@@ -79,13 +79,14 @@ static bool visit_row(void *context, sqlite3_stmt *row, GError **error) {
     return true;
 }
 
+static const char select_sites[] = "SELECT id, time, cycle, weight, pc, place, first_bit, per_read,"
+                                   " name, verdicts, latencies, cycle_latencies"
+                                   " FROM site LEFT JOIN location USING(job, place)";
+
 static bool visit_batch(struct scan *scan, GError **error) {
     return sql_each(scan->store, visit_row, scan, error,
-                    "SELECT id, time, cycle, weight, pc, place, first_bit, per_read, name,"
-                    " verdicts, latencies, cycle_latencies"
-                    " FROM site LEFT JOIN location USING(job, place)"
-                    " WHERE job = %" PRId64 " AND id > %" PRIu64 " ORDER BY id LIMIT %d",
-                    scan->campaign->id, scan->last_site, BATCH_SITES);
+                    "%s WHERE job = %" PRId64 " AND id > %" PRIu64 " ORDER BY id LIMIT %d",
+                    select_sites, scan->campaign->id, scan->last_site, BATCH_SITES);
 }
 
 static bool explain_missing_sites(const struct scan *scan, GError **error) {
@@ -106,4 +107,66 @@ bool reader_sites(struct store *store, const struct stored_campaign *campaign, s
         if (!visit_batch(&scan, error))
             return false;
     return scan.faults >= campaign->faults || explain_missing_sites(&scan, error);
+}
+
+struct search {
+    struct store *store;
+    uint64_t id;
+    struct stored_fault *fault;
+};
+
+static void take_bit(void *context, const struct site *site, const struct verdict *verdicts) {
+    const struct search *search = context;
+    struct stored_fault *fault = search->fault;
+    uint64_t index = search->id - site->id;
+    if (index >= site->bits)
+        return;
+    *fault = (struct stored_fault){
+        .site = *site, .location = site_location(site), .verdict = verdicts[index]};
+    fault->site.id = search->id;
+    fault->site.first_bit += (uint8_t)index;
+    fault->site.bits = 1;
+    fault->site.register_name = NULL;
+    fault->site.strikes = fault->strikes;
+}
+
+static bool read_strike(void *context, sqlite3_stmt *row, GError **error) {
+    const struct search *search = context;
+    struct stored_fault *fault = search->fault;
+    uint64_t column[7];
+    const char *location = sql_text(row, G_N_ELEMENTS(column));
+    if (!sql_numbers(row, column, G_N_ELEMENTS(column)) || !location ||
+        column[0] != fault->site.strike_count + 1U || column[0] > PIN_LIMIT ||
+        (column[3] | column[4] | column[5]) > UINT32_MAX || column[6] >= LOCATION_BITS)
+        return sql_damaged(search->store, "a part of a fault is malformed", error);
+    struct strike *strike = &fault->strikes[fault->site.strike_count++];
+    *strike = (struct strike){.time = column[1],
+                              .duration = column[2] == INT64_MAX ? NEVER : column[2],
+                              .pc = (uint32_t)column[3],
+                              .place = (uint32_t)column[4],
+                              .bits = (uint32_t)column[5],
+                              .bit_offset = (uint8_t)column[6]};
+    g_strlcpy(strike->location.text, location, sizeof strike->location.text);
+    return true;
+}
+
+bool reader_fault(struct store *store, const struct stored_campaign *campaign, uint64_t id,
+                  struct stored_fault *fault, GError **error) {
+    struct search search = {store, id, fault};
+    struct scan scan = {.store = store, .campaign = campaign, .visit = take_bit, .context = &search};
+    fault->site.id = 0;
+    if (!sql_each(store, visit_row, &scan, error,
+                  "%s WHERE job = %" PRId64 " AND id <= %" PRIu64 " ORDER BY id DESC LIMIT 1",
+                  select_sites, campaign->id, id))
+        return false;
+    if (!fault->site.id && campaign->faults == campaign->facts.planned)
+        return explain_missing_sites(&scan, error);
+    if (!fault->site.id)
+        return refuse(error, "campaign '%s' has not run fault %" PRIu64 " yet; finish the campaign",
+                      campaign->name, id);
+    fault->kind = campaign->kinds[fault->verdict.kind];
+    return sql_each(store, read_strike, &search, error,
+                    "SELECT part, time, duration, pc, place, bits, bit_offset, location FROM strike"
+                    " WHERE job = %" PRId64 " AND id = %" PRIu64 " ORDER BY part",
+                    campaign->id, id);
 }

@@ -82,6 +82,11 @@ struct store *store_open(const char *path, enum store_mode mode, GError **error)
     return NULL;
 }
 
+bool store_is_blank(const char *path) {
+    struct stat status;
+    return stat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0);
+}
+
 void store_free(struct store *store) {
     if (!store)
         return;

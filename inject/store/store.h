@@ -17,4 +17,7 @@ struct store *store_open(const char *path, enum store_mode mode, GError **error)
 void store_free(struct store *store);
 DEFINE_OWNED(store)
 
+// No file is there, or one that its writer left before the first commit.
+bool store_is_blank(const char *path);
+
 #endif

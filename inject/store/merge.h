@@ -1,0 +1,20 @@
+// Joins the shards of campaigns, or whole campaigns, from several databases in one.
+//
+//     g_auto(GStrv) names = merge_databases(&(struct merge){sources, "all.db"}, error);
+#ifndef INJECT_STORE_MERGE_H
+#define INJECT_STORE_MERGE_H
+
+#include "inject/store/store.h"
+
+struct merge {
+    const char *const *sources; // Ends with NULL. They are only read.
+    const char *destination;    // What it has of a campaign counts too, unless it is replaced.
+    const char *pattern;        // A campaign's name or a glob; NULL for all.
+    bool replaces;
+    bool allows_gaps;
+};
+
+// Gives the names of the campaigns. On failure nothing has changed.
+char **merge_databases(const struct merge *merge, GError **error);
+
+#endif
