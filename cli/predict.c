@@ -59,16 +59,6 @@ static bool read_files(const struct invocation *invocation, const char **databas
     return *database || refuse(error, "name the campaigns to predict from, with --db BASES.db");
 }
 
-static bool read_outcome(const struct options *options, enum outcome *outcome, GError **error) {
-    const char *names[OUTCOME_COUNT + 1] = {0};
-    unsigned choice = OUTCOME_VF;
-    for (enum outcome known = 0; known < OUTCOME_COUNT; known++)
-        names[known] = outcome_name(known);
-    bool is_read = options_choice(options, "outcome", names, &choice, error);
-    *outcome = choice;
-    return is_read;
-}
-
 static bool answer(const struct question *question, GError **error) {
     if (options_find(question->options, "validate"))
         return answer_validation(question, error);
@@ -78,10 +68,10 @@ static bool answer(const struct question *question, GError **error) {
 
 static bool predict(const struct invocation *invocation, GError **error) {
     const struct options *options = invocation->options;
-    struct question question = {.options = options, .format = invocation->format};
+    struct question question = {options, invocation->format, .outcome = OUTCOME_VF};
     const char *database;
     if (!read_files(invocation, &database, error) || !check_question(options, error) ||
-        !read_outcome(options, &question.outcome, error) ||
+        !outcome_read(options, "outcome", &question.outcome, error) ||
         !plot_check_option(options, "plot", error) || !plot_check_option(options, "map", error))
         return false;
     OWNED(store) store = store_open(database, STORE_READ, error);

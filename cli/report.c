@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/pool.h"
 #include "cli/summary.h"
 #include "inject/analysis/margin.h"
 
@@ -48,6 +49,8 @@ static bool report(const struct invocation *invocation, GError **error) {
     if (!store)
         return false;
     g_auto(GStrv) names = reader_names(store, options_text(options, "campaign"), error);
+    if (names && pool_is_asked(options))
+        return pool_print(store, (const char *const *)names, &request, options, error);
     return names && summary_print_all(store, (const char *const *)names, &request, error);
 }
 
@@ -55,6 +58,6 @@ const struct command report_command = {
     .name = "report",
     .arguments = "RESULTS.db",
     .summary = "Print the outcomes of stored campaigns, per read and weighted",
-    .groups = {own_options},
+    .groups = {own_options, pool_options},
     .run = report,
 };

@@ -93,6 +93,17 @@ bool format_read(const struct options *options, enum format *format, GError **er
     return is_read;
 }
 
+bool outcome_read(const struct options *options, const char *name, enum outcome *outcome,
+                  GError **error) {
+    const char *names[OUTCOME_COUNT + 1] = {0};
+    unsigned choice = *outcome;
+    for (enum outcome known = 0; known < OUTCOME_COUNT; known++)
+        names[known] = outcome_name(known);
+    bool is_read = options_choice(options, name, names, &choice, error);
+    *outcome = choice;
+    return is_read;
+}
+
 void warn_of_board(const struct board *board) {
     for (unsigned i = 0; i < board->warnings->len; i++)
         print_warning("%s", (char *)board->warnings->pdata[i]);

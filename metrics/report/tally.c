@@ -1,5 +1,6 @@
 #include "metrics/report/tally.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "inject/analysis/margin.h"
@@ -9,7 +10,7 @@ struct counter {
     struct tally *tally;
     const struct program *program;
     const GArray *task_switches;
-    GHashTable *row_by_key, *row_by_name;
+    GHashTable *row_by_key, *row_by_name, *passes_by_key;
     struct count kinds[VERDICT_KIND_LIMIT];
     struct sorter *sorter;
     GError *error; // The sorter's first.
@@ -38,6 +39,21 @@ static struct tally_row *row_of(struct counter *counter, const struct grouped_fa
     return row;
 }
 
+static bool passes_filter(struct counter *counter, const struct grouped_fault *fault) {
+    const struct tally_filter *filter = counter->tally->filter;
+    if (!filter)
+        return true;
+    uint64_t key = filter->grouping->key(fault);
+    void *match = NULL;
+    if (!g_hash_table_lookup_extended(counter->passes_by_key, &key, NULL, &match)) {
+        g_autofree char *name = filter->grouping->row(counter->program, fault);
+        for (char **pattern = filter->patterns; *pattern && !match; pattern++)
+            match = fnmatch(*pattern, name, FNM_CASEFOLD) == 0 ? *pattern : NULL;
+        g_hash_table_insert(counter->passes_by_key, g_memdup2(&key, sizeof key), match);
+    }
+    return match != NULL;
+}
+
 static void add_to_row(struct tally_row *row, const struct site *site,
                        const unsigned faults[OUTCOME_COUNT]) {
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
@@ -56,7 +72,7 @@ static void count_bits(struct counter *counter, const struct site *site,
     add_to_row(&counter->tally->all, site, faults);
     struct grouped_fault fault = {site, site->first_bit + first, &kinds[verdicts[first].kind],
                                   counter->task_switches};
-    if (counter->tally->grouping)
+    if (counter->tally->grouping && passes_filter(counter, &fault))
         add_to_row(row_of(counter, &fault), site, faults);
 }
 
@@ -79,7 +95,10 @@ static void count_site(void *context, const struct site *stored, const struct ve
     // Its weight was its chance of being drawn, and must not count twice.
     if (counter->tally->campaign->facts.is_by_weight)
         site.weight = 1;
-    unsigned step = grouping && grouping->splits_sites ? 1 : site.bits;
+    const struct tally_filter *filter = counter->tally->filter;
+    bool splits =
+        (grouping && grouping->splits_sites) || (filter && filter->grouping->splits_sites);
+    unsigned step = splits ? 1 : site.bits;
     for (unsigned first = 0; first < site.bits; first += step)
         count_bits(counter, &site, verdicts, first, first + step);
     for (unsigned bit = 0; bit < site.bits; bit++)
@@ -130,6 +149,8 @@ static bool count_sites(struct store *store, struct counter *counter, GError **e
     struct tally *tally = counter->tally;
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) passes = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    counter->passes_by_key = passes;
     counter->row_by_key = by_key;
     counter->row_by_name = by_name;
     add_fixed_rows(counter);
@@ -161,7 +182,9 @@ static bool count_in_groups(struct store *store, struct counter *counter, GError
     g_autoptr(GArray) switches = program ? reader_tasks(store, tally->campaign, error) : NULL;
     if (!switches)
         return false;
-    if (tally->grouping->needs_tasks && switches->len == 0)
+    bool needs_tasks =
+        tally->grouping->needs_tasks || (tally->filter && tally->filter->grouping->needs_tasks);
+    if (needs_tasks && switches->len == 0)
         return refuse(error,
                       "campaign '%s' does not know its tasks; run it again with --replace and "
                       "--task-id VARIABLE, such as OSPrioCur",
@@ -190,10 +213,16 @@ static void free_row(void *data) {
 
 struct tally *tally_campaign(struct store *store, const char *name, const struct grouping *grouping,
                              GError **error) {
+    return tally_filtered(store, name, grouping, NULL, error);
+}
+
+struct tally *tally_filtered(struct store *store, const char *name, const struct grouping *grouping,
+                             const struct tally_filter *filter, GError **error) {
     OWNED(tally) tally = g_new(struct tally, 1);
     *tally = (struct tally){
         .campaign = reader_campaign(store, name, error),
         .grouping = grouping,
+        .filter = filter,
         .faults_per_run = 1,
         .confidence = DEFAULT_CONFIDENCE,
         .rows = g_ptr_array_new_with_free_func(free_row),

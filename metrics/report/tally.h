@@ -23,9 +23,16 @@ struct latencies {
     struct histogram *instructions, *cycles;
 };
 
+// Keeps a tally's rows, and nothing else of it, to the faults in some rows of another grouping.
+struct tally_filter {
+    const struct grouping *grouping;
+    char **patterns; // Globs.
+};
+
 struct tally {
     struct stored_campaign *campaign;
     const struct grouping *grouping;
+    const struct tally_filter *filter; // Or NULL.
     uint64_t faults_per_run;
     double confidence; // Of its intervals: the campaign's own, until the owner sets another.
     struct tally_row all;
@@ -40,6 +47,8 @@ struct tally {
 // Without a grouping there are no rows.
 struct tally *tally_campaign(struct store *store, const char *name, const struct grouping *grouping,
                              GError **error);
+struct tally *tally_filtered(struct store *store, const char *name, const struct grouping *grouping,
+                             const struct tally_filter *filter, GError **error);
 void tally_free(struct tally *tally);
 DEFINE_OWNED(tally)
 

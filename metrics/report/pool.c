@@ -1,0 +1,161 @@
+#include "metrics/report/pool.h"
+
+#include <fnmatch.h>
+
+// One row of one campaign's tally.
+struct part {
+    unsigned campaign;
+    const char *group; // One of the pool's own strings, or NULL.
+    struct pool_amounts views[VIEW_COUNT];
+};
+
+static const char *joined_name(const GArray *joins, const char *row) {
+    for (unsigned i = 0; joins && i < joins->len; i++) {
+        const struct pool_join *join = &g_array_index(joins, struct pool_join, i);
+        for (char **pattern = join->patterns; *pattern; pattern++)
+            if (fnmatch(*pattern, row, FNM_CASEFOLD) == 0)
+                return join->name;
+    }
+    return row;
+}
+
+static const char *group_named(struct pool *pool, const char *name) {
+    unsigned index = pool->groups->len;
+    if (!g_ptr_array_find_with_equal_func(pool->groups, name, g_str_equal, &index))
+        g_ptr_array_add(pool->groups, g_strdup(name));
+    return pool->groups->pdata[index];
+}
+
+// What one fault of the first view stands for.
+static double scale_of(const struct tally *tally, const struct pool_plan *plan) {
+    const struct campaign_facts *facts = &tally->campaign->facts;
+    if (plan->is_equal)
+        return 1 / (double)MAX(tally->all.total.per_read, 1U);
+    return view_counts_reads(tally) ? (double)facts->population / (double)MAX(facts->planned, 1U)
+                                    : 1;
+}
+
+static void add_amount(struct pool_amounts *sum, enum outcome outcome, uint64_t faults,
+                       double amount) {
+    sum->faults[outcome] += faults;
+    sum->all_faults += faults;
+    sum->outcomes[outcome] += amount;
+    sum->total += amount;
+}
+
+static void add_part(struct pool *pool, const struct pool_plan *plan, const struct tally *tally,
+                     const struct tally_row *row) {
+    struct part part = {.campaign = pool->campaigns->len};
+    if (plan->grouping)
+        part.group = group_named(pool, joined_name(plan->joins, row->name));
+    for (enum view view = 0; view < view_count(tally); view++) {
+        double scale = view == VIEW_PER_READ ? scale_of(tally, plan) : 1;
+        for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
+            struct figure figure = view_figure(tally, &row->outcomes[outcome], view);
+            add_amount(&part.views[view], outcome, figure.faults, scale * (double)figure.amount);
+        }
+    }
+    g_array_append_val(pool->parts, part);
+}
+
+static bool check_tally(const struct pool *pool, const struct tally *tally, GError **error) {
+    const char *name = tally->campaign->name, *view = view_name(tally, VIEW_PER_READ);
+    if (!tally_is_complete(tally))
+        return refuse(error,
+                      "campaign '%s' is unfinished; run it again to finish it, or leave it out "
+                      "with --campaign",
+                      name);
+    return !pool->first_view || g_str_equal(pool->first_view, view) ||
+           refuse(error,
+                  "campaign '%s' has a %s view and '%s' a %s view, which cannot be added; choose "
+                  "one kind with --campaign",
+                  (char *)pool->campaigns->pdata[0], pool->first_view, name, view);
+}
+
+static bool add_campaign(struct pool *pool, struct store *store, const char *name,
+                         const struct pool_plan *plan, GError **error) {
+    const struct grouping *grouping =
+        !plan->grouping && plan->filter ? plan->filter->grouping : plan->grouping;
+    OWNED(tally) tally = tally_filtered(store, name, grouping, plan->filter, error);
+    if (!tally || !check_tally(pool, tally, error))
+        return false;
+    if (!grouping)
+        add_part(pool, plan, tally, &tally->all);
+    for (unsigned i = 0; i < tally->rows->len; i++)
+        add_part(pool, plan, tally, tally->rows->pdata[i]);
+    g_ptr_array_add(pool->campaigns, g_strdup(name));
+    pool->first_view = view_name(tally, VIEW_PER_READ);
+    pool->view_count = MIN(pool->view_count, view_count(tally));
+    pool->is_estimated |= tally->campaign->facts.is_sampled;
+    return true;
+}
+
+static bool check_matches(const struct pool *pool, const struct pool_plan *plan, GError **error) {
+    if (plan->filter &&
+        pool_amounts(pool, POOL_ALL, POOL_ALL, pool->view_count - 1).all_faults == 0)
+        return refuse(error, "--where matches no fault; --by %s lists the rows",
+                      plan->filter->grouping->name);
+    for (unsigned i = 0; plan->joins && i < plan->joins->len; i++) {
+        const char *name = g_array_index(plan->joins, struct pool_join, i).name;
+        if (!g_ptr_array_find_with_equal_func(pool->groups, name, g_str_equal, NULL))
+            return refuse(error, "--join %s matches no row; leave it out to see the rows", name);
+    }
+    return true;
+}
+
+static int compare_worst_first(const void *left, const void *right, void *failures) {
+    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+    const double *of_a = g_hash_table_lookup(failures, a), *of_b = g_hash_table_lookup(failures, b);
+    return *of_a == *of_b ? strcmp(a, b) : *of_a > *of_b ? -1 : 1;
+}
+
+static void sort_groups(struct pool *pool) {
+    g_autoptr(GHashTable) failures = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (unsigned i = 0; i < pool->groups->len; i++) {
+        struct pool_amounts amounts = pool_amounts(pool, POOL_ALL, i, pool->view_count - 1);
+        g_hash_table_insert(failures, pool->groups->pdata[i],
+                            g_memdup2(&amounts.outcomes[OUTCOME_VF], sizeof(double)));
+    }
+    g_ptr_array_sort_with_data(pool->groups, compare_worst_first, failures);
+}
+
+struct pool *pool_new(struct store *store, const char *const *names, const struct pool_plan *plan,
+                      GError **error) {
+    OWNED(pool) pool = g_new(struct pool, 1);
+    *pool = (struct pool){
+        .campaigns = g_ptr_array_new_with_free_func(g_free),
+        .groups = g_ptr_array_new_with_free_func(g_free),
+        .parts = g_array_new(false, false, sizeof(struct part)),
+        .view_count = plan->is_equal ? VIEW_WEIGHTED : VIEW_COUNT,
+    };
+    for (; *names; names++)
+        if (!add_campaign(pool, store, *names, plan, error))
+            return NULL;
+    if (plan->grouping && !plan->grouping->fixed_row)
+        sort_groups(pool);
+    return check_matches(pool, plan, error) ? g_steal_pointer(&pool) : NULL;
+}
+
+void pool_free(struct pool *pool) {
+    if (!pool)
+        return;
+    g_ptr_array_unref(pool->campaigns);
+    g_ptr_array_unref(pool->groups);
+    g_array_unref(pool->parts);
+    g_free(pool);
+}
+
+struct pool_amounts pool_amounts(const struct pool *pool, unsigned campaign, unsigned group,
+                                 enum view view) {
+    struct pool_amounts sum = {0};
+    for (unsigned i = 0; i < pool->parts->len; i++) {
+        const struct part *part = &g_array_index(pool->parts, struct part, i);
+        if ((campaign != POOL_ALL && part->campaign != campaign) ||
+            (group != POOL_ALL && part->group != pool->groups->pdata[group]))
+            continue;
+        for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+            add_amount(&sum, outcome, part->views[view].faults[outcome],
+                       part->views[view].outcomes[outcome]);
+    }
+    return sum;
+}

@@ -1,0 +1,50 @@
+// The faults of several campaigns, added up by group.
+//
+//     OWNED(pool) pool = pool_new(store, names, &(struct pool_plan){.grouping = groupings}, error);
+//     double failures = pool_amounts(pool, POOL_ALL, POOL_ALL, VIEW_PER_READ).outcomes[OUTCOME_VF];
+#ifndef METRICS_REPORT_POOL_H
+#define METRICS_REPORT_POOL_H
+
+#include "metrics/report/view.h"
+
+// Several rows of a grouping under one name.
+struct pool_join {
+    char *name;
+    char **patterns; // Globs.
+};
+
+// All may be zero.
+struct pool_plan {
+    const struct grouping *grouping;
+    const struct tally_filter *filter;
+    const GArray *joins; // Of struct pool_join. A row goes to the first that matches.
+    bool is_equal;       // Each campaign counts alike, as do samples of one size. Per read only.
+};
+
+struct pool {
+    GPtrArray *campaigns; // Their names.
+    GPtrArray *groups;    // Likewise, in the order to show them. Without a grouping there are none.
+    GArray *parts;
+    const char *first_view; // As view_name() gives it.
+    enum view view_count;   // The views that all campaigns have.
+    bool is_estimated;      // Some campaign is a sample.
+};
+
+// It refuses an unfinished campaign, a mix of views, and a filter or join that matches nothing.
+struct pool *pool_new(struct store *store, const char *const *names, const struct pool_plan *plan,
+                      GError **error);
+void pool_free(struct pool *pool);
+DEFINE_OWNED(pool)
+
+struct pool_amounts {
+    uint64_t faults[OUTCOME_COUNT], all_faults; // The experiments behind the amounts.
+    double outcomes[OUTCOME_COUNT], total;      // Faults or bit-cycles, with samples scaled up.
+};
+
+enum { POOL_ALL = INT_MAX };
+
+// Of one campaign and one group, by their indices. Either may be POOL_ALL.
+struct pool_amounts pool_amounts(const struct pool *pool, unsigned campaign, unsigned group,
+                                 enum view view);
+
+#endif
