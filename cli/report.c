@@ -1,15 +1,22 @@
 #include "cli/command.h"
 #include "cli/pool.h"
 #include "cli/summary.h"
+#include "cli/summary/gate.h"
 #include "inject/analysis/margin.h"
 
 static const struct option_spec own_options[] = {
     {"campaign", "NAME|GLOB", "Which campaigns to report (default: all)"},
-    {"by", "WHAT", "Break the outcomes down by location, function, category or task"},
+    {"by", "WHAT",
+     "Rank by function, line, variable, register, instruction, bit or exception, or break the "
+     "outcomes down by location, category or task"},
+    {"top", "N", "Only so many rows of a ranking (default: 20 as text, else all)"},
     {"table", "NAME",
      "Only outcomes, details, latency, observations or comparison (default: all as text, else "
      "outcomes)"},
     {"confidence", "PERCENT", "Of the intervals of a sample (default: the campaign's, or 95%)"},
+    {"fail-above", "COUNT|PERCENT",
+     "End with status 1 if a campaign has more value failures: a weighted count like 250000, or a "
+     "per-read share like 2.5%"},
     {0},
 };
 
@@ -38,10 +45,29 @@ static bool read_table(const struct options *options, struct summary_request *re
            refuse(error, "--by breaks down only the outcomes; leave it or --table out");
 }
 
+static bool read_top(const struct options *options, struct summary_request *request,
+                     GError **error) {
+    uint64_t top = 0;
+    if (!options_number(options, "top", 1, UINT32_MAX, &top, error))
+        return false;
+    request->top = (unsigned)top;
+    return !top || summary_is_ranking(request) ||
+           refuse(error, "--top shortens a ranking; ask for one, such as --by line");
+}
+
+static bool check_all(const struct gate *gate, const GPtrArray *tallies, GError **error) {
+    for (unsigned i = 0; i < tallies->len; i++)
+        if (!gate_check(gate, tallies->pdata[i], error))
+            return false;
+    return true;
+}
+
 static bool report(const struct invocation *invocation, GError **error) {
     const struct options *options = invocation->options;
     struct summary_request request = {.format = invocation->format};
+    struct gate gate;
     if (!read_grouping(options, &request, error) || !read_table(options, &request, error) ||
+        !read_top(options, &request, error) || !gate_read(options, &gate, error) ||
         !options_share(options, "confidence", LEAST_CONFIDENCE, MOST_CONFIDENCE,
                        &request.confidence, error))
         return false;
@@ -51,7 +77,12 @@ static bool report(const struct invocation *invocation, GError **error) {
     g_auto(GStrv) names = reader_names(store, options_text(options, "campaign"), error);
     if (names && pool_is_asked(options))
         return pool_print(store, (const char *const *)names, &request, options, error);
-    return names && summary_print_all(store, (const char *const *)names, &request, error);
+    g_autoptr(GPtrArray) tallies =
+        names ? summary_count(store, (const char *const *)names, &request, error) : NULL;
+    if (!tallies)
+        return false;
+    summary_print_tallies(tallies, &request);
+    return check_all(&gate, tallies, error);
 }
 
 const struct command report_command = {

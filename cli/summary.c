@@ -13,8 +13,11 @@ const struct summary_table summary_tables[] = {
     {0},
 };
 
-static void print_campaign(const struct tally *tally, const struct summary_table *only) {
-    heading_print(tally);
+bool summary_is_ranking(const struct summary_request *request) {
+    return request->grouping && request->grouping->is_ranking && !request->table;
+}
+
+static void print_tables(const struct tally *tally, const struct summary_table *only) {
     for (const struct summary_table *table = summary_tables; table->name; table++) {
         const char *why_empty = table->why_empty ? table->why_empty(tally) : NULL;
         if (why_empty && table == only)
@@ -32,7 +35,11 @@ static void print_text(const GPtrArray *tallies, const struct summary_request *r
     }
     for (unsigned i = 0; i < tallies->len; i++) {
         printf("%s", i ? "\n\n" : "");
-        print_campaign(tallies->pdata[i], only);
+        heading_print(tallies->pdata[i]);
+        if (summary_is_ranking(request))
+            ranks_print_text(tallies->pdata[i], request->top);
+        else
+            print_tables(tallies->pdata[i], only);
     }
     if (!only && tallies->len > 1) {
         printf("\n\n");
@@ -44,22 +51,42 @@ static void free_tally(void *tally) {
     tally_free(tally);
 }
 
-bool summary_print_all(struct store *store, const char *const *names,
-                       const struct summary_request *request, GError **error) {
+GPtrArray *summary_count(struct store *store, const char *const *names,
+                         const struct summary_request *request, GError **error) {
     g_autoptr(GPtrArray) tallies = g_ptr_array_new_with_free_func(free_tally);
     for (; *names; names++) {
         struct tally *tally = tally_campaign(store, *names, request->grouping, error);
         if (!tally)
-            return false;
+            return NULL;
         if (request->confidence > 0)
             tally->confidence = request->confidence;
         g_ptr_array_add(tallies, tally);
     }
-    if (request->format == FORMAT_TEXT)
-        print_text(tallies, request);
+    return g_steal_pointer(&tallies);
+}
+
+static void print_records(const GPtrArray *tallies, const struct summary_request *request) {
+    if (summary_is_ranking(request))
+        ranks_print_records(tallies, request->top, request->format);
     else
         (request->table ? request->table : summary_tables)->print_records(tallies, request->format);
-    return true;
+    for (unsigned i = 0; request->grouping && i < tallies->len; i++) {
+        const struct tally *tally = tallies->pdata[i];
+        if (tally->ranking->note)
+            print_warning("campaign '%s': %s", tally->campaign->name, tally->ranking->note);
+    }
+}
+
+void summary_print_tallies(const GPtrArray *tallies, const struct summary_request *request) {
+    (request->format == FORMAT_TEXT ? print_text : print_records)(tallies, request);
+}
+
+bool summary_print_all(struct store *store, const char *const *names,
+                       const struct summary_request *request, GError **error) {
+    g_autoptr(GPtrArray) tallies = summary_count(store, names, request, error);
+    if (tallies)
+        summary_print_tallies(tallies, request);
+    return tallies != NULL;
 }
 
 bool summary_print(struct store *store, const char *campaign_name, enum format format,

@@ -21,10 +21,19 @@ struct summary_request {
     enum format format;
     const struct summary_table *table; // Without one, text has all, and CSV and JSON the first.
     const struct grouping *grouping;
+    unsigned top;      // Of a ranking, only so many rows.
     double confidence; // Without one, each campaign's own.
 };
 
-// `names` ends with NULL. Nothing is printed unless all can be read.
+// Whether it asks for one table of rows by one outcome, in place of the others.
+bool summary_is_ranking(const struct summary_request *request);
+
+// An array of struct tally. `names` ends with NULL.
+GPtrArray *summary_count(struct store *store, const char *const *names,
+                         const struct summary_request *request, GError **error);
+void summary_print_tallies(const GPtrArray *tallies, const struct summary_request *request);
+
+// Both of those.
 bool summary_print_all(struct store *store, const char *const *names,
                        const struct summary_request *request, GError **error);
 

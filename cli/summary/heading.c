@@ -81,6 +81,12 @@ static void print_reliability(const struct tally *tally) {
         printf("Run the same campaign again to finish it.\n");
 }
 
+void heading_print_note(const char *note) {
+    g_auto(GStrv) sentences = g_strsplit(note, ". ", -1);
+    g_autofree char *lines = g_strjoinv(".\n      ", sentences);
+    printf("Note: %s\n", lines);
+}
+
 void heading_print(const struct tally *tally) {
     const struct campaign_facts *facts = &tally->campaign->facts;
     print_title(tally);
@@ -89,4 +95,6 @@ void heading_print(const struct tally *tally) {
            GROUPED(facts->cycles));
     print_labels(tally->campaign->labels);
     print_reliability(tally);
+    if (tally->ranking && tally->ranking->note)
+        heading_print_note(tally->ranking->note);
 }

@@ -47,8 +47,8 @@ static void add_campaign(struct table *table, const struct tally *tally) {
     for (records.view = 0; records.view < view_count(tally); records.view++) {
         if (!tally->grouping)
             add_distribution(&records, NULL);
-        for (unsigned i = 0; i < tally->rows->len; i++)
-            add_distribution(&records, tally->rows->pdata[i]);
+        for (unsigned i = 0; tally->grouping && i < tally->ranking->rows->len; i++)
+            add_distribution(&records, tally->ranking->rows->pdata[i]);
     }
 }
 

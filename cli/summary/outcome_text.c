@@ -65,9 +65,9 @@ typedef void row_adder(struct table *table, const struct tally *tally, const str
 static void print_rows(const struct tally *tally, const struct column *columns, row_adder *add,
                        enum view view) {
     OWNED(table) table = table_new(FORMAT_TEXT, TABLE_ROWS, columns);
-    for (unsigned i = 0; i <= tally->rows->len; i++) {
-        bool is_total = i == tally->rows->len;
-        const struct tally_row *row = is_total ? &tally->all : tally->rows->pdata[i];
+    for (unsigned i = 0; i <= tally->ranking->rows->len; i++) {
+        bool is_total = i == tally->ranking->rows->len;
+        const struct tally_row *row = is_total ? &tally->all : tally->ranking->rows->pdata[i];
         table_text(table, is_total ? "total" : row->name);
         add(table, tally, row, view);
     }

@@ -9,6 +9,7 @@
 enum { TEXT_DECIMALS = 2, FAULT_SPACE_DECIMALS = 4, RECORD_DECIMALS = 6 };
 
 void heading_print(const struct tally *tally);
+void heading_print_note(const char *note);
 
 void outcomes_print_text(const struct tally *tally);
 void details_print_text(const struct tally *tally);
@@ -21,6 +22,10 @@ void details_print_records(const GPtrArray *tallies, enum format format);
 void latency_print_records(const GPtrArray *tallies, enum format format);
 void observations_print_records(const GPtrArray *tallies, enum format format);
 void comparison_print_records(const GPtrArray *tallies, enum format format);
+
+// Without `top`, text has the first twenty rows and records have all.
+void ranks_print_text(const struct tally *tally, unsigned top);
+void ranks_print_records(const GPtrArray *tallies, unsigned top, enum format format);
 
 const char *latency_why_empty(const struct tally *tally);
 const char *observations_why_empty(const struct tally *tally);

@@ -94,3 +94,7 @@ void store_free(struct store *store) {
     g_free(store->path);
     g_free(store);
 }
+
+const char *store_path(const struct store *store) {
+    return store->path;
+}

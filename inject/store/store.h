@@ -17,6 +17,8 @@ struct store *store_open(const char *path, enum store_mode mode, GError **error)
 void store_free(struct store *store);
 DEFINE_OWNED(store)
 
+const char *store_path(const struct store *store);
+
 // No file is there, or one that its writer left before the first commit.
 bool store_is_blank(const char *path);
 

@@ -14,39 +14,94 @@ static const char *fixed_location(unsigned index) {
     return rows[index];
 }
 
-static char *location_row(const struct program *program, const struct grouped_fault *fault) {
+static char *location_row(const struct grouped_fault *fault) {
     const char *name = fault->site->register_name;
     if (!name || g_str_equal(name, "pc"))
         return g_strdup(name ? "PC" : "MEM");
-    const struct register_info *info = arch_register_named(program->arch, name);
+    const struct register_info *info = arch_register_named(fault->naming->program->arch, name);
     if (info && info->group == REGISTERS_GENERAL)
         return g_strdup("GPR");
     return g_strdup(info && info->group == REGISTERS_FLOAT ? "FPR" : "MISC");
 }
 
-static char *function_row(const struct program *program, const struct grouped_fault *fault) {
-    const struct symbol *symbol = program_symbol_at(program, fault->site->pc);
-    if (!symbol)
-        return g_strdup("(no symbol)");
-    bool is_ambiguous = symbol->file && !program_find_symbol(program, symbol->name, NULL);
-    return is_ambiguous ? g_strconcat(symbol->file, ":", symbol->name, NULL)
-                        : g_strdup(symbol->name);
+static char *instruction_row(const struct grouped_fault *fault) {
+    return g_strdup_printf("0x%08x", fault->site->pc);
+}
+
+static char *function_of(const struct grouped_fault *fault) {
+    return g_strdup(naming_symbol_at(fault->naming, fault->site->pc));
+}
+
+static char *about_instruction(const struct grouped_fault *fault) {
+    char text[DISASSEMBLY_SIZE];
+    naming_disassemble(fault->naming, fault->site->pc, text);
+    g_autofree char *function = function_of(fault);
+    return function ? g_strconcat(function, ": ", text, NULL) : g_strdup(text);
+}
+
+static char *function_row(const struct grouped_fault *fault) {
+    if (naming_why_no_symbols(fault->naming))
+        return instruction_row(fault);
+    char *name = function_of(fault);
+    return name ? name : g_strdup("(no symbol)");
+}
+
+static char *line_row(const struct grouped_fault *fault) {
+    const struct line *line = lines_at(fault->naming->lines, fault->site->pc);
+    return line ? naming_line(fault->naming, line) : instruction_row(fault);
+}
+
+static char *about_line(const struct grouped_fault *fault) {
+    return lines_at(fault->naming->lines, fault->site->pc) ? function_of(fault)
+                                                           : about_instruction(fault);
+}
+
+static char *variable_row(const struct grouped_fault *fault) {
+    return variables_name(fault->variables, fault->site, fault->bit);
+}
+
+static char *register_row(const struct grouped_fault *fault) {
+    return g_strdup(fault->site->register_name);
+}
+
+static char *about_register(const struct grouped_fault *fault) {
+    const struct register_info *info =
+        arch_register_named(fault->naming->program->arch, fault->site->register_name);
+    return g_strdup(info ? info->abi_name : NULL);
+}
+
+static uint64_t key_of_bit(const struct grouped_fault *fault) {
+    return fault->bit;
+}
+
+static char *bit_row(const struct grouped_fault *fault) {
+    return g_strdup_printf("%u", fault->bit);
+}
+
+static uint64_t key_of_kind(const struct grouped_fault *fault) {
+    return (uint64_t)(fault->kind - fault->naming->campaign->kinds);
+}
+
+static char *exception_row(const struct grouped_fault *fault) {
+    return fault->kind->outcome == OUTCOME_DHW ? g_strdup(fault->kind->detail) : NULL;
 }
 
 static const char *fixed_category(unsigned index) {
     return index < CATEGORY_COUNT ? category_name(index) : NULL;
 }
 
-static char *category_row(const struct program *program, const struct grouped_fault *fault) {
+static char *category_row(const struct grouped_fault *fault) {
+    const struct program *program = fault->naming->program;
     uint32_t word;
     bool is_in_file = program_word_at(program, fault->site->pc, &word);
     return g_strdup(is_in_file ? category_name(program->arch->category(word)) : "(not in the ELF)");
 }
 
 static uint64_t key_of_task(const struct grouped_fault *fault) {
-    const struct task_switch *switches = (const struct task_switch *)fault->task_switches->data;
+    const GArray *all = fault->naming->task_switches;
+    const struct task_switch *switches = (const struct task_switch *)all->data;
     unsigned last_before = 0;
-    for (unsigned after = fault->task_switches->len; after - last_before > 1;) {
+    for (unsigned after = all->len; after - last_before > 1;) {
         unsigned middle = (last_before + after) / 2;
         *(switches[middle].time <= fault->site->time ? &last_before : &after) = middle;
     }
@@ -54,15 +109,32 @@ static uint64_t key_of_task(const struct grouped_fault *fault) {
 }
 
 // Kernels tell tasks apart by a small number, or by the address of a control block.
-static char *task_row(const struct program *program, const struct grouped_fault *fault) {
+static char *task_row(const struct grouped_fault *fault) {
     uint32_t task = (uint32_t)key_of_task(fault);
-    return task <= UINT16_MAX ? g_strdup_printf("%u", task) : program_describe(program, task);
+    return task <= UINT16_MAX ? g_strdup_printf("%u", task)
+                              : program_describe(fault->naming->program, task);
 }
 
+// clang-format off
 const struct grouping groupings[] = {
-    {.name = "location", .key = key_of_place, .row = location_row, .fixed_row = fixed_location},
-    {.name = "function", .key = key_of_pc, .row = function_row},
-    {.name = "category", .key = key_of_pc, .row = category_row, .fixed_row = fixed_category},
-    {.name = "task", .key = key_of_task, .row = task_row, .needs_tasks = true},
+    {"function", function_row, key_of_pc, .note = naming_why_no_symbols, .is_ranking = true},
+    {"line", line_row, key_of_pc, about_line, .note = naming_why_no_lines, .is_ranking = true},
+    {"variable", variable_row, .bits_alike = 8, .is_ranking = true, .needs_variables = true},
+    {"register", register_row, key_of_place, about_register, .is_ranking = true},
+    {"instruction", instruction_row, key_of_pc, about_instruction, .is_ranking = true},
+    {"bit", bit_row, key_of_bit, .bits_alike = 1, .is_ranking = true},
+    {"exception", exception_row, key_of_kind, .bits_alike = 1, .is_ranking = true,
+     .ranks_exceptions = true},
+    {"location", location_row, key_of_place, .fixed_row = fixed_location},
+    {"category", category_row, key_of_pc, .fixed_row = fixed_category},
+    {"task", task_row, key_of_task, .needs_tasks = true},
     {0},
 };
+// clang-format on
+
+const struct grouping *grouping_named(const char *name) {
+    for (const struct grouping *grouping = groupings; grouping->name; grouping++)
+        if (g_str_equal(grouping->name, name))
+            return grouping;
+    return NULL;
+}

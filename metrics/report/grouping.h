@@ -2,29 +2,43 @@
 #ifndef METRICS_REPORT_GROUPING_H
 #define METRICS_REPORT_GROUPING_H
 
-#include "inject/results.h"
-#include "sim/load/program.h"
+#include "metrics/report/variables.h"
 
 struct grouped_fault {
+    const struct naming *naming;
+    struct variables *variables; // If the grouping needs them.
     const struct site *site;
     unsigned bit; // Of the location.
     const struct verdict_kind *kind;
-    const GArray *task_switches; // The campaign's.
 };
 
 struct grouping {
     const char *name; // As --by takes it.
-    // Faults with one key have one row, so `row` is called once for each key and may be slow.
+    // The row's name, which the caller frees, or NULL for a fault that is in none.
+    char *(*row)(const struct grouped_fault *fault);
+    // Optional. Faults with one key have one row, so `row` is called once for each and may be slow.
     uint64_t (*key)(const struct grouped_fault *fault);
-    // The row's name, which the caller frees. Several keys may give the same.
-    char *(*row)(const struct program *program, const struct grouped_fault *fault);
+    // Optional: a few words more on a row, from its first fault. The caller frees them.
+    char *(*about)(const struct grouped_fault *fault);
     // Optional: the rows that come first even when empty, then NULL. The rest go worst first.
     const char *(*fixed_row)(unsigned index);
-    bool splits_sites; // Whether the bits of one site can have different keys.
-    bool needs_tasks;
+    // Optional: a sentence on what the rows lack, or NULL.
+    const char *(*note)(const struct naming *naming);
+    unsigned bits_alike; // Aligned groups of so many bits of a site have one row; 0 for all.
+    bool is_ranking;     // It asks where, and so a report shows one outcome and not all six.
+    bool ranks_exceptions;
+    bool needs_tasks, needs_variables;
 };
 
 // Ends with a zeroed entry.
 extern const struct grouping groupings[];
+
+// NULL when there is none.
+const struct grouping *grouping_named(const char *name);
+
+// That by which its rows are ranked.
+static inline enum outcome grouping_outcome(const struct grouping *grouping) {
+    return grouping->ranks_exceptions ? OUTCOME_DHW : OUTCOME_VF;
+}
 
 #endif

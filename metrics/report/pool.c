@@ -81,8 +81,8 @@ static bool add_campaign(struct pool *pool, struct store *store, const char *nam
         return false;
     if (!grouping)
         add_part(pool, plan, tally, &tally->all);
-    for (unsigned i = 0; i < tally->rows->len; i++)
-        add_part(pool, plan, tally, tally->rows->pdata[i]);
+    for (unsigned i = 0; i < tally->ranking->rows->len; i++)
+        add_part(pool, plan, tally, tally->ranking->rows->pdata[i]);
     g_ptr_array_add(pool->campaigns, g_strdup(name));
     pool->first_view = view_name(tally, VIEW_PER_READ);
     pool->view_count = MIN(pool->view_count, view_count(tally));

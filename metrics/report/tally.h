@@ -1,20 +1,12 @@
 // A stored campaign's faults counted by outcome, in all and by group.
 //
-//     OWNED(tally) tally = tally_campaign(store, "crc32", &groupings[0], error);
+//     OWNED(tally) tally = tally_campaign(store, "crc32", grouping_named("line"), error);
 //     struct distribution all = view_distribution(tally, NULL, VIEW_WEIGHTED);
 #ifndef METRICS_REPORT_TALLY_H
 #define METRICS_REPORT_TALLY_H
 
-#include "inject/store/reader.h"
-#include "metrics/report/count.h"
-#include "metrics/report/grouping.h"
 #include "metrics/report/histogram.h"
-
-struct tally_row {
-    char *name;
-    struct count outcomes[OUTCOME_COUNT];
-    struct count total;
-};
+#include "metrics/report/ranking.h"
 
 enum detector { DETECTOR_SOFTWARE, DETECTOR_HARDWARE, DETECTOR_EITHER, DETECTOR_COUNT };
 
@@ -23,20 +15,16 @@ struct latencies {
     struct histogram *instructions, *cycles;
 };
 
-// Keeps a tally's rows, and nothing else of it, to the faults in some rows of another grouping.
-struct tally_filter {
-    const struct grouping *grouping;
-    char **patterns; // Globs.
-};
-
 struct tally {
+    char *database; // Its path.
     struct stored_campaign *campaign;
-    const struct grouping *grouping;
-    const struct tally_filter *filter; // Or NULL.
     uint64_t faults_per_run;
     double confidence; // Of its intervals: the campaign's own, until the owner sets another.
     struct tally_row all;
-    GPtrArray *rows; // Of struct tally_row, in the order to show them.
+
+    const struct grouping *grouping; // These three are NULL without one.
+    struct naming *naming;
+    struct ranking *ranking;
 
     // These are for the whole campaign. Both arrays hold struct fault_class.
     GArray *details; // Those that occurred, and `masked` and `latent` always.
@@ -44,13 +32,21 @@ struct tally {
     struct latencies latencies[DETECTOR_COUNT];
 };
 
-// Without a grouping there are no rows.
+// The grouping may be NULL.
 struct tally *tally_campaign(struct store *store, const char *name, const struct grouping *grouping,
                              GError **error);
+// A filter, which may be NULL, needs a grouping. It bears on the ranking and on nothing else.
 struct tally *tally_filtered(struct store *store, const char *name, const struct grouping *grouping,
                              const struct tally_filter *filter, GError **error);
 void tally_free(struct tally *tally);
 DEFINE_OWNED(tally)
+
+// tally_campaign in two steps, for a caller that counts more in the same reading. `visit` gets each
+// site with the weight that it counts for.
+struct tally *tally_new(struct store *store, const char *name, const struct grouping *grouping,
+                        GError **error);
+bool tally_count(struct tally *tally, struct store *store, site_visitor *visit, void *context,
+                 GError **error);
 
 bool tally_is_complete(const struct tally *tally);
 

@@ -33,6 +33,16 @@ struct distribution view_distribution(const struct tally *tally, const struct ta
 // Of some of the whole campaign's faults.
 struct figure view_figure(const struct tally *tally, const struct count *count, enum view view);
 
+// A row's part in one outcome.
+struct standing {
+    struct figure per_read; // Its percent is of the row's own faults.
+    struct figure weighted; // NaN without that view.
+    double share;           // In percent of the whole campaign's: weighted, if it has weights.
+};
+
+struct standing view_standing(const struct tally *tally, const struct tally_row *row,
+                              enum outcome outcome);
+
 // The views that a campaign has are those below this one.
 enum view view_count(const struct tally *tally);
 // NULL when it has the weighted view.

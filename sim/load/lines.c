@@ -115,12 +115,14 @@ const struct line *lines_at(const struct lines *lines, uint32_t address) {
                : NULL;
 }
 
+const char *lines_file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path && !strchr("/\\", name[-1])) // Windows compilers write backslashes.
+        name--;
+    return name;
+}
+
 char *lines_describe(const struct lines *lines, uint32_t address) {
     const struct line *line = lines_at(lines, address);
-    if (!line)
-        return NULL;
-    const char *name = line->path + strlen(line->path);
-    while (name > line->path && !strchr("/\\", name[-1])) // Windows compilers write backslashes.
-        name--;
-    return g_strdup_printf("%s:%u", name, line->number);
+    return line ? g_strdup_printf("%s:%u", lines_file_name(line->path), line->number) : NULL;
 }

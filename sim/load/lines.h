@@ -31,4 +31,7 @@ const struct line *lines_at(const struct lines *lines, uint32_t address);
 // Like "crc32.c:17". The caller frees it.
 char *lines_describe(const struct lines *lines, uint32_t address);
 
+// The end of a path, after its folders.
+const char *lines_file_name(const char *path);
+
 #endif

@@ -83,7 +83,7 @@ assert_refused() {
     read -r address size _ < <(powerpc-linux-gnu-nm -S "$ELF" | grep ' main$')
     local in_main="CASE WHEN pc - 0x$address BETWEEN 0 AND 0x$size - 1 THEN 'main' END"
     [[ $(sql_counts "$in_main" weight) == *main* ]]
-    assert_equal "$(counts weighted --by function | grep '^main|')" \
+    assert_equal "$(counts weighted --by function --table outcomes | grep '^main|')" \
         "$(sql_counts "$in_main" weight | grep '^main|')"
 }
 
@@ -143,7 +143,7 @@ assert_refused() {
     assert_refused 'No such file' missing.db
     assert_refused 'not a flipsim results database' "$ELF"
     assert_refused 'choose from full, sample' "$DB" --campaign other
-    assert_refused 'location, function, category, task' "$DB" --by colour
+    assert_refused 'function, line, variable' "$DB" --by colour
     for confidence in 100% 5% nan 95%% ''; do
         assert_refused 'from 50% to 99.9999%' "$DB" --confidence "$confidence"
     done

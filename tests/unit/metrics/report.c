@@ -139,19 +139,12 @@ TEST_REPEATED(an_unfinished_sample_has_no_limits, 2) {
 static void expect_rows(const struct grouping *grouping, unsigned site_count, const char *rows) {
     OWNED(tally) tally = tally_of(&exhaustive, site_count, grouping);
     g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < tally->rows->len; i++) {
-        const struct tally_row *row = tally->rows->pdata[i];
+    for (unsigned i = 0; i < tally->ranking->rows->len; i++) {
+        const struct tally_row *row = tally->ranking->rows->pdata[i];
         g_string_append_printf(text, "%s %lu %lu; ", row->name, row->total.per_read,
                                row->outcomes[OUTCOME_VF].weight);
     }
     ck_assert_str_eq(text->str, rows);
-}
-
-static const struct grouping *grouping_named(const char *name) {
-    const struct grouping *grouping = groupings;
-    while (!g_str_equal(grouping->name, name))
-        grouping++;
-    return grouping;
 }
 
 TEST(locations_fall_into_the_rows_of_the_paper) {
@@ -166,16 +159,19 @@ TEST(code_outside_the_file_has_a_row_of_its_own) {
                 "(not in the ELF) 10 114; ");
 }
 
-static uint64_t key_of_bit(const struct grouped_fault *fault) {
-    return fault->bit;
-}
-
-static char *bit_row(const struct program *program, const struct grouped_fault *fault) {
-    (void)program;
-    return g_strdup_printf("b%u", fault->bit);
-}
-
 TEST(a_grouping_may_split_sites_and_its_rows_go_worst_first) {
-    struct grouping by_bit = {.key = key_of_bit, .row = bit_row, .splits_sites = true};
-    expect_rows(&by_bit, 5, "b0 4 104; b2 2 5; b3 1 5; b1 3 0; ");
+    expect_rows(grouping_named("bit"), 5, "0 4 104; 2 2 5; 3 1 5; 1 3 0; ");
+}
+
+TEST(a_grouping_may_leave_faults_out) {
+    expect_rows(grouping_named("register"), 5, "r3 4 10; lr 1 4; pc 3 0; r4 2 0; ");
+    expect_rows(grouping_named("exception"), 5, "trap 4 0; ");
+}
+
+TEST(the_example_is_the_first_of_the_heaviest) {
+    OWNED(tally) tally = tally_of(&exhaustive, 5, grouping_named("bit"));
+    const struct tally_row *const *rows = (const void *)tally->ranking->rows->pdata;
+    ck_assert_uint_eq(rows[0]->example.id, 11);
+    ck_assert_uint_eq(rows[1]->example.id, 3);
+    ck_assert_uint_eq(rows[3]->example.id, 0);
 }

@@ -1,0 +1,16 @@
+// Commands that a reader of a report can paste into a shell. The caller frees them.
+#ifndef CLI_SUMMARY_COMMANDS_H
+#define CLI_SUMMARY_COMMANDS_H
+
+#include "metrics/report/tally.h"
+
+// "flipsim replay RESULTS.db ID --campaign NAME", in the two parts around the id.
+char *commands_replay_start(const struct tally *tally);
+char *commands_replay_end(const struct tally *tally);
+// NULL for the id 0.
+char *commands_replay(const struct tally *tally, uint64_t id);
+
+// The one that ran the campaign.
+char *commands_campaign(const struct tally *tally);
+
+#endif

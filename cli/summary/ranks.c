@@ -1,0 +1,112 @@
+// The rows of a grouping by their part in one outcome, worst first.
+#include <math.h>
+#include <stdio.h>
+
+#include "base/number.h"
+#include "cli/summary/commands.h"
+#include "cli/summary/tables.h"
+
+enum { TEXT_ROWS = 20, COLUMN_LIMIT = 10 };
+
+static const struct tally_row *row_at(const struct tally *tally, unsigned index) {
+    return tally->ranking->rows->pdata[index];
+}
+
+static unsigned count_rows_with_outcome(const struct tally *tally) {
+    unsigned count = 0;
+    while (count < tally->ranking->rows->len && row_at(tally, count)->example.id)
+        count++;
+    return count;
+}
+
+static void add_text_row(struct table *table, const struct tally *tally,
+                         const struct tally_row *row) {
+    struct standing standing = view_standing(tally, row, grouping_outcome(tally->grouping));
+    table_text(table, row->name);
+    table_real(table, standing.share, TEXT_DECIMALS);
+    if (!view_why_unweighted(tally))
+        table_amount(table, standing.weighted.amount);
+    if (!view_why_unweighted(tally) && view_has_limits(tally))
+        cells_add_text_limits(table, VIEW_WEIGHTED, &standing.weighted);
+    table_amount(table, standing.per_read.amount);
+    if (!tally->grouping->ranks_exceptions)
+        table_real(table, standing.per_read.percent, TEXT_DECIMALS);
+    table_number(table, row->example.id);
+    if (tally->grouping->about)
+        table_text(table, row->about ? row->about : "");
+}
+
+static void print_table(const struct tally *tally, unsigned rows) {
+    struct column columns[COLUMN_LIMIT] = {{.name = tally->grouping->name},
+                                           number_column("share %")};
+    struct column *next = &columns[2];
+    if (!view_why_unweighted(tally))
+        *next++ = number_column(cells_unit(tally, VIEW_WEIGHTED));
+    if (!view_why_unweighted(tally) && view_has_limits(tally)) {
+        *next++ = number_column("low");
+        *next++ = number_column("high");
+    }
+    *next++ = number_column(view_counts_reads(tally) ? "per read" : "runs");
+    if (!tally->grouping->ranks_exceptions)
+        *next++ = number_column("VF %");
+    *next++ = number_column("example");
+    if (tally->grouping->about)
+        next->name = "about";
+    OWNED(table) table = table_new(FORMAT_TEXT, TABLE_ROWS, columns);
+    for (unsigned i = 0; i < rows; i++)
+        add_text_row(table, tally, row_at(tally, i));
+    table_finish(table);
+}
+
+void ranks_print_text(const struct tally *tally, unsigned top) {
+    const char *title =
+        tally->grouping->ranks_exceptions ? "Detections by hardware" : "Value failures";
+    unsigned rows = count_rows_with_outcome(tally);
+    unsigned shown = MIN(rows, top ? top : TEXT_ROWS);
+    printf("\n%s by %s%s\n", title, tally->grouping->name, rows ? ", most first\n" : ": none.");
+    if (rows == 0)
+        return;
+    print_table(tally, shown);
+    if (shown < rows)
+        printf("and %s more, which --top %u shows\n", GROUPED(rows - shown), rows);
+    g_autofree char *command = commands_replay(tally, row_at(tally, 0)->example.id);
+    printf("\nReplay an example: %s\n", command);
+}
+
+static void add_record(struct table *table, const struct tally *tally, unsigned index) {
+    const struct tally_row *row = row_at(tally, index);
+    enum outcome outcome = grouping_outcome(tally->grouping);
+    struct standing standing = view_standing(tally, row, outcome);
+    g_autofree char *command = commands_replay(tally, row->example.id);
+    cells_add_campaign(table, tally, view_count(tally) - 1);
+    table_number(table, index + 1);
+    table_text(table, row->name);
+    table_text(table, row->about);
+    table_text(table, outcome_name(outcome));
+    table_real(table, standing.share, RECORD_DECIMALS);
+    table_amount(table, standing.weighted.amount);
+    table_amount(table, standing.weighted.amount_limits.low);
+    table_amount(table, standing.weighted.amount_limits.high);
+    table_amount(table, standing.per_read.amount);
+    table_count(table, row->total.per_read);
+    table_real(table, standing.per_read.percent, RECORD_DECIMALS);
+    table_amount(table, command ? (long double)row->example.id : NAN);
+    table_text(table, command);
+}
+
+void ranks_print_records(const GPtrArray *tallies, unsigned top, enum format format) {
+    static const struct column columns[] = {
+        CAMPAIGN_COLUMNS,         {.name = "rank"},          {.name = "group"},
+        {.name = "about"},        {.name = "outcome"},       {.name = "share"},
+        {.name = "weighted"},     {.name = "weighted_low"},  {.name = "weighted_high"},
+        {.name = "count"},        {.name = "total"},         {.name = "percent"},
+        {.name = "example"},      {.name = "replay"},        {0},
+    };
+    OWNED(table) table = table_new(format, TABLE_ROWS, columns);
+    for (unsigned i = 0; i < tallies->len; i++) {
+        const struct tally *tally = tallies->pdata[i];
+        for (unsigned row = 0; row < tally->ranking->rows->len && (!top || row < top); row++)
+            add_record(table, tally, row);
+    }
+    table_finish(table);
+}

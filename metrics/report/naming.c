@@ -1,0 +1,105 @@
+#include "metrics/report/naming.h"
+
+#include <inttypes.h>
+
+#include "inject/rig.h"
+#include "inject/store/extras_reader.h"
+
+struct naming *naming_new(struct store *store, const struct stored_campaign *campaign,
+                          GError **error) {
+    OWNED(naming) naming = g_new0(struct naming, 1);
+    naming->campaign = campaign;
+    naming->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    naming->options = reader_options(store, campaign, error);
+    if (!naming->options)
+        return NULL;
+    const struct option_value *file = options_find(naming->options, "program");
+    naming->program = program_open(file->text, file->file, error);
+    if (!naming->program)
+        return NULL;
+    naming->lines = lines_new(naming->program);
+    naming->task_switches = reader_tasks(store, campaign, error);
+    return naming->task_switches ? g_steal_pointer(&naming) : NULL;
+}
+
+void naming_free(struct naming *naming) {
+    if (!naming)
+        return;
+    if (naming->task_switches)
+        g_array_unref(naming->task_switches);
+    lines_free(naming->lines);
+    program_free(naming->program);
+    options_free(naming->options);
+    g_hash_table_unref(naming->names);
+    g_free(naming);
+}
+
+const char *naming_symbol(const struct naming *naming, const struct symbol *symbol) {
+    char *name = g_hash_table_lookup(naming->names, symbol);
+    if (name)
+        return name;
+    bool is_ambiguous = symbol->file && !program_find_symbol(naming->program, symbol->name, NULL);
+    name =
+        is_ambiguous ? g_strconcat(symbol->file, ":", symbol->name, NULL) : g_strdup(symbol->name);
+    g_hash_table_insert(naming->names, (void *)symbol, name);
+    return name;
+}
+
+const char *naming_symbol_at(const struct naming *naming, uint32_t address) {
+    const struct symbol *symbol = program_symbol_at(naming->program, address);
+    return symbol ? naming_symbol(naming, symbol) : NULL;
+}
+
+static bool has_namesake(const struct lines *lines, const char *path) {
+    const char *name = lines_file_name(path);
+    for (unsigned i = 0; i < lines->runs->len; i++) {
+        const char *other = g_array_index(lines->runs, struct line, i).path;
+        if (other != path && g_str_has_suffix(other, name) &&
+            g_str_equal(lines_file_name(other), name))
+            return true;
+    }
+    return false;
+}
+
+char *naming_line(const struct naming *naming, const struct line *line) {
+    const char *file = g_hash_table_lookup(naming->names, line->path);
+    if (!file) {
+        file = has_namesake(naming->lines, line->path) ? line->path : lines_file_name(line->path);
+        g_hash_table_insert(naming->names, (void *)line->path, g_strdup(file));
+    }
+    return g_strdup_printf("%s:%u", file, line->number);
+}
+
+void naming_disassemble(const struct naming *naming, uint32_t pc, char text[DISASSEMBLY_SIZE]) {
+    uint32_t word;
+    text[0] = '\0';
+    if (program_word_at(naming->program, pc, &word))
+        naming->program->arch->disassemble(word, pc, text);
+}
+
+const char *naming_why_no_symbols(const struct naming *naming) {
+    return naming->program->symbols->len > 0
+               ? NULL
+               : "The program is stripped, so code and data go by address. For names, run the "
+                 "campaign on the file as it was before stripping.";
+}
+
+const char *naming_why_no_lines(const struct naming *naming) {
+    if (naming->lines->runs->len > 0)
+        return NULL;
+    if (naming_why_no_symbols(naming))
+        return naming_why_no_symbols(naming);
+    return "The program has no debug information, so lines and local variables go by address. "
+           "Compile it with -g.";
+}
+
+struct rig *naming_rig(const struct naming *naming) {
+    const struct campaign_facts *facts = &naming->campaign->facts;
+    if (options_find(naming->options, "environment"))
+        return NULL;
+    g_autofree char *limit = g_strdup_printf("%" PRIu64, facts->instructions + 1);
+    options_add(naming->options, "limit", limit);
+    OWNED(rig) rig = rig_new(naming->options, NULL);
+    bool is_same = rig && rig->end->time == facts->instructions && rig->end->cycles == facts->cycles;
+    return is_same ? g_steal_pointer(&rig) : NULL;
+}

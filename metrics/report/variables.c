@@ -1,0 +1,106 @@
+#include "metrics/report/variables.h"
+
+#include "inject/debug/namer.h"
+#include "inject/rig.h"
+
+// Following is as slow as a trace. This many instructions take some seconds.
+enum { FOLLOW_LIMIT = 200000000 };
+
+struct variables {
+    const struct naming *naming;
+    struct rig *rig; // These three are NULL when the run is not followed.
+    struct machine *machine;
+    struct namer *namer;
+    uint32_t stack_top;
+};
+
+struct variables *variables_new(const struct naming *naming) {
+    struct variables *variables = g_new0(struct variables, 1);
+    variables->naming = naming;
+    if (!naming_why_no_lines(naming) && naming->campaign->facts.instructions <= FOLLOW_LIMIT)
+        variables->rig = naming_rig(naming);
+    if (variables->rig) {
+        variables->machine = rig_machine(variables->rig);
+        variables->namer = namer_new(variables->machine);
+        namer_follow(variables->namer);
+    }
+    return variables;
+}
+
+void variables_free(struct variables *variables) {
+    if (!variables)
+        return;
+    namer_free(variables->namer);
+    machine_free(variables->machine);
+    rig_free(variables->rig);
+    g_free(variables);
+}
+
+const char *variables_note(const struct variables *variables) {
+    const struct naming *naming = variables->naming;
+    if (variables->rig || naming_why_no_lines(naming))
+        return naming_why_no_lines(naming);
+    if (naming->campaign->facts.instructions > FOLLOW_LIMIT)
+        return "Local variables go by address, as the run has over 200,000,000 instructions.";
+    if (options_find(naming->options, "environment"))
+        return "Local variables go by address, as a report loads no --environment.";
+    return "Local variables go by address, as the golden run no longer ends as stored.";
+}
+
+static uint32_t stack_pointer(const struct variables *variables) {
+    return machine_get(variables->machine, variables->naming->program->arch->stack_pointer);
+}
+
+static void follow_until(struct variables *variables, uint64_t time) {
+    const struct state *state = variables->machine->state;
+    while (state->time < time && state->end == RUNNING) {
+        machine_run(variables->machine, limit_at_time(state->time + 1));
+        namer_follow(variables->namer);
+        variables->stack_top = MAX(variables->stack_top, stack_pointer(variables));
+    }
+}
+
+static struct variable find_local(struct variables *variables, const struct site *site,
+                                  unsigned bit) {
+    if (!variables->rig)
+        return (struct variable){0};
+    follow_until(variables, site->time);
+    const struct register_info *info =
+        site->register_name
+            ? arch_register_named(variables->naming->program->arch, site->register_name)
+            : NULL;
+    uint32_t place = info                  ? info->slot
+                     : site->register_name ? NO_PLACE
+                                           : map_place(&variables->rig->system->map, site->address);
+    return place == NO_PLACE ? (struct variable){0}
+                             : namer_find(variables->namer, place, 1U << bit % 32);
+}
+
+static char *name_in_reader(const struct variables *variables, const char *what,
+                            const struct site *site) {
+    const char *function = naming_symbol_at(variables->naming, site->pc);
+    return function ? g_strconcat(what, " in ", function, NULL) : g_strdup(what);
+}
+
+static char *name_memory(const struct variables *variables, const struct site *site, unsigned bit) {
+    const struct program *program = variables->naming->program;
+    unsigned byte = bit / 8 % 4;
+    uint32_t address = site->address + (program->arch->big_endian ? 3 - byte : byte);
+    const struct symbol *symbol = program_symbol_at(program, address);
+    bool is_on_stack =
+        variables->rig && stack_pointer(variables) <= address && address < variables->stack_top;
+    if (is_on_stack && !(symbol && symbol->size))
+        return name_in_reader(variables, "(stack)", site);
+    return symbol ? g_strdup(naming_symbol(variables->naming, symbol))
+                  : g_strdup(site_location(site).text);
+}
+
+char *variables_name(struct variables *variables, const struct site *site, unsigned bit) {
+    struct variable local = find_local(variables, site, bit);
+    if (local.function)
+        return g_strconcat(local.name, " in ", local.function, NULL);
+    if (!site->register_name)
+        return name_memory(variables, site, bit);
+    return g_str_equal(site->register_name, "pc") ? g_strdup("(pc)")
+                                                  : name_in_reader(variables, "(registers)", site);
+}

@@ -1,0 +1,19 @@
+// Tells which variable each site of a campaign is in. Local variables come and go, so it follows
+// the golden run, and sites must come in order of time.
+#ifndef METRICS_REPORT_VARIABLES_H
+#define METRICS_REPORT_VARIABLES_H
+
+#include "metrics/report/naming.h"
+
+// The naming must outlive it.
+struct variables *variables_new(const struct naming *naming);
+void variables_free(struct variables *variables);
+DEFINE_OWNED(variables)
+
+// Like "digest", "crc in crc32", "(registers) in crc32" or an address. The caller frees it.
+char *variables_name(struct variables *variables, const struct site *site, unsigned bit);
+
+// Why some have no names, as a sentence; else NULL.
+const char *variables_note(const struct variables *variables);
+
+#endif
