@@ -8,7 +8,7 @@
 
 enum { SHOWN_BYTES = 32, SHOWN_ITEMS = 12 };
 
-static char *describe_code(const struct system *system, uint32_t pc) {
+char *describe_code(const struct system *system, uint32_t pc) {
     g_autofree char *where = program_describe(system->program, pc);
     char text[DISASSEMBLY_SIZE];
     uint32_t word;
@@ -253,15 +253,19 @@ static void tell_outcome(const struct experiment *experiment) {
     g_autofree char *detail = kind->detail ? g_strdup_printf(" (%s)", kind->detail) : g_strdup("");
     print_labelled("Outcome", "%s: %s%s", outcome_name(kind->outcome), meanings[kind->outcome],
                    detail);
+    uint64_t time = experiment->verdict.time - experiment->site.time;
+    uint64_t cycles = experiment->verdict.cycle - experiment->site.cycle;
     if (outcome_is_detection(kind->outcome))
-        print_labelled("Latency", "%s instructions, %s cycles",
-                       GROUPED(experiment->verdict.time - experiment->site.time),
-                       GROUPED(experiment->verdict.cycle - experiment->site.cycle));
+        print_labelled("Latency", "%s %s, %s %s", GROUPED(time), unit_name(time, false),
+                       GROUPED(cycles), unit_name(cycles, true));
 }
 
-void explanation_print(const struct experiment *experiment, const struct rig *rig) {
+void explanation_print_fault(const struct experiment *experiment, const struct rig *rig) {
     tell_fault(experiment, rig);
     tell_fate(experiment, rig);
+}
+
+void explanation_print_result(const struct experiment *experiment, const struct rig *rig) {
     tell_end(experiment, rig);
     if (experiment->kind.outcome == OUTCOME_VF)
         tell_wrong_outputs(experiment, rig);

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "cli/debugger.h"
 #include "cli/readings.h"
 #include "cli/shared_options.h"
 #include "inject/analysis/golden.h"
@@ -183,13 +184,17 @@ static bool print_results(struct golden *golden, const struct criteria *criteria
 static bool run(const struct invocation *invocation, GError **error) {
     struct options *options = invocation->options;
     options_add(options, "program", invocation->arguments[0]);
-    OWNED(system) system = system_new(options, error);
+    OWNED(listener) listener = listener_new(options, error);
+    OWNED(system) system = listener ? system_new(options, error) : NULL;
     OWNED(criteria) criteria = system ? criteria_new(system, options, error) : NULL;
     OWNED(golden) golden = criteria ? golden_new(system, options, error) : NULL;
     if (!golden)
         return false;
     warn_of_board(system->board);
     observer_begin_recording(criteria->observer, golden->machine);
+    bool is_killed = false;
+    if (!debugger_serve_run(listener, golden, &is_killed, error) || is_killed)
+        return is_killed;
     return run_to_end(golden, invocation->format == FORMAT_TEXT, error) && !ferror(stdout) &&
            print_results(golden, criteria, invocation->format, error);
 }
@@ -198,6 +203,6 @@ const struct command run_command = {
     .name = "run",
     .arguments = "PROGRAM.elf",
     .summary = "Run a program once, without faults",
-    .groups = {machine_options, own_options, loop_options},
+    .groups = {machine_options, own_options, loop_options, debugger_options},
     .run = run,
 };

@@ -1,17 +1,16 @@
 #include "cli/trace_table.h"
 
-static const struct column step_columns[] = {
+const struct column step_columns[STEP_COLUMNS] = {
     {"time", true, 8},   {"cycle", true, 8},         {"pc", false, 10},     {"function", false, 16},
     {"word", false, 10}, {"instruction", false, 28}, {"writes", false, 28}, {"memory", false, 0},
 };
 
-enum { STEP_COLUMNS = G_N_ELEMENTS(step_columns), WORD_WIDTH = 10 };
+enum { WORD_WIDTH = 10 };
 
 struct trace_table {
     struct column columns[STEP_COLUMNS + REG_GENERAL_COUNT + 1];
     struct table *table;
     unsigned register_count;
-    GString *cell;
 };
 
 struct trace_table *trace_table_new(enum format format, const struct arch *arch,
@@ -25,7 +24,6 @@ struct trace_table *trace_table_new(enum format format, const struct arch *arch,
         trace->columns[STEP_COLUMNS + i] =
             (struct column){arch->registers[i].name, false, WORD_WIDTH};
     trace->table = table_new(format, TABLE_STREAM, trace->columns);
-    trace->cell = g_string_new(NULL);
     return trace;
 }
 
@@ -33,7 +31,6 @@ void trace_table_free(struct trace_table *trace) {
     if (!trace)
         return;
     table_free(trace->table);
-    g_string_free(trace->cell, true);
     g_free(trace);
 }
 
@@ -79,19 +76,23 @@ static const char *list_transfers(GString *cell, const struct tracer *tracer) {
     return cell->str;
 }
 
-void trace_table_add(struct trace_table *trace, const struct tracer *tracer,
-                     const uint32_t *registers) {
-    struct table *table = trace->table;
+void step_add_cells(struct table *table, const struct tracer *tracer) {
+    g_autoptr(GString) cell = g_string_new(NULL);
     const struct symbol *function = program_symbol_at(tracer->machine->system->program, tracer->pc);
     table_number(table, tracer->time);
     table_number(table, tracer->cycle);
     table_word(table, tracer->pc);
     table_text(table, function ? function->name : NULL);
     add_instruction(table, tracer);
-    table_text(table, list_writes(trace->cell, tracer));
-    table_text(table, list_transfers(trace->cell, tracer));
+    table_text(table, list_writes(cell, tracer));
+    table_text(table, list_transfers(cell, tracer));
+}
+
+void trace_table_add(struct trace_table *trace, const struct tracer *tracer,
+                     const uint32_t *registers) {
+    step_add_cells(trace->table, tracer);
     for (unsigned i = 0; i < trace->register_count; i++)
-        table_word(table, registers[i]);
+        table_word(trace->table, registers[i]);
 }
 
 void trace_table_finish(struct trace_table *trace) {

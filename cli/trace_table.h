@@ -5,6 +5,11 @@
 #include "cli/table.h"
 #include "sim/tracer.h"
 
+// How each row begins, for tables that have other columns after these.
+enum { STEP_COLUMNS = 8 };
+extern const struct column step_columns[STEP_COLUMNS];
+void step_add_cells(struct table *table, const struct tracer *tracer);
+
 // `has_registers` adds a column for each general register.
 struct trace_table *trace_table_new(enum format format, const struct arch *arch,
                                     bool has_registers);

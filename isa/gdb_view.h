@@ -28,6 +28,7 @@ struct gdb_run {
 };
 
 struct gdb_view {
+    const char *command; // A GDB that knows it.
     const char *architecture;
     const struct gdb_run *runs; // In the order that GDB assumes of any target. Ends with zeros.
     uint32_t breakpoint;        // The instruction.

@@ -9,7 +9,7 @@
 
 enum { DEFAULT_WAIT_SECONDS = 10, LONGEST_WAIT_SECONDS = 86400, MISHAP_LIMIT = 16 };
 
-static bool read_wait(void *context, struct option_value *option, GError **error) {
+static bool read_seconds(void *context, struct option_value *option, GError **error) {
     char *rest;
     double seconds = g_ascii_strtod(option->text, &rest);
     if (!(seconds >= 0.01 && seconds <= LONGEST_WAIT_SECONDS) || (*rest && !g_str_equal(rest, "s")))
@@ -18,9 +18,10 @@ static bool read_wait(void *context, struct option_value *option, GError **error
     return true;
 }
 
-bool link_read_patience(const struct options *options, int64_t *patience, GError **error) {
-    *patience = (int64_t)DEFAULT_WAIT_SECONDS * G_USEC_PER_SEC;
-    return options_last(options, "wait", read_wait, patience, error);
+bool link_read_seconds(const struct options *options, const char *name, int64_t *microseconds,
+                       GError **error) {
+    *microseconds = (int64_t)DEFAULT_WAIT_SECONDS * G_USEC_PER_SEC;
+    return options_last(options, name, read_seconds, microseconds, error);
 }
 
 struct link *link_new(int socket, const char *peer, int64_t patience) {

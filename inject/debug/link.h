@@ -24,8 +24,9 @@ struct link {
     size_t input_taken, input_size;
 };
 
-// Reads --wait.
-bool link_read_patience(const struct options *options, int64_t *patience, GError **error);
+// Reads an option like --wait, which is 10 seconds unless given.
+bool link_read_seconds(const struct options *options, const char *name, int64_t *microseconds,
+                       GError **error);
 
 // It owns the socket.
 struct link *link_new(int socket, const char *peer, int64_t patience);

@@ -30,7 +30,8 @@ void namer_free(struct namer *namer) {
     g_free(namer);
 }
 
-// Stacks grow down, so a frame is over once the stack pointer is above it, or a call takes its place.
+// Stacks grow down, so a frame is over once the stack pointer is above it, or a call takes its
+// place.
 void namer_follow(struct namer *namer) {
     const struct machine *machine = namer->machine;
     GArray *frames = namer->frames;
@@ -50,7 +51,8 @@ static struct variable find_in_frames(const struct namer *namer, uint32_t addres
     for (unsigned i = namer->frames->len; i-- > 0;) {
         const struct frame *frame = &g_array_index(namer->frames, struct frame, i);
         uint32_t offset = address - frame->stack_pointer;
-        const struct local *local = locals_in_frame(namer->locals, frame->function, (int32_t)offset);
+        const struct local *local =
+            locals_in_frame(namer->locals, frame->function, (int32_t)offset);
         const struct symbol *function =
             program_symbol_at(namer->machine->system->program, frame->function);
         if (local)

@@ -46,9 +46,9 @@ static enum decoded take_payload(struct decoder *decoder, uint8_t byte) {
     if (!is_count)
         return byte == REPEAT ? DECODED_NOTHING : append(decoder, (char)byte, 1);
     decoder->is_corrupt |= decoder->length == 0 || byte < REPEAT_BIAS;
-    return decoder->is_corrupt ? DECODED_NOTHING
-                               : append(decoder, decoder->payload[decoder->length - 1],
-                                        (size_t)byte - REPEAT_BIAS);
+    return decoder->is_corrupt
+               ? DECODED_NOTHING
+               : append(decoder, decoder->payload[decoder->length - 1], (size_t)byte - REPEAT_BIAS);
 }
 
 static enum decoded take_digit(struct decoder *decoder, uint8_t byte) {
@@ -116,7 +116,8 @@ bool packet_read_binary(GByteArray *out, const char *text, size_t length) {
         bool is_escaped = text[i] == ESCAPE;
         if (is_escaped && ++i == length)
             return false;
-        g_byte_array_append(out, &(uint8_t){(uint8_t)(text[i] ^ (is_escaped ? ESCAPED_BIT : 0))}, 1);
+        g_byte_array_append(out, &(uint8_t){(uint8_t)(text[i] ^ (is_escaped ? ESCAPED_BIT : 0))},
+                            1);
     }
     return true;
 }

@@ -10,7 +10,8 @@ static bool choose_campaign(struct replay *replay, const char *pattern, GError *
     if (!names)
         return false;
     if (names[1])
-        return refuse(error, "%u campaigns could be meant, such as %s and %s; name one with --campaign",
+        return refuse(error,
+                      "%u campaigns could be meant, such as %s and %s; name one with --campaign",
                       g_strv_length(names), names[0], names[1]);
     replay->campaign = reader_campaign(replay->store, names[0], error);
     if (!replay->campaign)
@@ -62,7 +63,8 @@ static bool name_environments(struct replay *replay, const struct options *given
                               replay->campaign->name, error))
             return false;
     return !next_environment(given, &given_position) ||
-           refuse(error, "campaign '%s' ran with %u environments; leave the extra --environment out",
+           refuse(error,
+                  "campaign '%s' ran with %u environments; leave the extra --environment out",
                   replay->campaign->name, options_count(replay->options, "environment"));
 }
 
@@ -105,7 +107,8 @@ void replay_free(struct replay *replay) {
 }
 
 static int compare_ids(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
 static bool add_sample(GArray *ids, const struct stored_campaign *campaign,
@@ -116,7 +119,8 @@ static bool add_sample(GArray *ids, const struct stored_campaign *campaign,
         !options_number(options, "seed", 0, UINT64_MAX, &seed, error))
         return false;
     if (campaign->faults < campaign->facts.planned)
-        return refuse(error, "campaign '%s' is not complete; finish it, or name ids in place of --samples",
+        return refuse(error,
+                      "campaign '%s' is not complete; finish it, or name ids in place of --samples",
                       campaign->name);
     for (uint64_t i = 0; i < MIN(count, campaign->faults); i++)
         g_array_append_vals(ids, &(uint64_t){shuffle_nth(campaign->faults, seed, i) + 1}, 1);
@@ -145,14 +149,12 @@ static bool add_typed(GArray *ids, const struct stored_campaign *campaign, const
 GArray *replay_choose_ids(const struct replay *replay, const char *const *words,
                           const struct options *options, GError **error) {
     g_autoptr(GArray) ids = g_array_new(false, false, sizeof(uint64_t));
-    bool is_sample = options_find(options, "samples") != NULL;
-    bool is_chosen = is_sample == !*words ||
-                     refuse(error, "give either ids from the view `experiments`, or --samples N");
-    for (; is_chosen && *words; words++)
-        is_chosen = add_typed(ids, replay->campaign, *words, error);
-    return is_chosen && (!is_sample || add_sample(ids, replay->campaign, options, error))
-               ? g_steal_pointer(&ids)
-               : NULL;
+    if (!*words && !add_sample(ids, replay->campaign, options, error))
+        return NULL;
+    for (; *words; words++)
+        if (!add_typed(ids, replay->campaign, *words, error))
+            return NULL;
+    return g_steal_pointer(&ids);
 }
 
 // None for a place that is neither a register nor memory.
@@ -207,7 +209,8 @@ bool replay_read_fault(const struct replay *replay, uint64_t id, struct stored_f
         return false;
     if (!fits(replay->rig, fault))
         return refuse(error,
-                      "fault %" PRIu64 " of campaign '%s' does not fit its program, so the database "
+                      "fault %" PRIu64
+                      " of campaign '%s' does not fit its program, so the database "
                       "is damaged; run the campaign again",
                       id, replay->campaign->name);
     site_name_place(&fault->site, replay->rig->system);

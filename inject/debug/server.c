@@ -184,9 +184,9 @@ bool server_serve(struct link *link, struct timeline *timeline, const char *prog
         obey(&session, &request);
         deadline = NO_DEADLINE;
     }
-    *is_killed = session.is_killed;
     if (!link_check(link, error))
         return false;
+    *is_killed = session.is_killed;
     link_linger(link);
     return true;
 }

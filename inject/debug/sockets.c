@@ -33,7 +33,7 @@ static bool read_port(void *context, struct option_value *option, GError **error
 struct listener *listener_new(const struct options *options, GError **error) {
     OWNED(listener) listener = g_new0(struct listener, 1);
     listener->socket = -1;
-    return link_read_patience(options, &listener->patience, error) &&
+    return link_read_seconds(options, "wait", &listener->patience, error) &&
                    options_last(options, "gdb", read_port, listener, error)
                ? g_steal_pointer(&listener)
                : NULL;
@@ -69,9 +69,11 @@ static bool read_endpoint(void *context, struct option_value *option, GError **e
         return strlen(text) < sizeof((struct sockaddr_un){0}.sun_path) ||
                refuse(error, "that path is too long for a socket; give a shorter one");
     if (!colon || !number_parse(colon + 1, &port) || port == 0 || port > UINT16_MAX)
-        return refuse(error, "write it as HOST:PORT, such as localhost:1234, or as a socket's path");
+        return refuse(error,
+                      "write it as HOST:PORT, such as localhost:1234, or as a socket's path");
     bool has_brackets = text[0] == '[' && colon[-1] == ']';
-    g_autofree char *host = g_strndup(text + has_brackets, (size_t)(colon - text - 2L * has_brackets));
+    g_autofree char *host =
+        g_strndup(text + has_brackets, (size_t)(colon - text - 2L * has_brackets));
     g_autofree char *service = g_strdup_printf("%" PRIu64, port);
     int status = getaddrinfo(*host ? host : NULL, service,
                              &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &endpoint->addresses);
@@ -80,7 +82,7 @@ static bool read_endpoint(void *context, struct option_value *option, GError **e
 
 struct endpoint *endpoint_new(const struct options *options, GError **error) {
     OWNED(endpoint) endpoint = g_new0(struct endpoint, 1);
-    return link_read_patience(options, &endpoint->patience, error) &&
+    return link_read_seconds(options, "wait", &endpoint->patience, error) &&
                    options_last(options, "remote", read_endpoint, endpoint, error)
                ? g_steal_pointer(&endpoint)
                : NULL;

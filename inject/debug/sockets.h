@@ -5,7 +5,7 @@
 #include "inject/debug/link.h"
 
 struct listener {
-    int socket;
+    int socket; // -1 without --gdb.
     unsigned port;
     int64_t patience;
 };

@@ -1,7 +1,6 @@
 #include "inject/debug/spread.h"
 
 #include "inject/analysis/shuffle.h"
-#include "inject/analysis/sites.h"
 #include "inject/debug/twins.h"
 
 struct follower {
@@ -20,19 +19,10 @@ static void add_corruption(struct follower *follower, struct corruption corrupti
     const struct variable *variable = &corruption.variable;
     corruption.time = follower->twins->tracer->time;
     corruption.pc = follower->twins->tracer->pc;
-    if (g_hash_table_add(follower->told,
-                         g_strdup_printf("%s %p %p", corruption.location.text,
-                                         (const void *)variable->name,
-                                         (const void *)variable->function)))
+    if (g_hash_table_add(follower->told, g_strdup_printf("%s %p %p", corruption.location.text,
+                                                         (const void *)variable->name,
+                                                         (const void *)variable->function)))
         g_array_append_val(follower->spread->corruptions, corruption);
-}
-
-static struct location_text location_of(const struct system *system, uint32_t place) {
-    struct strike strike = {.place = place};
-    strike_name_place(&strike, system);
-    if (strike.bit_offset)
-        g_strlcat(strike.location.text, ".high", sizeof strike.location.text);
-    return strike.location;
 }
 
 static void note_write(struct follower *follower, const struct wrong_write *write) {
@@ -42,7 +32,7 @@ static void note_write(struct follower *follower, const struct wrong_write *writ
         return;
     g_hash_table_add(follower->writers, g_memdup2(&writer, sizeof writer));
     add_corruption(follower, (struct corruption){
-                                 .location = location_of(twins->rig->system, write->place),
+                                 .location = twins_name_place(twins, write->place),
                                  .variable = namer_find(follower->spread->namer, write->place,
                                                         write->value ^ write->golden),
                                  .value = write->value,
@@ -77,7 +67,6 @@ static bool step(struct follower *follower) {
     namer_follow(follower->spread->namer);
     if (!twins_step(twins))
         return false;
-    follower->spread->time = twins->tracer->time;
     follower->spread->pc = twins->tracer->pc;
     for (unsigned i = 0; i < twins->wrong_writes->len; i++)
         note_write(follower, &g_array_index(twins->wrong_writes, struct wrong_write, i));
@@ -118,8 +107,7 @@ struct spread *spread_follow(const struct rig *rig, const struct site *fault) {
     spread->end = follow(&follower);
     spread->next_pc = twins->faulty->state->pc;
     spread->golden_next_pc = twins->golden->state->pc;
-    if (spread->end == SPREAD_JUMPS)
-        spread->time = twins->faulty->state->time;
+    spread->next_time = twins->faulty->state->time;
     return spread;
 }
 

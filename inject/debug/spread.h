@@ -32,10 +32,14 @@ struct spread {
     struct variable struck; // What the fault's first part hit.
     GArray *corruptions;
     enum spread_end end;
-    uint64_t time;          // Of that instruction, or of the last one followed,
-    uint32_t pc;            // which is here.
-    uint32_t next_pc, golden_next_pc;
+    uint32_t pc;                      // Of the last instruction that was followed.
+    uint64_t next_time;               // Of the one after it,
+    uint32_t next_pc, golden_next_pc; // which is here.
 };
+
+static inline bool spread_diverges(const struct spread *spread) {
+    return spread->end == SPREAD_BRANCHES || spread->end == SPREAD_JUMPS;
+}
 
 struct spread *spread_follow(const struct rig *rig, const struct site *fault);
 void spread_free(struct spread *spread);

@@ -34,8 +34,9 @@ static struct numbers numbers_of(const struct stub_state *stub, const struct req
     unsigned count = stub->registers->len;
     if (request->number_count == 0)
         return (struct numbers){0, count};
-    return request->numbers[0] < count ? (struct numbers){request->numbers[0], request->numbers[0] + 1}
-                                       : (struct numbers){0};
+    return request->numbers[0] < count
+               ? (struct numbers){request->numbers[0], request->numbers[0] + 1}
+               : (struct numbers){0};
 }
 
 static const struct gdb_register *register_number(const struct stub_state *stub, unsigned number) {
@@ -69,7 +70,8 @@ static bool write_registers(struct stub_state *stub, struct numbers numbers,
         const struct register_info *info = register_number(stub, number)->info;
         for (uint32_t word = 0; info && word < info->words; word++)
             timeline_edit(
-                stub->timeline, info->slot + word, info == &pc_register ? core->pc_mask : info->mask,
+                stub->timeline, info->slot + word,
+                info == &pc_register ? core->pc_mask : info->mask,
                 word_from_bytes(core->arch,
                                 &bytes[gdb_word_offset(core->arch, info, info->slot + word)]));
         bytes += register_number(stub, number)->bytes;
@@ -106,8 +108,8 @@ static bool read_byte(struct machine *machine, uint32_t address, uint8_t *byte) 
 // The answer may be shorter than what was asked for.
 static bool read_memory(const struct stub_state *stub, struct span span, GString *answer) {
     uint8_t byte;
-    for (uint32_t i = 0;
-         i < MIN(span.size, PIECE_LIMIT) && read_byte(stub->timeline->machine, span.address + i, &byte);
+    for (uint32_t i = 0; i < MIN(span.size, PIECE_LIMIT) &&
+                         read_byte(stub->timeline->machine, span.address + i, &byte);
          i++)
         packet_add_hex(answer, &byte, 1);
     return answer->len > 0;

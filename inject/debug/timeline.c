@@ -85,8 +85,8 @@ static void take_snapshot(struct timeline *timeline) {
         line->first_place = start->lines[i].first_place;
         memcpy(line->words, &machine->words[line->first_place], sizeof line->words);
     }
-    g_ptr_array_insert(timeline->snapshots, (int)count_snapshots_before(timeline, snapshot->time + 1),
-                       snapshot);
+    g_ptr_array_insert(timeline->snapshots,
+                       (int)count_snapshots_before(timeline, snapshot->time + 1), snapshot);
     while (has_too_many_snapshots(timeline))
         drop_least_useful(timeline);
     plan_snapshot(timeline);
@@ -151,8 +151,9 @@ void timeline_run(struct timeline *timeline, uint64_t time) {
         if (timeline->is_at_limit)
             machine_finish(machine, timeline->limit);
         else
-            machine_run(machine, limit_earlier(timeline->limit,
-                                               limit_at_time(MIN(time, time_of_next_event(timeline)))));
+            machine_run(machine,
+                        limit_earlier(timeline->limit,
+                                      limit_at_time(MIN(time, time_of_next_event(timeline)))));
         if (timeline_now(timeline) > start)
             arrive(timeline);
     }
@@ -220,7 +221,8 @@ void timeline_edit(struct timeline *timeline, uint32_t place, uint32_t bits, uin
     struct edit edit = {timeline_now(timeline), {place, (old & ~bits) | (value & bits)}};
     if (edit.change.value == old)
         return;
-    g_ptr_array_set_size(timeline->snapshots, (int)MAX(count_snapshots_before(timeline, edit.time), 1));
+    g_ptr_array_set_size(timeline->snapshots,
+                         (int)MAX(count_snapshots_before(timeline, edit.time), 1));
     g_array_set_size(timeline->edits, timeline->edits_made);
     g_array_append_val(timeline->edits, edit);
     make_next_edit(timeline);

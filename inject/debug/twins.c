@@ -1,13 +1,14 @@
 #include "inject/debug/twins.h"
 
+#include "inject/analysis/sites.h"
 #include "inject/experiment.h"
 #include "sim/pins.h"
 
 // Tells whether the word differs. The register file has scratch slots, which do not count.
 static bool compare(struct twins *twins, uint32_t place) {
-    bool differs = machine_get(twins->faulty, place) != machine_get(twins->golden, place) &&
-                   (place >= MAP_FIRST_PLACE ||
-                    arch_register_in_slot(twins->rig->system->core->arch, place));
+    bool differs =
+        machine_get(twins->faulty, place) != machine_get(twins->golden, place) &&
+        (place >= MAP_FIRST_PLACE || arch_register_in_slot(twins->rig->system->core->arch, place));
     if (differs)
         g_hash_table_add(twins->wrong, GUINT_TO_POINTER(place));
     else
@@ -96,4 +97,12 @@ bool twins_fault_is_over(const struct twins *twins) {
         if (pins[i].strikes_left || pins[i].is_holding)
             return false;
     return twins->faulty->state->time >= twins->fault->time;
+}
+
+struct location_text twins_name_place(const struct twins *twins, uint32_t place) {
+    struct strike strike = {.place = place};
+    strike_name_place(&strike, twins->rig->system);
+    if (strike.bit_offset)
+        g_strlcat(strike.location.text, ".high", sizeof strike.location.text);
+    return strike.location;
 }

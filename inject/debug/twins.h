@@ -6,6 +6,7 @@
 #ifndef INJECT_DEBUG_TWINS_H
 #define INJECT_DEBUG_TWINS_H
 
+#include "inject/results.h"
 #include "inject/rig.h"
 #include "sim/tracer.h"
 
@@ -20,9 +21,9 @@ struct twins {
     struct machine *faulty, *golden;
     struct tracer *tracer, *golden_tracer;
 
-    bool are_together;   // They have had the same PC before every instruction, the next included.
-    bool were_torn;      // The fault itself parted them, and not an instruction.
-    GHashTable *wrong;   // While they are together: the registers and memory words that differ.
+    bool are_together;    // They have had the same PC before every instruction, the next included.
+    bool were_torn;       // The fault itself parted them, and not an instruction.
+    GHashTable *wrong;    // While they are together: the registers and memory words that differ.
     GArray *wrong_writes; // Of the last step, if they were together before it.
 };
 
@@ -36,5 +37,8 @@ bool twins_step(struct twins *twins);
 
 // Whether the fault has struck, and has nothing more to do.
 bool twins_fault_is_over(const struct twins *twins);
+
+// Like r9, f1.high or 0x003f7000.
+struct location_text twins_name_place(const struct twins *twins, uint32_t place);
 
 #endif

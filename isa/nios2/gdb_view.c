@@ -19,6 +19,7 @@ static const struct gdb_run runs[] = {
 };
 
 const struct gdb_view nios2_gdb_view = {
+    .command = "nios2-elf-gdb",
     .architecture = "nios2",
     .runs = runs,
     .breakpoint = 0x003B6FFA, // trap 31

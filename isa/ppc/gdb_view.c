@@ -24,6 +24,7 @@ static const struct gdb_run runs[] = {
 };
 
 const struct gdb_view ppc_gdb_view = {
+    .command = "gdb-multiarch",
     .architecture = "powerpc:common",
     .runs = runs,
     .breakpoint = 0x7FE00008, // trap

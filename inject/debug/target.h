@@ -1,0 +1,38 @@
+// A machine at the far end of a link, driven as GDB would drive it.
+//
+// The first failure stays in the link, and whatever is asked after it does nothing.
+#ifndef INJECT_DEBUG_TARGET_H
+#define INJECT_DEBUG_TARGET_H
+
+#include "inject/debug/link.h"
+#include "inject/debug/request.h"
+#include "sim/system.h"
+
+struct target {
+    struct link *link;
+    const struct system *system; // What it is taken to be.
+    GByteArray *console;         // What it has printed through the link.
+    GArray *registers;
+    GArray *breakpoints;
+    bool is_running, has_ended;
+};
+
+// It owns the link. The target must be halted.
+struct target *target_new(struct link *link, const struct system *system);
+// Kills its program.
+void target_free(struct target *target);
+DEFINE_OWNED(target)
+
+// A place is a register or a word of memory.
+uint32_t target_read(struct target *target, uint32_t place);
+void target_write(struct target *target, uint32_t place, uint32_t word);
+
+// Either may be repeated without harm.
+void target_insert_breakpoint(struct target *target, uint32_t address);
+void target_remove_breakpoint(struct target *target, uint32_t address);
+
+// Runs one instruction, or until it stops. False after a failure, and if it is still running at
+// the deadline.
+bool target_resume(struct target *target, bool is_step, int64_t deadline, struct report *stop);
+
+#endif
