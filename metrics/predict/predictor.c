@@ -97,13 +97,17 @@ static double distance_of_pair(const struct predictor *predictor, unsigned s, un
     return pca_distance(pca, made, target_point(predictor));
 }
 
-// The nearest base stays unless some pair makes a nearer point.
+// The nearest base stays unless some pair makes a nearer point. Where the signatures lie on a line,
+// every pair around the target makes the same point, and the tightest wins.
 static void choose_pair(const struct predictor *predictor, struct prediction *prediction) {
+    const double *distances = predictor->distances;
     unsigned best_s = predictor->nearest, best_q = best_s;
     for (unsigned s = 0; s < predictor->bases->len; s++) {
-        for (unsigned q = 0; q < s && prediction->distance > ROUNDING; q++) {
+        for (unsigned q = 0; q < s && distances[predictor->nearest] > ROUNDING; q++) {
             double distance = distance_of_pair(predictor, s, q);
-            if (distance < prediction->distance - ROUNDING) {
+            bool is_tighter =
+                distances[s] + distances[q] < distances[best_s] + distances[best_q] - ROUNDING;
+            if (distance < prediction->distance + (is_tighter ? ROUNDING : -ROUNDING)) {
                 prediction->distance = distance;
                 best_s = s;
                 best_q = q;

@@ -1,0 +1,168 @@
+#!/usr/bin/env bats
+# `flipsim predict`, against campaigns that are really run.
+
+load helpers
+
+setup_file() {
+    export DB=$BATS_FILE_TMPDIR/bases.db ELF=$WORKLOADS/mpc565/crc32.elf
+    local length
+    for length in 2 4 8 12; do
+        base "$DB" $length
+    done
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# base DATABASE LENGTH [OPTIONS...]
+base() {
+    "$FLIPSIM" campaign "$ELF" --db "$1" --name "crc-$2" --set length="$2" --label length="$2" \
+        --until report --output digest "${@:3}" >/dev/null
+}
+
+# failures DATABASE NAME: VF in percent per read.
+failures() {
+    sqlite3 "$1" "SELECT 100 * avg(outcome = 'VF') FROM experiments WHERE campaign = '$2'
+                  AND time < (SELECT instructions FROM campaigns WHERE name = '$2')"
+}
+
+# predicted JQ_FILTER OPTIONS...
+predicted() {
+    "$FLIPSIM" predict --db "$DB" --format json "${@:2}" | jq -r "$1"
+}
+
+# assert_near ACTUAL EXPECTED TOLERANCE
+assert_near() {
+    jq -ne "($1) - ($2) | fabs < $3" >/dev/null || assert_equal "$1" "$2 within $3"
+}
+
+@test "a new input is predicted closely, with the bases' own options" {
+    base truth.db 6
+    local method
+    for method in profile pair; do
+        assert_near "$(predicted .VF "$ELF" --set length=6 --method $method)" \
+            "$(failures truth.db crc-6)" 0.5
+    done
+    run --separate-stderr "$FLIPSIM" predict "$ELF" --db "$DB" --set length=6
+    assert_contains "$output" profile crc-4 crc-8 Distance Coverage
+    assert_equal "${stderr-}" ''
+    assert_near "$(predicted '.NI + .VF + .CSW + .DSW + .DHW + .TO' --set length=6)" 100 1e-4
+}
+
+@test "a base's own input gives its own result" {
+    local method
+    for method in profile pair nearest; do
+        assert_near "$(predicted .VF --set length=4 --method $method)" "$(failures "$DB" crc-4)" 1e-5
+        assert_equal "$(predicted '"\(.bases) \(.distance)"' --set length=4 --method $method)" \
+            'crc-4 0'
+    done
+}
+
+@test "Nios II is predicted from samples" {
+    local ELF=$WORKLOADS/de0-nano/crc32.elf DB=sampled.db
+    base truth.db 6
+    base $DB 4 --samples 4000
+    base $DB 8 --samples 4000
+    assert_near "$(predicted .VF --set length=6)" "$(failures truth.db crc-6)" 2
+}
+
+@test "it warns when it extrapolates" {
+    run "$FLIPSIM" predict --db "$DB" --set length=90
+    assert_contains "$output" extrapolating 'longer than every base'
+    run "$FLIPSIM" predict --db "$DB" --linear length=90
+    assert_contains "$output" extrapolating 'from 2 to 12'
+}
+
+@test "the linear model is the least-squares line over a label" {
+    local length slope=0 mean=0 share
+    for length in 2 4 8 12; do
+        share=$(failures "$DB" crc-$length)
+        slope+=" + ($length - 6.5) * $share / 59"
+        mean+=" + $share / 4"
+    done
+    local line='.[] | select(.outcome == "VF")'
+    assert_near "$(predicted "$line | .slope" --linear length)" "$slope" 1e-6
+    assert_near "$(predicted "$line | .predicted" --linear length=6.5)" "$mean" 1e-5
+    predicted "$line | .low < .predicted and .predicted < .high and .p_value < 0.2" \
+        --linear length --set length=6 | grep true
+}
+
+@test "validation repeats the predictions that the other campaigns give" {
+    local method
+    for method in profile pair nearest mean; do
+        assert_near "$(predicted ".[] | select(.campaign == \"crc-4\" and .method == \"$method\" and
+            .outcome == \"VF\") | .predicted" --validate --table predictions)" \
+            "$(predicted .VF --set length=4 --method $method --campaign 'crc-[28]' --campaign crc-12)" \
+            1e-5
+    done
+    assert_equal "$(predicted '.[] | select(.outcome == "VF" and .mse > 0) | .method' --validate |
+        xargs)" 'profile pair nearest mean linear'
+}
+
+@test "--leave-out keeps twins from predicting each other" {
+    local twin='.[] | select(.campaign == "twin" and .method == "nearest" and .outcome == "VF")'
+    cp "$DB" twins.db
+    local DB=twins.db
+    base $DB 12 --name twin --set input=abcdefghijkl
+    assert_equal "$(predicted "$twin | .bases" --validate --table predictions)" crc-12
+    assert_equal "$(predicted "$twin | .bases" --validate --table predictions --leave-out length)" \
+        crc-8
+}
+
+@test "constant metrics get a warning, and no NaN" {
+    local text format
+    for text in ab cd ef; do
+        base same.db 2 --name $text --set input=$text
+    done
+    for format in text csv json; do
+        run -0 "$FLIPSIM" predict --db same.db --set length=2 --method pair --format $format
+        assert_contains "$output" 'every metric is constant'
+        [[ ${output,,} != *nan* ]]
+        run -0 "$FLIPSIM" predict --db same.db --validate --format $format --map map.svg
+        assert_contains "$output" 'every metric is constant'
+        [[ ${output,,}$(<map.svg) != *nan* ]]
+    done
+    assert_refused 2 'every base has length=2' -- predict --db same.db --linear length
+}
+
+@test "too few bases are refused" {
+    assert_refused 2 'too few bases' 'at least 2' -- predict --db "$DB" --campaign crc-2 --set length=3
+    assert_refused 2 'too few bases' 'at least 3' -- predict --db "$DB" --campaign 'crc-[24]' --validate
+    assert_refused 2 'too few bases' -- predict --db "$DB" --campaign 'crc-[24]' --linear length
+}
+
+@test "an unfinished base, another core and another fault model are refused" {
+    cp "$DB" mixed.db
+    base mixed.db 1 --name part --shard 1/2 2>/dev/null
+    base mixed.db 1 --name stuck --model stuck0 --samples 50
+    ELF=$WORKLOADS/de0-nano/crc32.elf base mixed.db 1 --name nios
+    local asked=(predict --db mixed.db --set length=3 --campaign 'crc-*' --campaign)
+    assert_refused 2 "'part' is unfinished" -- "${asked[@]}" part
+    assert_refused 2 "'stuck'" 'another fault model' -- "${asked[@]}" stuck
+    assert_refused 2 "'nios'" 'another core' -- "${asked[@]}" nios
+    assert_refused 2 'another core' -- predict "$WORKLOADS/de0-nano/crc32.elf" --db "$DB"
+    assert_refused 2 'another fault model' -- predict "$ELF" --db "$DB" --bits 2
+}
+
+@test "a question that makes no sense is refused" {
+    assert_refused 2 --db -- predict "$ELF"
+    assert_refused 2 'say what to predict' -- predict --db "$DB"
+    assert_refused 2 "no label 'size'" -- predict --db "$DB" --linear size
+    assert_refused 2 'needs a number' -- predict --db "$DB" --linear length=nan
+    assert_refused 2 .svg -- predict --db "$DB" --validate --plot "$DB"
+}
+
+@test "plots are well-formed, and names in them stay text" {
+    local name='<script>&"x"' plot
+    cp "$DB" odd.db
+    base odd.db 5 --name "$name"
+    "$FLIPSIM" predict --db odd.db --validate --plot validation.svg --map map.svg
+    "$FLIPSIM" predict --db odd.db --linear length=7 --plot line.svg
+    "$FLIPSIM" predict --db odd.db --set length=5 --plot prediction.svg
+    for plot in validation map line prediction; do
+        python3 -c 'import sys, xml.etree.ElementTree as tree
+assert sys.argv[2] in tree.parse(sys.argv[1]).getroot().itertext()' $plot.svg "$name"
+    done
+    assert_equal "$(grep -c '<circle' map.svg)" 5
+}
