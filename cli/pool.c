@@ -56,12 +56,10 @@ static bool read_filter(void *context, struct option_value *option, GError **err
         return refuse(error, "a pool takes one --where; list its rows, as in location=PC,GPR");
     if (!split_rows(option->text, &rows))
         return refuse(error, "give a breakdown and its rows, as in location=PC");
-    g_autofree char *name = rows.name;
-    filter->patterns = rows.patterns;
-    for (filter->grouping = groupings; filter->grouping->name; filter->grouping++)
-        if (g_ascii_strcasecmp(filter->grouping->name, name) == 0)
-            return true;
-    return refuse(error, "there is no breakdown '%s'; name one that --by takes", name);
+    g_autofree char *name = rows.name, *lower = g_ascii_strdown(name, -1);
+    *filter = (struct tally_filter){grouping_named(lower), rows.patterns};
+    return filter->grouping ||
+           refuse(error, "there is no breakdown '%s'; name one that --by takes", name);
 }
 
 static bool check_options(const struct options *options, const struct summary_request *request,

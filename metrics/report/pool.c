@@ -2,10 +2,9 @@
 
 #include <fnmatch.h>
 
-// One row of one campaign's tally.
+// What one campaign has in one group, or in all.
 struct part {
     unsigned campaign;
-    const char *group; // One of the pool's own strings, or NULL.
     struct pool_amounts views[VIEW_COUNT];
 };
 
@@ -19,11 +18,15 @@ static const char *joined_name(const GArray *joins, const char *row) {
     return row;
 }
 
-static const char *group_named(struct pool *pool, const char *name) {
-    unsigned index = pool->groups->len;
-    if (!g_ptr_array_find_with_equal_func(pool->groups, name, g_str_equal, &index))
-        g_ptr_array_add(pool->groups, g_strdup(name));
-    return pool->groups->pdata[index];
+static GArray *parts_of_group(struct pool *pool, const char *name) {
+    GArray *parts = g_hash_table_lookup(pool->parts_by_group, name);
+    if (!parts) {
+        char *kept = g_strdup(name);
+        parts = g_array_new(false, false, sizeof(struct part));
+        g_ptr_array_add(pool->groups, kept);
+        g_hash_table_insert(pool->parts_by_group, kept, parts);
+    }
+    return parts;
 }
 
 // What one fault of the first view stands for.
@@ -43,19 +46,26 @@ static void add_amount(struct pool_amounts *sum, enum outcome outcome, uint64_t 
     sum->total += amount;
 }
 
-static void add_part(struct pool *pool, const struct pool_plan *plan, const struct tally *tally,
-                     const struct tally_row *row) {
-    struct part part = {.campaign = pool->campaigns->len};
-    if (plan->grouping)
-        part.group = group_named(pool, joined_name(plan->joins, row->name));
+static void add_to_parts(GArray *parts, unsigned campaign, const struct pool_plan *plan,
+                         const struct tally *tally, const struct tally_row *row) {
+    if (parts->len == 0 || g_array_index(parts, struct part, parts->len - 1).campaign != campaign)
+        g_array_append_vals(parts, &(struct part){.campaign = campaign}, 1);
+    struct part *part = &g_array_index(parts, struct part, parts->len - 1);
     for (enum view view = 0; view < view_count(tally); view++) {
         double scale = view == VIEW_PER_READ ? scale_of(tally, plan) : 1;
         for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
             struct figure figure = view_figure(tally, &row->outcomes[outcome], view);
-            add_amount(&part.views[view], outcome, figure.faults, scale * (double)figure.amount);
+            add_amount(&part->views[view], outcome, figure.faults, scale * (double)figure.amount);
         }
     }
-    g_array_append_val(pool->parts, part);
+}
+
+static void add_row(struct pool *pool, const struct pool_plan *plan, const struct tally *tally,
+                    const struct tally_row *row) {
+    add_to_parts(pool->parts, pool->campaigns->len, plan, tally, row);
+    if (plan->grouping)
+        add_to_parts(parts_of_group(pool, joined_name(plan->joins, row->name)),
+                     pool->campaigns->len, plan, tally, row);
 }
 
 static bool check_tally(const struct pool *pool, const struct tally *tally, GError **error) {
@@ -80,9 +90,9 @@ static bool add_campaign(struct pool *pool, struct store *store, const char *nam
     if (!tally || !check_tally(pool, tally, error))
         return false;
     if (!grouping)
-        add_part(pool, plan, tally, &tally->all);
-    for (unsigned i = 0; i < tally->ranking->rows->len; i++)
-        add_part(pool, plan, tally, tally->ranking->rows->pdata[i]);
+        add_row(pool, plan, tally, &tally->all);
+    for (unsigned i = 0; grouping && i < tally->ranking->rows->len; i++)
+        add_row(pool, plan, tally, tally->ranking->rows->pdata[i]);
     g_ptr_array_add(pool->campaigns, g_strdup(name));
     pool->first_view = view_name(tally, VIEW_PER_READ);
     pool->view_count = MIN(pool->view_count, view_count(tally));
@@ -97,7 +107,7 @@ static bool check_matches(const struct pool *pool, const struct pool_plan *plan,
                       plan->filter->grouping->name);
     for (unsigned i = 0; plan->joins && i < plan->joins->len; i++) {
         const char *name = g_array_index(plan->joins, struct pool_join, i).name;
-        if (!g_ptr_array_find_with_equal_func(pool->groups, name, g_str_equal, NULL))
+        if (!g_hash_table_contains(pool->parts_by_group, name))
             return refuse(error, "--join %s matches no row; leave it out to see the rows", name);
     }
     return true;
@@ -126,6 +136,8 @@ struct pool *pool_new(struct store *store, const char *const *names, const struc
         .campaigns = g_ptr_array_new_with_free_func(g_free),
         .groups = g_ptr_array_new_with_free_func(g_free),
         .parts = g_array_new(false, false, sizeof(struct part)),
+        .parts_by_group =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
         .view_count = plan->is_equal ? VIEW_WEIGHTED : VIEW_COUNT,
     };
     for (; *names; names++)
@@ -139,6 +151,7 @@ struct pool *pool_new(struct store *store, const char *const *names, const struc
 void pool_free(struct pool *pool) {
     if (!pool)
         return;
+    g_hash_table_unref(pool->parts_by_group);
     g_ptr_array_unref(pool->campaigns);
     g_ptr_array_unref(pool->groups);
     g_array_unref(pool->parts);
@@ -148,10 +161,12 @@ void pool_free(struct pool *pool) {
 struct pool_amounts pool_amounts(const struct pool *pool, unsigned campaign, unsigned group,
                                  enum view view) {
     struct pool_amounts sum = {0};
-    for (unsigned i = 0; i < pool->parts->len; i++) {
-        const struct part *part = &g_array_index(pool->parts, struct part, i);
-        if ((campaign != POOL_ALL && part->campaign != campaign) ||
-            (group != POOL_ALL && part->group != pool->groups->pdata[group]))
+    const GArray *parts =
+        group == POOL_ALL ? pool->parts
+                          : g_hash_table_lookup(pool->parts_by_group, pool->groups->pdata[group]);
+    for (unsigned i = 0; i < parts->len; i++) {
+        const struct part *part = &g_array_index(parts, struct part, i);
+        if (campaign != POOL_ALL && part->campaign != campaign)
             continue;
         for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
             add_amount(&sum, outcome, part->views[view].faults[outcome],

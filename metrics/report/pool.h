@@ -1,6 +1,6 @@
 // The faults of several campaigns, added up by group.
 //
-//     OWNED(pool) pool = pool_new(store, names, &(struct pool_plan){.grouping = groupings}, error);
+//     OWNED(pool) pool = pool_new(store, names, &(struct pool_plan){0}, error);
 //     double failures = pool_amounts(pool, POOL_ALL, POOL_ALL, VIEW_PER_READ).outcomes[OUTCOME_VF];
 #ifndef METRICS_REPORT_POOL_H
 #define METRICS_REPORT_POOL_H
@@ -25,6 +25,7 @@ struct pool {
     GPtrArray *campaigns; // Their names.
     GPtrArray *groups;    // Likewise, in the order to show them. Without a grouping there are none.
     GArray *parts;
+    GHashTable *parts_by_group;
     const char *first_view; // As view_name() gives it.
     enum view view_count;   // The views that all campaigns have.
     bool is_estimated;      // Some campaign is a sample.
