@@ -9,7 +9,7 @@ struct stretch {
     uint32_t bits;
 };
 
-static void add_word(struct bit_space *space, uint32_t place, uint32_t bits) {
+static void add_words(struct bit_space *space, uint32_t place, uint32_t words, uint32_t bits) {
     GArray *stretches = space->stretches;
     if (!bits)
         return;
@@ -19,8 +19,8 @@ static void add_word(struct bit_space *space, uint32_t place, uint32_t bits) {
         g_array_append_vals(
             stretches,
             &(struct stretch){.first_number = space->size, .first_place = place, .bits = bits}, 1);
-    space->size += (unsigned)__builtin_popcount(bits);
-    g_array_index(stretches, struct stretch, stretches->len - 1).end_place = place + 1;
+    space->size += (uint64_t)words * (unsigned)__builtin_popcount(bits);
+    g_array_index(stretches, struct stretch, stretches->len - 1).end_place = place + words;
     g_array_index(stretches, struct stretch, stretches->len - 1).end_number = space->size;
 }
 
@@ -28,10 +28,14 @@ struct bit_space *bit_space_new(const struct system *system, const struct target
                                 const struct model *model) {
     struct bit_space *space = g_new0(struct bit_space, 1);
     space->stretches = g_array_new(false, false, sizeof(struct stretch));
-    if (model->effect == PIN_SKIPS)
-        add_word(space, PLACE_PC, 1);
-    for (uint32_t place = 0; model->effect != PIN_SKIPS && place < system->map.place_count; place++)
-        add_word(space, place, model_first_bits(model, targets_bits_of(targets, place)));
+    if (model->effect == PIN_SKIPS) {
+        add_words(space, PLACE_PC, 1, 1);
+        return space;
+    }
+    for (uint32_t place = 0, words; place < system->map.place_count; place += words) {
+        words = targets_alike_from(targets, place);
+        add_words(space, place, words, model_first_bits(model, targets_bits_of(targets, place)));
+    }
     return space;
 }
 

@@ -138,23 +138,28 @@ uint32_t targets_bits_of(const struct targets *targets, uint32_t place) {
                : named_bits(marks);
 }
 
-static uint64_t count_in_area(const struct targets *targets, const struct area *area) {
-    if (targets->has_memory && area->region.is_writable)
-        return 8 * (uint64_t)area->region.size;
-    const uint8_t *marks = &targets->marks[area->first_place];
-    uint64_t bits = 0;
-    for (uint32_t i = 0; i < area->region.size / 4; i++)
-        if (marks[i])
-            bits += marks[i] & MARK_CODE ? 32 : 8 * (unsigned)__builtin_popcount(marks[i]);
-    return bits;
+uint32_t targets_alike_from(const struct targets *targets, uint32_t place) {
+    const struct area *area =
+        place < MAP_FIRST_PLACE ? NULL : map_area_of_place(&targets->system->map, place);
+    if (!area)
+        return 1;
+    uint32_t most = area->first_place + area->region.size / 4 - place;
+    const uint8_t *marks = &targets->marks[place];
+    // The marks are all alike if each equals the next.
+    if ((targets->has_memory && area->region.is_writable) ||
+        memcmp(marks, marks + 1, most - 1) == 0)
+        return most;
+    uint32_t count = 1;
+    while (marks[count] == marks[0])
+        count++;
+    return count;
 }
 
 uint64_t targets_count_bits(const struct targets *targets) {
-    const struct map *map = &targets->system->map;
     uint64_t bits = 0;
-    for (unsigned place = 0; place <= PLACE_PC; place++)
-        bits += (unsigned)__builtin_popcount(targets->register_bits[place]);
-    for (unsigned i = 0; i < map->area_count; i++)
-        bits += count_in_area(targets, &map->areas[i]);
+    for (uint32_t place = 0, words; place < targets->system->map.place_count; place += words) {
+        words = targets_alike_from(targets, place);
+        bits += (uint64_t)words * (unsigned)__builtin_popcount(targets_bits_of(targets, place));
+    }
     return bits;
 }

@@ -13,6 +13,8 @@ DEFINE_OWNED(targets)
 uint32_t targets_read_by(struct targets *targets, const struct use *use);
 
 uint32_t targets_bits_of(const struct targets *targets, uint32_t place);
+// How many words from that place on are known to have the same bits: one at least.
+uint32_t targets_alike_from(const struct targets *targets, uint32_t place);
 
 // With `code`, this grows as instructions are fetched from outside the program's code sections.
 uint64_t targets_count_bits(const struct targets *targets);

@@ -210,7 +210,7 @@ ASM
     on_both 'NI correct' classed --cut '<--' --flip text+10:0
     on_both 'NI correct' classed --cut '<--' --flip text+27:0
     on_both 'VF incorrect' classed --cut '<--' --flip text+16:0
-    on_both 'VF missing' classed --cut '<--' --flip text+22:5
+    on_both 'VF missing' classed --cut '<--' --flip text+21:0
     on_both 'VF missing' classed --cut begin --cut end --flip text+10:0
     local elf
     for elf in ppc.elf nios2.elf; do

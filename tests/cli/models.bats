@@ -101,8 +101,8 @@ ALL=(--targets 'r5,r6,r7,r8,pc,step,total,result,loop:20')
     assert_result '15 NI masked' --model skip --at 5
     # After one skip the second addition is instruction 8.
     assert_result '5 VF' --model skip --at 4 --at 8
-    on_both '0 2 3 4 6 7 9 11 12 14 16 18 19' queried \
-        "SELECT time FROM experiments WHERE outcome != 'NI' AND time < 20" --model skip
+    on_both '2 3 4 6 7 9 11 12 14 16 18 19' queried \
+        "SELECT time FROM experiments WHERE outcome != 'NI'" --model skip --during 1..20
     assert_agreement --model skip
     assert_agreement --model skip --faults 2 --samples 300
     assert_agreement --model skip --period 4 --bursts 2
