@@ -46,6 +46,10 @@ add_layer(metrics flipsim_inject)
 set(assert_header ${PROJECT_SOURCE_DIR}/include/flipsim/assert.h)
 set_source_files_properties(metrics/place/switches.c PROPERTIES
     COMPILE_DEFINITIONS ASSERT_HEADER_PATH="${assert_header}" OBJECT_DEPENDS ${assert_header})
+file(GLOB page_assets CONFIGURE_DEPENDS cli/page/assets/*)
+set_source_files_properties(cli/page.c PROPERTIES
+    COMPILE_DEFINITIONS PAGE_ASSETS="${PROJECT_SOURCE_DIR}/cli/page/assets"
+    OBJECT_DEPENDS "${page_assets}")
 add_layer(cli flipsim_metrics PkgConfig::jansson)
 add_executable(flipsim cli/main.c)
 target_link_libraries(flipsim flipsim_cli)

@@ -33,7 +33,7 @@ struct command {
 };
 
 extern const struct command run_command, trace_command, faults_command, inject_command,
-    campaign_command, report_command, replay_command, merge_command, metrics_command,
-    predict_command;
+    campaign_command, report_command, compare_command, replay_command, merge_command,
+    metrics_command, predict_command;
 
 #endif

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/page.h"
 #include "cli/pool.h"
 #include "cli/summary.h"
 #include "cli/summary/gate.h"
@@ -6,6 +7,8 @@
 
 static const struct option_spec own_options[] = {
     {"campaign", "NAME|GLOB", "Which campaigns to report (default: all)"},
+    {"html", "FILE", "Write a page with all of it, for a browser"},
+    {"source", "FOLDER", "Where the page finds source files that have moved"},
     {"by", "WHAT",
      "Rank by function, line, variable, register, instruction, bit or exception, or break the "
      "outcomes down by location, category or task"},
@@ -55,40 +58,85 @@ static bool read_top(const struct options *options, struct summary_request *requ
            refuse(error, "--top shortens a ranking; ask for one, such as --by line");
 }
 
-static bool check_all(const struct gate *gate, const GPtrArray *tallies, GError **error) {
+static bool check_page(const struct options *options, const char *database, GError **error) {
+    static const char *const for_tables[] = {"by", "top", "table", "format", NULL};
+    if (!options_find(options, "html"))
+        return !options_find(options, "source") ||
+               refuse(error, "--source is for the page; add --html FILE");
+    for (const char *const *name = for_tables; *name; name++)
+        if (options_find(options, *name))
+            return refuse(error, "the page has every table; leave --%s or --html out", *name);
+    return page_check_options(options, database, error);
+}
+
+struct report {
+    const struct options *options;
+    struct summary_request request;
+    struct gate gate;
+    struct store *store;
+    const char *const *names;
+};
+
+static bool print_tables(const struct report *report, GError **error) {
+    g_autoptr(GPtrArray) tallies =
+        summary_count(report->store, report->names, &report->request, error);
+    if (!tallies)
+        return false;
+    summary_print_tallies(tallies, &report->request);
     for (unsigned i = 0; i < tallies->len; i++)
-        if (!gate_check(gate, tallies->pdata[i], error))
+        if (!gate_check(&report->gate, tallies->pdata[i], error))
             return false;
     return true;
 }
 
-static bool report(const struct invocation *invocation, GError **error) {
+// A job that fails its gate wants the page all the more.
+static bool write_page(const struct report *report, GError **error) {
+    OWNED(page) page = page_new(report->options);
+    g_autoptr(GError) refusal = NULL;
+    for (const char *const *name = report->names; *name; name++) {
+        OWNED(portrait) portrait = portrait_new(report->store, *name, error);
+        if (!portrait)
+            return false;
+        if (report->request.confidence > 0)
+            portrait->tally->confidence = report->request.confidence;
+        page_add(page, portrait);
+        if (!refusal)
+            gate_check(&report->gate, portrait->tally, &refusal);
+    }
+    return page_save(page, error) && (!refusal || give_up(error, "%s", refusal->message));
+}
+
+static bool read_request(struct report *report, GError **error) {
+    const struct options *options = report->options;
+    struct summary_request *request = &report->request;
+    return read_grouping(options, request, error) && read_table(options, request, error) &&
+           read_top(options, request, error) && gate_read(options, &report->gate, error) &&
+           options_share(options, "confidence", LEAST_CONFIDENCE, MOST_CONFIDENCE,
+                         &request->confidence, error);
+}
+
+static bool run_report(const struct invocation *invocation, GError **error) {
     const struct options *options = invocation->options;
-    struct summary_request request = {.format = invocation->format};
-    struct gate gate;
-    if (!read_grouping(options, &request, error) || !read_table(options, &request, error) ||
-        !read_top(options, &request, error) || !gate_read(options, &gate, error) ||
-        !options_share(options, "confidence", LEAST_CONFIDENCE, MOST_CONFIDENCE,
-                       &request.confidence, error))
+    const char *database = invocation->arguments[0];
+    struct report report = {.options = options, .request.format = invocation->format};
+    if (!read_request(&report, error) || !check_page(options, database, error))
         return false;
-    OWNED(store) store = store_open(invocation->arguments[0], STORE_READ, error);
-    if (!store)
+    OWNED(store) store = store_open(database, STORE_READ, error);
+    g_auto(GStrv) names =
+        store ? reader_names(store, options_text(options, "campaign"), error) : NULL;
+    if (!names)
         return false;
-    g_auto(GStrv) names = reader_names(store, options_text(options, "campaign"), error);
-    if (names && pool_is_asked(options))
-        return pool_print(store, (const char *const *)names, &request, options, error);
-    g_autoptr(GPtrArray) tallies =
-        names ? summary_count(store, (const char *const *)names, &request, error) : NULL;
-    if (!tallies)
-        return false;
-    summary_print_tallies(tallies, &request);
-    return check_all(&gate, tallies, error);
+    report.store = store;
+    report.names = (const char *const *)names;
+    if (pool_is_asked(options))
+        return pool_print(store, report.names, &report.request, options, error);
+    return (options_find(options, "html") ? write_page : print_tables)(&report, error);
 }
 
 const struct command report_command = {
     .name = "report",
     .arguments = "RESULTS.db",
-    .summary = "Print the outcomes of stored campaigns, per read and weighted",
+    .summary = "Print the outcomes of stored campaigns, rank their weak spots, or write a page",
     .groups = {own_options, pool_options},
-    .run = report,
+    .run = run_report,
 };

@@ -47,13 +47,9 @@ static void print_text(const GPtrArray *tallies, const struct summary_request *r
     }
 }
 
-static void free_tally(void *tally) {
-    tally_free(tally);
-}
-
 GPtrArray *summary_count(struct store *store, const char *const *names,
                          const struct summary_request *request, GError **error) {
-    g_autoptr(GPtrArray) tallies = g_ptr_array_new_with_free_func(free_tally);
+    g_autoptr(GPtrArray) tallies = tally_list_new();
     for (; *names; names++) {
         struct tally *tally = tally_campaign(store, *names, request->grouping, error);
         if (!tally)

@@ -1,5 +1,7 @@
 #include <math.h>
+#include <stdio.h>
 
+#include "base/number.h"
 #include "cli/summary/tables.h"
 
 void cells_add_campaign(struct table *table, const struct tally *tally, enum view view) {
@@ -37,4 +39,9 @@ char *cells_class_title(const struct fault_class *class) {
     return class->golden && g_str_equal(class->name, "golden")
                ? g_strconcat("= ", class->golden, NULL)
                : g_strdup(class->name);
+}
+
+void cells_print_rest(unsigned shown, unsigned rows) {
+    if (shown < rows)
+        printf("and %s more, which --top %u shows\n", GROUPED(rows - shown), rows);
 }

@@ -4,29 +4,25 @@
 #include "base/number.h"
 #include "cli/summary/tables.h"
 
-static void print_title(const struct tally *tally) {
+char *heading_extent(const struct tally *tally) {
     const struct campaign_facts *facts = &tally->campaign->facts;
-    g_autofree char *name = printable(tally->campaign->name);
-    printf("Campaign %s: ", name);
     if (facts_have_trigger(facts, "list"))
-        printf("a list of %s faults\n", GROUPED(facts->planned));
-    else if (!facts->is_sampled)
-        printf("exhaustive, %s faults\n", GROUPED(facts->planned));
-    else if (tally->faults_per_run > 1)
-        printf("a sample of %s runs, with %s faults in each\n", GROUPED(facts->planned),
-               GROUPED(tally->faults_per_run));
-    else if (facts->is_by_weight)
-        printf("a sample of %s out of %s bit-cycles\n", GROUPED(facts->planned),
-               GROUPED(facts->total_weight));
-    else
-        printf("a sample of %s out of %s faults\n", GROUPED(facts->planned),
-               GROUPED(facts->population));
+        return g_strdup_printf("a list of %s faults", GROUPED(facts->planned));
+    if (!facts->is_sampled)
+        return g_strdup_printf("exhaustive, %s faults", GROUPED(facts->planned));
+    if (tally->faults_per_run > 1)
+        return g_strdup_printf("a sample of %s runs, with %s faults in each",
+                               GROUPED(facts->planned), GROUPED(tally->faults_per_run));
+    return g_strdup_printf("a sample of %s out of %s %s", GROUPED(facts->planned),
+                           GROUPED(facts->is_by_weight ? facts->total_weight : facts->population),
+                           facts->is_by_weight ? "bit-cycles" : "faults");
 }
 
-static void print_model(const struct stored_campaign *campaign) {
+char *heading_model(const struct tally *tally) {
     static const char *const refinements[] = {"bits", "spread", "duration", "period", "bursts"};
+    const struct stored_campaign *campaign = tally->campaign;
     const char *trigger = options_text(campaign->settings, "trigger");
-    g_autoptr(GString) line = g_string_new(campaign->facts.model);
+    GString *line = g_string_new(campaign->facts.model);
     for (size_t i = 0; i < G_N_ELEMENTS(refinements); i++) {
         const char *text = options_text(campaign->settings, refinements[i]);
         if (text)
@@ -34,8 +30,15 @@ static void print_model(const struct stored_campaign *campaign) {
     }
     if (campaign->facts.trigger && !facts_have_trigger(&campaign->facts, "list"))
         g_string_append_printf(line, ". Trigger: %s", trigger ? trigger : campaign->facts.trigger);
-    g_autofree char *text = printable(line->str);
-    printf("Model: %s\n", text);
+    return g_string_free(line, false);
+}
+
+static void print_title(const struct tally *tally) {
+    g_autofree char *name = printable(tally->campaign->name);
+    g_autofree char *extent = heading_extent(tally);
+    g_autofree char *model = heading_model(tally);
+    g_autofree char *shown_model = printable(model);
+    printf("Campaign %s: %s\nModel: %s\n", name, extent, shown_model);
 }
 
 static void print_labels(const GPtrArray *labels) {
@@ -81,7 +84,7 @@ static void print_reliability(const struct tally *tally) {
         printf("Run the same campaign again to finish it.\n");
 }
 
-void heading_print_note(const char *note) {
+static void print_note(const char *note) {
     g_auto(GStrv) sentences = g_strsplit(note, ". ", -1);
     g_autofree char *lines = g_strjoinv(".\n      ", sentences);
     printf("Note: %s\n", lines);
@@ -90,11 +93,10 @@ void heading_print_note(const char *note) {
 void heading_print(const struct tally *tally) {
     const struct campaign_facts *facts = &tally->campaign->facts;
     print_title(tally);
-    print_model(tally->campaign);
     printf("Golden run: %s instructions, %s cycles\n", GROUPED(facts->instructions),
            GROUPED(facts->cycles));
     print_labels(tally->campaign->labels);
     print_reliability(tally);
     if (tally->ranking && tally->ranking->note)
-        heading_print_note(tally->ranking->note);
+        print_note(tally->ranking->note);
 }

@@ -2,11 +2,10 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/number.h"
 #include "cli/summary/commands.h"
 #include "cli/summary/tables.h"
 
-enum { TEXT_ROWS = 20, COLUMN_LIMIT = 10 };
+enum { COLUMN_LIMIT = 10 };
 
 static const struct tally_row *row_at(const struct tally *tally, unsigned index) {
     return tally->ranking->rows->pdata[index];
@@ -33,7 +32,7 @@ static void add_text_row(struct table *table, const struct tally *tally,
         table_real(table, standing.per_read.percent, TEXT_DECIMALS);
     table_number(table, row->example.id);
     if (tally->grouping->about)
-        table_text(table, row->about ? row->about : "");
+        table_text(table, row->about);
 }
 
 static void print_table(const struct tally *tally, unsigned rows) {
@@ -67,8 +66,7 @@ void ranks_print_text(const struct tally *tally, unsigned top) {
     if (rows == 0)
         return;
     print_table(tally, shown);
-    if (shown < rows)
-        printf("and %s more, which --top %u shows\n", GROUPED(rows - shown), rows);
+    cells_print_rest(shown, rows);
     g_autofree char *command = commands_replay(tally, row_at(tally, 0)->example.id);
     printf("\nReplay an example: %s\n", command);
 }

@@ -7,9 +7,12 @@
 
 // Most of a fault space is pruned, so shares of it are small.
 enum { TEXT_DECIMALS = 2, FAULT_SPACE_DECIMALS = 4, RECORD_DECIMALS = 6 };
+enum { TEXT_ROWS = 20 }; // Of a ranking, without --top.
 
 void heading_print(const struct tally *tally);
-void heading_print_note(const char *note);
+// Like "exhaustive, 1,000 faults" and "flip. Trigger: read". The caller frees them.
+char *heading_extent(const struct tally *tally);
+char *heading_model(const struct tally *tally);
 
 void outcomes_print_text(const struct tally *tally);
 void details_print_text(const struct tally *tally);
@@ -53,5 +56,8 @@ const char *cells_unit(const struct tally *tally, enum view view);
 // A class's name, but "= 0" and "other" for a number that is 0 in the golden run. The caller frees
 // it.
 char *cells_class_title(const struct fault_class *class);
+
+// Says below a table how many rows it leaves out, if any.
+void cells_print_rest(unsigned shown, unsigned rows);
 
 #endif

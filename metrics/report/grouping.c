@@ -64,12 +64,6 @@ static char *register_row(const struct grouped_fault *fault) {
     return g_strdup(fault->site->register_name);
 }
 
-static char *about_register(const struct grouped_fault *fault) {
-    const struct register_info *info =
-        arch_register_named(fault->naming->program->arch, fault->site->register_name);
-    return g_strdup(info ? info->abi_name : NULL);
-}
-
 static uint64_t key_of_bit(const struct grouped_fault *fault) {
     return fault->bit;
 }
@@ -120,7 +114,7 @@ const struct grouping groupings[] = {
     {"function", function_row, key_of_pc, .note = naming_why_no_symbols, .is_ranking = true},
     {"line", line_row, key_of_pc, about_line, .note = naming_why_no_lines, .is_ranking = true},
     {"variable", variable_row, .bits_alike = 8, .is_ranking = true, .needs_variables = true},
-    {"register", register_row, key_of_place, about_register, .is_ranking = true},
+    {"register", register_row, key_of_place, .is_ranking = true},
     {"instruction", instruction_row, key_of_pc, about_instruction, .is_ranking = true},
     {"bit", bit_row, key_of_bit, .bits_alike = 1, .is_ranking = true},
     {"exception", exception_row, key_of_kind, .bits_alike = 1, .is_ranking = true,

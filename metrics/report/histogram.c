@@ -90,3 +90,15 @@ void histogram_quantiles(const struct histogram *histogram, const unsigned *perc
         quantiles[i] = bin->value;
     }
 }
+
+unsigned histogram_octaves(const struct histogram *histogram, uint64_t octaves[HISTOGRAM_OCTAVES]) {
+    g_autoptr(GArray) bins = bins_in_order(histogram);
+    unsigned used = 0;
+    memset(octaves, 0, HISTOGRAM_OCTAVES * sizeof *octaves);
+    for (unsigned i = 0; i < bins->len; i++) {
+        const struct bin *bin = &g_array_index(bins, struct bin, i);
+        used = 1 + (bin->value ? g_bit_storage(bin->value) : 0);
+        octaves[used - 1] += bin->times;
+    }
+    return used;
+}

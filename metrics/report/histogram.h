@@ -21,4 +21,8 @@ double histogram_mean(const struct histogram *histogram);
 void histogram_quantiles(const struct histogram *histogram, const unsigned *percents,
                          unsigned count, uint64_t *quantiles);
 
+enum { HISTOGRAM_OCTAVES = 65 };
+// Counts the values by how many bits they need. Gives the octaves up to the last that has any.
+unsigned histogram_octaves(const struct histogram *histogram, uint64_t octaves[HISTOGRAM_OCTAVES]);
+
 #endif

@@ -158,3 +158,7 @@ void ranking_finish(struct ranking *ranking) {
         qsort_r(&rows->pdata[ranking->fixed_rows], rows->len - ranking->fixed_rows, sizeof(void *),
                 compare_worst_first, (void *)ranking->grouping);
 }
+
+const struct tally_row *ranking_row_named(const struct ranking *ranking, const char *name) {
+    return g_hash_table_lookup(ranking->row_by_name, name);
+}

@@ -55,4 +55,7 @@ bool ranking_filter(struct ranking *ranking, const struct tally_filter *filter, 
 void ranking_add(struct ranking *ranking, const struct site *site, const struct verdict *verdicts);
 void ranking_finish(struct ranking *ranking);
 
+// NULL when there is none.
+const struct tally_row *ranking_row_named(const struct ranking *ranking, const char *name);
+
 #endif

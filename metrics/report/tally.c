@@ -141,6 +141,14 @@ void tally_free(struct tally *tally) {
     g_free(tally);
 }
 
+static void free_tally(void *tally) {
+    tally_free(tally);
+}
+
+GPtrArray *tally_list_new(void) {
+    return g_ptr_array_new_with_free_func(free_tally);
+}
+
 bool tally_is_complete(const struct tally *tally) {
     return tally->all.total.faults == tally->campaign->facts.planned;
 }

@@ -48,6 +48,9 @@ struct tally *tally_new(struct store *store, const char *name, const struct grou
 bool tally_count(struct tally *tally, struct store *store, site_visitor *visit, void *context,
                  GError **error);
 
+// An empty array, which frees the tallies that it is given.
+GPtrArray *tally_list_new(void);
+
 bool tally_is_complete(const struct tally *tally);
 
 // Among `details` or `observations`; NULL when there is none.

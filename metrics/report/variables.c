@@ -11,13 +11,13 @@ struct variables {
     struct rig *rig; // These three are NULL when the run is not followed.
     struct machine *machine;
     struct namer *namer;
-    uint32_t stack_top;
+    uint32_t stack_bottom, stack_top; // So far.
 };
 
 struct variables *variables_new(const struct naming *naming) {
     struct variables *variables = g_new0(struct variables, 1);
     variables->naming = naming;
-    if (!naming_why_no_lines(naming) && naming->campaign->facts.instructions <= FOLLOW_LIMIT)
+    if (naming->campaign->facts.instructions <= FOLLOW_LIMIT)
         variables->rig = naming_rig(naming);
     if (variables->rig) {
         variables->machine = rig_machine(variables->rig);
@@ -47,8 +47,22 @@ const char *variables_note(const struct variables *variables) {
     return "Local variables go by address, as the golden run no longer ends as stored.";
 }
 
+const struct rig *variables_rig(const struct variables *variables) {
+    return variables->rig;
+}
+
 static uint32_t stack_pointer(const struct variables *variables) {
     return machine_get(variables->machine, variables->naming->program->arch->stack_pointer);
+}
+
+// Start-up code may build the pointer in steps, so a leap begins the stack anew.
+static void note_stack(struct variables *variables, uint32_t pointer) {
+    enum { LARGEST_FRAME = 1 << 15 };
+    if (variables->stack_top == variables->stack_bottom &&
+        (pointer > variables->stack_top || variables->stack_top - pointer > LARGEST_FRAME))
+        variables->stack_bottom = variables->stack_top = pointer;
+    variables->stack_bottom = MIN(variables->stack_bottom, pointer);
+    variables->stack_top = MAX(variables->stack_top, pointer);
 }
 
 static void follow_until(struct variables *variables, uint64_t time) {
@@ -56,13 +70,13 @@ static void follow_until(struct variables *variables, uint64_t time) {
     while (state->time < time && state->end == RUNNING) {
         machine_run(variables->machine, limit_at_time(state->time + 1));
         namer_follow(variables->namer);
-        variables->stack_top = MAX(variables->stack_top, stack_pointer(variables));
+        note_stack(variables, stack_pointer(variables));
     }
 }
 
 static struct variable find_local(struct variables *variables, const struct site *site,
                                   unsigned bit) {
-    if (!variables->rig)
+    if (!variables->rig || naming_why_no_lines(variables->naming))
         return (struct variable){0};
     follow_until(variables, site->time);
     const struct register_info *info =
@@ -82,17 +96,24 @@ static char *name_in_reader(const struct variables *variables, const char *what,
     return function ? g_strconcat(what, " in ", function, NULL) : g_strdup(what);
 }
 
+static const char stack_name[] = "(stack)";
+
+// A label without a size, such as the end of the data, may reach into the stack.
+const char *variables_name_of_area(const struct variables *variables, uint32_t address) {
+    const struct symbol *symbol = program_symbol_at(variables->naming->program, address);
+    if (variables->stack_bottom <= address && address < variables->stack_top &&
+        !(symbol && symbol->size))
+        return stack_name;
+    return symbol ? naming_symbol(variables->naming, symbol) : NULL;
+}
+
 static char *name_memory(const struct variables *variables, const struct site *site, unsigned bit) {
-    const struct program *program = variables->naming->program;
     unsigned byte = bit / 8 % 4;
-    uint32_t address = site->address + (program->arch->big_endian ? 3 - byte : byte);
-    const struct symbol *symbol = program_symbol_at(program, address);
-    bool is_on_stack =
-        variables->rig && stack_pointer(variables) <= address && address < variables->stack_top;
-    if (is_on_stack && !(symbol && symbol->size))
-        return name_in_reader(variables, "(stack)", site);
-    return symbol ? g_strdup(naming_symbol(variables->naming, symbol))
-                  : g_strdup(site_location(site).text);
+    const char *area = variables_name_of_area(
+        variables, site->address + (variables->naming->program->arch->big_endian ? 3 - byte : byte));
+    if (area == stack_name)
+        return name_in_reader(variables, area, site);
+    return g_strdup(area ? area : site_location(site).text);
 }
 
 char *variables_name(struct variables *variables, const struct site *site, unsigned bit) {

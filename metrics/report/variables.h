@@ -13,6 +13,12 @@ DEFINE_OWNED(variables)
 // Like "digest", "crc in crc32", "(registers) in crc32" or an address. The caller frees it.
 char *variables_name(struct variables *variables, const struct site *site, unsigned bit);
 
+// The symbol at an address, "(stack)" where that has reached so far, or NULL.
+const char *variables_name_of_area(const struct variables *variables, uint32_t address);
+
+// The golden run that it follows, or NULL.
+const struct rig *variables_rig(const struct variables *variables);
+
 // Why some have no names, as a sentence; else NULL.
 const char *variables_note(const struct variables *variables);
 

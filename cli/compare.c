@@ -1,0 +1,102 @@
+// Which two campaigns `flipsim compare` means. cli/summary/contrasts.c prints the result.
+#include "cli/command.h"
+#include "cli/summary/contrasts.h"
+#include "inject/analysis/margin.h"
+
+static const struct option_spec own_options[] = {
+    {"campaign", "NAME|GLOB",
+     "Give it twice: the campaign before, then after (default: the two of one file, or the one "
+     "of each)"},
+    {"top", "N", "Only so many functions (default: 20 as text, else all)"},
+    {"confidence", "PERCENT", "Of the intervals of samples (default: the first campaign's)"},
+    {0},
+};
+
+struct choice {
+    const char *path;
+    const char *pattern; // Or NULL.
+    unsigned count;      // Of the campaigns that it must match.
+};
+
+static bool add_pattern(void *patterns, struct option_value *option, GError **error G_GNUC_UNUSED) {
+    g_ptr_array_add(patterns, option->text);
+    return true;
+}
+
+// The second choice has a count of 0 if the first is to match both.
+static bool read_choices(const struct invocation *invocation, struct choice choices[SIDE_COUNT],
+                         GError **error) {
+    const char *const *words = invocation->arguments;
+    unsigned word_count = g_strv_length((char **)words);
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new();
+    options_each(invocation->options, "campaign", add_pattern, patterns, NULL);
+    for (unsigned i = 1; word_count > SIDE_COUNT && i < word_count; i++)
+        g_ptr_array_add(patterns, (char *)words[i]);
+    if (patterns->len > SIDE_COUNT)
+        return refuse(error, "that names over two campaigns; give RESULTS.db BEFORE AFTER, or "
+                             "BEFORE.db AFTER.db");
+    bool is_one_choice = word_count == 1 && patterns->len < SIDE_COUNT;
+    choices[SIDE_BEFORE] = (struct choice){words[0], patterns->len ? patterns->pdata[0] : NULL,
+                                           is_one_choice ? SIDE_COUNT : 1};
+    choices[SIDE_AFTER] =
+        (struct choice){words[word_count == SIDE_COUNT],
+                        patterns->len ? patterns->pdata[patterns->len - 1] : NULL, !is_one_choice};
+    return true;
+}
+
+static bool refuse_count(const struct choice *choice, char **names, GError **error) {
+    const char *remedy = "name two, as in --campaign BEFORE --campaign AFTER";
+    if (!names[1])
+        return refuse(error, "there is only campaign '%s' to compare; add a second file, or %s",
+                      names[0], remedy);
+    return refuse(error, "%u campaigns of %s could be meant, such as %s and %s; %s",
+                  g_strv_length(names), choice->path, names[0], names[1], remedy);
+}
+
+static bool add_tallies(const struct choice *choice, GPtrArray *tallies, GError **error) {
+    if (choice->count == 0)
+        return true;
+    OWNED(store) store = store_open(choice->path, STORE_READ, error);
+    g_auto(GStrv) names = store ? reader_names(store, choice->pattern, error) : NULL;
+    if (!names)
+        return false;
+    if (g_strv_length(names) != choice->count)
+        return refuse_count(choice, names, error);
+    for (char **name = names; *name; name++) {
+        struct tally *tally = tally_campaign(store, *name, grouping_named("function"), error);
+        if (!tally)
+            return false;
+        g_ptr_array_add(tallies, tally);
+    }
+    return true;
+}
+
+static bool compare(const struct invocation *invocation, GError **error) {
+    const struct options *options = invocation->options;
+    struct choice choices[SIDE_COUNT];
+    uint64_t top = 0;
+    double confidence = 0;
+    g_autoptr(GPtrArray) tallies = tally_list_new();
+    if (!read_choices(invocation, choices, error) ||
+        !options_number(options, "top", 1, UINT32_MAX, &top, error) ||
+        !options_share(options, "confidence", LEAST_CONFIDENCE, MOST_CONFIDENCE, &confidence,
+                       error) ||
+        !add_tallies(&choices[SIDE_BEFORE], tallies, error) ||
+        !add_tallies(&choices[SIDE_AFTER], tallies, error))
+        return false;
+    struct tally *before = tallies->pdata[SIDE_BEFORE];
+    struct tally *after = tallies->pdata[SIDE_AFTER];
+    before->confidence = after->confidence = confidence > 0 ? confidence : before->confidence;
+    OWNED(comparison) comparison = comparison_new(before, after, error);
+    if (comparison)
+        contrasts_print(comparison, (unsigned)top, invocation->format);
+    return comparison != NULL;
+}
+
+const struct command compare_command = {
+    .name = "compare",
+    .arguments = "RESULTS.db [BEFORE AFTER] | BEFORE.db AFTER.db ...",
+    .summary = "Tell whether a change helped: two campaigns by weighted value failures and cost",
+    .groups = {own_options},
+    .run = compare,
+};

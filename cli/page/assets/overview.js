@@ -1,0 +1,87 @@
+// The top of the page: what the campaign is, its outcomes in both views, and its weakest spots.
+
+/** @param {string} value @param {string} label @param {string} detail @param {string} style */
+const headline = (value, label, detail, style = '') =>
+    element('div' + style, element('b', value), element('span', label), element('small', detail));
+
+/** @param {Campaign} campaign */
+function headlines({perRead, weighted, facts}) {
+    const failures = perRead.outcomes[VF];
+    const exposure = weighted?.outcomes[VF];
+    const coverage = failures.percent === null ? null : 100 - failures.percent;
+    /** @param {Figure} figure */
+    const part = figure => range(figure.percentLimits, percent) ||
+        `${whole(figure.amount)} of ${whole(perRead.total)}`;
+    return element('div.headlines',
+        headline(percent(failures.percent), `of ${perRead.unit} corrupt the result silently`,
+            `${part(failures)}; coverage ${percent(coverage)}`, '.grave'),
+        exposure && headline(brief(exposure.amount), 'bit-cycles end that way',
+            range(exposure.amountLimits, brief) || 'The figure to compare programs by', '.grave'),
+        headline(percent(perRead.detected.percent), `of ${perRead.unit} are detected`,
+            part(perRead.detected)),
+        headline(brief(facts.cycles), 'cycles without a fault',
+            `${whole(facts.instructions)} instructions`));
+}
+
+/** @param {Campaign} campaign */
+function title(campaign) {
+    const {facts, origin} = campaign;
+    return element('div.title', element('h1', campaign.name),
+        element('p.lead', `${capital(facts.extent)}. Model: ${facts.model}. ` +
+            `${origin.architecture}${origin.board ? ' on the board ' + origin.board : ''}.` +
+            (facts.confidence ? ` Ranges are ${facts.confidence}% confidence limits.` : '')),
+        note(facts.done < facts.planned &&
+            `Partial: only ${whole(facts.done)} of ${whole(facts.planned)} faults have run, and ` +
+            'they are not a fair sample. Finish the campaign, or merge all its shards.'),
+        note(campaign.code.note), headlines(campaign));
+}
+
+/** @param {View} view @param {string} heading @param {string} lead */
+function viewCard(view, heading, lead) {
+    const amounts = view.outcomes.map(figure => figure.amount);
+    const total = sum(amounts);
+    const isWeighted = view.name === 'weighted';
+    /** @param {number} i */
+    const limits = i => isWeighted ? range(view.outcomes[i].amountLimits, brief) :
+        range(view.outcomes[i].percentLimits, percent);
+    return element('div.card', element('h3', heading), element('p.lead', lead), stack(amounts), table([
+        {title: 'Outcome', key: i => MEANINGS[i],
+            cell: i => [swatch(i), MEANINGS[i], element('abbr', OUTCOMES[i])]},
+        {title: capital(view.unit), style: 'number', key: i => amounts[i],
+            cell: i => whole(amounts[i])},
+        {title: 'Share', style: 'number', key: i => amounts[i],
+            cell: i => percent(total ? 100 * amounts[i] / total : null)},
+        limits(VF) !== '' && {title: 'Range', style: 'number.faint', cell: limits},
+    ], GRAVEST_FIRST));
+}
+
+/** @param {Campaign} campaign */
+function outcomesSection({perRead, weighted, facts}) {
+    const first = perRead.name === 'per-read' ?
+        viewCard(perRead, 'Per read', 'Each flip before one of the program’s reads counts once.') :
+        viewCard(perRead, 'Per experiment', 'Each run counts once.');
+    const second = weighted ?
+        viewCard(weighted, 'Weighted', 'Each bit counts at each cycle.' + (weighted.pruned.amount ?
+            ` The ${percent(weighted.pruned.percent)} never read are left out.` : '')) :
+        element('div.card', element('h3', 'Weighted'),
+            element('p.lead', `There is no weighted view: ${facts.whyUnweighted}.`));
+    return Object.assign(element('section.pair', first, second), {id: 'outcomes'});
+}
+
+/** @param {Campaign} campaign */
+function findingsSection(campaign) {
+    const kinds = campaign.code.note ? ['instruction', 'variable', 'register'] :
+        ['function', 'line', 'variable'];
+    const cards = kinds.flatMap(kind => {
+        // A name in brackets is a remainder, such as the registers that hold no variable.
+        const worst = campaign.rankings[kind].rows.find(row => !row.name.startsWith('('));
+        return worst?.example ? element('div.card.finding', element('small', 'Weakest ' + kind),
+            element('h3', worst.name), meter(worst.share, 'VF'),
+            element('p.lead', `For example, ${describeExample(worst.example)}:`),
+            replayCommand(campaign, worst.example[0])) : [];
+    });
+    return section('findings', 'Where to look first', cards.length ?
+        'The places with the largest share of the silent corruption, and a fault to replay for each.' :
+        'No place stands out, as the campaign found no silent corruption in any.',
+    element('div.findings', cards));
+}

@@ -1,0 +1,144 @@
+// The page's source and disassembly: the instructions that read faults, the rest of their
+// functions, and the lines around theirs. What passes a limit is left out, the harmless first.
+#include <math.h>
+
+#include "cli/page/parts.h"
+#include "cli/page/sources.h"
+#include "metrics/report/view.h"
+
+enum { INSTRUCTION_LIMIT = 10000, SOURCE_BYTE_LIMIT = 1000000, CONTEXT_LINES = 4, TAB_WIDTH = 8 };
+
+struct source {
+    json_t *shown; // The text of lines, by their numbers.
+    char **lines;  // NULL if the file was not found.
+    unsigned line_count, index;
+};
+
+struct listing {
+    const struct portrait *portrait;
+    const struct options *options;
+    GHashTable *listed;    // Addresses.
+    GHashTable *functions; // Their indices, by symbol.
+    GHashTable *sources;   // By path.
+    json_t *instruction_list, *function_list, *file_list;
+    size_t source_bytes;
+    bool is_cut;
+};
+
+static void free_source(void *source) {
+    g_strfreev(((struct source *)source)->lines);
+    g_free(source);
+}
+
+static struct source *source_of(struct listing *listing, const struct line *line) {
+    struct source *source = g_hash_table_lookup(listing->sources, line->path);
+    if (source)
+        return source;
+    source = g_new0(struct source, 1);
+    source->shown = json_object();
+    source->lines = sources_read(listing->options, listing->portrait->naming->program, line);
+    source->line_count = source->lines ? g_strv_length(source->lines) : 0;
+    source->index = g_hash_table_size(listing->sources);
+    g_hash_table_insert(listing->sources, (void *)line->path, source);
+    json_array_append_new(listing->file_list,
+                          json_pack("{so sb so}", "path", value_text(line->path), "isFound",
+                                    source->lines != NULL, "lines", source->shown));
+    return source;
+}
+
+static json_t *line_json(const char *line) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (; *line; line++) {
+        if (*line == '\t')
+            g_string_append_printf(text, "%*s", TAB_WIDTH - (int)(text->len % TAB_WIDTH), "");
+        else
+            g_string_append_c(text, *line);
+    }
+    return value_text(text->str);
+}
+
+static void show_lines_around(struct listing *listing, struct source *source, unsigned middle) {
+    unsigned last = MIN(middle + CONTEXT_LINES, source->line_count);
+    for (unsigned number = middle - MIN(middle - 1, CONTEXT_LINES); number <= last; number++) {
+        g_autofree char *key = g_strdup_printf("%u", number);
+        listing->is_cut |= listing->source_bytes > SOURCE_BYTE_LIMIT;
+        if (json_object_get(source->shown, key) || listing->source_bytes > SOURCE_BYTE_LIMIT)
+            continue;
+        json_t *text = line_json(source->lines[number - 1]);
+        listing->source_bytes += strlen(key) + json_string_length(text) + strlen("'':'',");
+        json_object_set_new(source->shown, key, text);
+    }
+}
+
+static json_t *function_json(struct listing *listing, uint32_t pc) {
+    const struct naming *naming = listing->portrait->naming;
+    const struct symbol *symbol = program_symbol_at(naming->program, pc);
+    void *index = GUINT_TO_POINTER(g_hash_table_size(listing->functions));
+    if (!g_hash_table_lookup_extended(listing->functions, symbol, NULL, &index)) {
+        g_hash_table_insert(listing->functions, (void *)symbol, index);
+        json_array_append_new(listing->function_list,
+                              value_text(symbol ? naming_symbol(naming, symbol) : "(no symbol)"));
+    }
+    return json_integer(GPOINTER_TO_UINT(index));
+}
+
+static void add_failures(json_t *instruction, const struct tally *tally,
+                         const struct tally_row *row) {
+    struct figure figure = view_figure(tally, &row->outcomes[OUTCOME_VF], view_count(tally) - 1);
+    json_array_append_new(instruction, value_number(roundl(figure.amount)));
+    json_array_append_new(instruction, value_example(&row->example));
+}
+
+// `row` is NULL for an instruction that reads no fault. False once the listing is full.
+static bool add_instruction(struct listing *listing, uint32_t pc, const struct tally_row *row) {
+    const struct naming *naming = listing->portrait->naming;
+    if (g_hash_table_size(listing->listed) == INSTRUCTION_LIMIT)
+        return false;
+    if (!g_hash_table_add(listing->listed, GUINT_TO_POINTER(pc)))
+        return true;
+    char text[DISASSEMBLY_SIZE];
+    naming_disassemble(naming, pc, text);
+    const struct line *line = lines_at(naming->lines, pc);
+    struct source *source = line ? source_of(listing, line) : NULL;
+    if (source)
+        show_lines_around(listing, source, line->number);
+    json_t *instruction =
+        json_pack("[oooii]", value_number(pc), value_text(text), function_json(listing, pc),
+                  source ? (int)source->index : -1, line ? (int)line->number : 0);
+    if (row)
+        add_failures(instruction, listing->portrait->tally, row);
+    json_array_append_new(listing->instruction_list, instruction);
+    return true;
+}
+
+static void add_rest_of_function(struct listing *listing, uint32_t pc) {
+    const struct symbol *symbol = program_symbol_at(listing->portrait->naming->program, pc);
+    for (uint32_t word = 0; symbol && word < symbol->size / 4; word++)
+        if (!add_instruction(listing, symbol->address + 4 * word, NULL))
+            return;
+}
+
+static void add_code(struct listing *listing) {
+    const GPtrArray *instructions = portrait_ranking(listing->portrait, "instruction")->rows;
+    const GPtrArray *functions = portrait_ranking(listing->portrait, "function")->rows;
+    for (unsigned i = 0; i < instructions->len; i++) {
+        const struct tally_row *row = instructions->pdata[i];
+        listing->is_cut |= !add_instruction(listing, row->pc, row);
+    }
+    for (unsigned i = 0; i < functions->len; i++)
+        add_rest_of_function(listing, ((const struct tally_row *)functions->pdata[i])->pc);
+}
+
+json_t *listing_json(const struct portrait *portrait, const struct options *options) {
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, free_source);
+    struct listing listing = {portrait, options, listed, functions, sources,
+                              .instruction_list = json_array(), .function_list = json_array(),
+                              .file_list = json_array()};
+    add_code(&listing);
+    return json_pack("{so so so sb sb ss?}", "instructions", listing.instruction_list, "functions",
+                     listing.function_list, "files", listing.file_list, "isCut", listing.is_cut,
+                     "isRebuilt", sources_were_rebuilt(portrait->naming->program), "note",
+                     naming_why_no_lines(portrait->naming));
+}

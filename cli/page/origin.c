@@ -1,0 +1,48 @@
+// Where the page's figures come from, and how to get them again.
+#include "cli/escape.h"
+#include "cli/page/parts.h"
+#include "cli/summary/commands.h"
+#include "inject/rig.h"
+
+enum { CONSOLE_LIMIT = 2000 };
+
+// The start of what the golden run prints, line by line.
+static json_t *console_json(const struct rig *rig) {
+    json_t *list = json_array();
+    const GByteArray *bytes = rig ? rig->golden->streams->pdata[STREAM_CONSOLE] : NULL;
+    if (!bytes || bytes->len == 0)
+        return list;
+    g_autofree char *text = g_utf8_make_valid((char *)bytes->data, MIN(bytes->len, CONSOLE_LIMIT));
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    for (char **line = lines; *line; line++)
+        json_array_append_new(list, value_taken(g_strdup(g_strchomp(*line))));
+    if (bytes->len > CONSOLE_LIMIT)
+        json_array_append_new(list, json_string("…"));
+    return list;
+}
+
+static json_t *files_json(const struct options *options) {
+    json_t *list = json_array();
+    for (unsigned i = 0; i < options->values->len; i++) {
+        const struct option_value *option = options->values->pdata[i];
+        if (option->file)
+            json_array_append_new(
+                list, json_pack("[oo]", value_text(option->text + option->path_start),
+                                value_taken(g_compute_checksum_for_bytes(G_CHECKSUM_SHA256,
+                                                                         option->file))));
+    }
+    return list;
+}
+
+json_t *origin_json(const struct portrait *portrait) {
+    const struct tally *tally = portrait->tally;
+    const struct rig *rig = variables_rig(portrait_ranking(portrait, "variable")->variables);
+    return json_pack("{ss so ss so so s[oo] so so}", "version", FLIPSIM_VERSION, "modelVersion",
+                     value_number(tally->campaign->model_version), "architecture",
+                     portrait->naming->program->arch->name, "board",
+                     value_text(rig ? rig->system->board->name : NULL), "command",
+                     value_taken(commands_campaign(tally)), "replay",
+                     value_taken(commands_replay_start(tally)),
+                     value_taken(commands_replay_end(tally)), "files",
+                     files_json(portrait->naming->options), "console", console_json(rig));
+}

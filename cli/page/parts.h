@@ -1,0 +1,24 @@
+// The parts of a campaign's JSON, whose types assets/widgets.js declares. Each has a bounded size,
+// however many faults there are.
+#ifndef CLI_PAGE_PARTS_H
+#define CLI_PAGE_PARTS_H
+
+#include <jansson.h>
+
+#include "metrics/report/portrait.h"
+
+json_t *figures_json(const struct portrait *portrait);
+json_t *map_json(const struct portrait *portrait);
+// Reads --source.
+json_t *listing_json(const struct portrait *portrait, const struct options *options);
+json_t *origin_json(const struct portrait *portrait);
+
+// Users' text, with control characters shown and cut to a line's length. NULL is null.
+json_t *value_text(const char *text);
+// The same, but it frees the text and cuts nothing.
+json_t *value_taken(char *text);
+// NaN is null.
+json_t *value_number(long double number);
+json_t *value_example(const struct example *example);
+
+#endif
