@@ -8,10 +8,7 @@ enum { SEED_COUNT = 8 };
 // Gains below this share are rounding.
 static const double NEGLIGIBLE = 1e-9;
 
-const char *method_name(enum method method) {
-    static const char *const names[METHOD_COUNT] = {"BAF", "FAF", "MEAF", "NET"};
-    return names[method];
-}
+const char *const method_names[METHOD_COUNT + 1] = {"BAF", "FAF", "MEAF", "NET", NULL};
 
 double constraint_use(const struct constraint *constraint, unsigned count,
                       const struct subset *on) {
@@ -30,12 +27,11 @@ bool problem_admits(const struct problem *problem, const struct subset *on) {
     return true;
 }
 
-double problem_ratio(const struct problem *problem, const struct subset *on,
-                     const double *tightness) {
+double problem_ratio(const struct problem *problem, const struct subset *on) {
     double chosen = 0;
     double all = 0;
     for (unsigned i = 0; i < problem->count; i++) {
-        double worth = tightness[i] * problem->degradation[i];
+        double worth = problem->tightness[i] * problem->degradation[i];
         chosen += subset_has(on, i) ? worth : 0;
         all += subset_has(&problem->eligible, i) ? worth : 0;
     }

@@ -2,7 +2,7 @@
 // and others, "Optimization of Assertion Placement in Time-Constrained Embedded Systems".
 //
 //     struct subset chosen = problem_solve(&problem, METHOD_MEAF);
-//     double ratio = problem_ratio(&problem, &chosen, problem.tightness);
+//     double ratio = problem_ratio(&problem, &chosen);
 #ifndef METRICS_PLACE_SELECTION_H
 #define METRICS_PLACE_SELECTION_H
 
@@ -16,7 +16,7 @@ enum method {
     METHOD_COUNT
 };
 
-const char *method_name(enum method method);
+extern const char *const method_names[METHOD_COUNT + 1]; // Ends with NULL.
 
 // The costs of those that are chosen may add up to `room`.
 struct constraint {
@@ -40,7 +40,6 @@ bool problem_admits(const struct problem *problem, const struct subset *on);
 struct subset problem_solve(const struct problem *problem, enum method method);
 
 // The paper's Definition 1. NaN when no candidate has both tightness and cost.
-double problem_ratio(const struct problem *problem, const struct subset *on,
-                     const double *tightness);
+double problem_ratio(const struct problem *problem, const struct subset *on);
 
 #endif

@@ -44,6 +44,17 @@ static inline bool subsets_meet(const struct subset *a, const struct subset *b) 
     return shared != 0;
 }
 
+// `names` are those of all candidates. The caller frees the text.
+static inline char *subset_names(const struct subset *subset, const GPtrArray *names,
+                                 const char *separator) {
+    GString *text = g_string_new(NULL);
+    for (unsigned i = 0; i < names->len; i++)
+        if (subset_has(subset, i))
+            g_string_append_printf(text, "%s%s", text->len ? separator : "",
+                                   (char *)names->pdata[i]);
+    return g_string_free(text, false);
+}
+
 // These two are for hash tables.
 static inline unsigned subset_hash(const void *subset) {
     unsigned hash = 0;

@@ -1,0 +1,23 @@
+// What assertions may cost. Each budget gets its own selections, and the deadlines hold in all.
+#ifndef METRICS_PLACE_BUDGETS_H
+#define METRICS_PLACE_BUDGETS_H
+
+#include "base/options.h"
+
+enum { BUDGET_LIMIT = 100 };
+
+enum budget_kind {
+    BUDGET_DEADLINES, // Nothing else.
+    BUDGET_RUN_TIME,  // --budget
+    BUDGET_MTO,       // --mto
+};
+
+struct budgets {
+    enum budget_kind kind;
+    unsigned count;              // One at least.
+    double shares[BUDGET_LIMIT]; // Ascending. NaN for deadlines alone.
+};
+
+bool budgets_read(const struct options *options, struct budgets *budgets, GError **error);
+
+#endif

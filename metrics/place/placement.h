@@ -1,0 +1,51 @@
+// Measures a program's candidate assertions, chooses among them by each method and budget, and
+// measures what was chosen. docs/assertions.md describes it.
+//
+//     OWNED(placement) placement = placement_new(options, watcher, error);
+//     placement_choose(placement, error);
+//     const struct measurement *best = placement_best(placement)->measurement;
+#ifndef METRICS_PLACE_PLACEMENT_H
+#define METRICS_PLACE_PLACEMENT_H
+
+#include "metrics/place/budgets.h"
+#include "metrics/place/selection.h"
+#include "metrics/place/survey.h"
+
+struct candidate {
+    const struct measurement *alone;
+    int64_t cycles;     // What it adds to the runs, alone. The optimiser may make it negative.
+    const char *excuse; // Why it cannot be chosen, or NULL.
+};
+
+struct selection {
+    const char *method; // "none" for the bare program.
+    double share;       // Its budget; NaN without one.
+    const struct measurement *measurement;
+    double ratio, forecast;
+};
+
+struct placement {
+    struct lab *lab;
+    struct survey *survey;
+    struct budgets budgets;
+    bool uses[METHOD_COUNT];
+    struct candidate candidates[CANDIDATE_LIMIT];
+    GArray *selections; // The bare program, and then by budget and method.
+};
+
+// Measures the candidates. Reads --budget, --mto, --method and the options of the lab.
+struct placement *placement_new(const struct options *options, struct lab_watcher watcher,
+                                GError **error);
+void placement_free(struct placement *placement);
+DEFINE_OWNED(placement)
+
+// Fills in the selections. Each has been built, and keeps its budget and the deadlines.
+bool placement_choose(struct placement *placement, GError **error);
+
+// The one with the least weighted VF, and of those the fastest.
+const struct selection *placement_best(const struct placement *placement);
+
+// The cycles of its runs, summed over the inputs.
+uint64_t placement_cycles(const struct placement *placement, const struct measurement *measurement);
+
+#endif
