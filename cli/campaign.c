@@ -1,15 +1,12 @@
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/number.h"
 #include "cli/files/agenda.h"
+#include "cli/consent.h"
 #include "cli/progress.h"
 #include "cli/shared_options.h"
 #include "cli/summary.h"
-#include "inject/estimate.h"
-
-enum { FAULTS_WITHOUT_ASKING = 20000000 };
 
 static const struct option_spec own_options[] = {
     {"db", "RESULTS.db", "Where the results go; the same campaign there is resumed"},
@@ -30,22 +27,6 @@ static const struct option_spec engine_options[] = {
     {0},
 };
 
-// Signal handlers can reach nothing but a global.
-static volatile sig_atomic_t
-    is_interrupted; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
-
-static void note_interruption(int number G_GNUC_UNUSED) {
-    is_interrupted = true;
-}
-
-// A second signal ends the program at once, which the database also survives.
-static void catch_interruptions(void) {
-    struct sigaction action = {.sa_handler = note_interruption,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
 struct display {
     struct progress_bar bar;
     struct progress last;
@@ -55,20 +36,7 @@ static bool show_progress(void *context, const struct progress *progress) {
     struct display *display = context;
     display->last = *progress;
     progress_bar_draw(&display->bar, progress);
-    return !is_interrupted;
-}
-
-static bool check_size(const struct campaign *campaign, GError **error) {
-    uint64_t planned = fault_list_facts(campaign->faults)->planned;
-    if (planned <= FAULTS_WITHOUT_ASKING || options_find(campaign->options, "yes"))
-        return true;
-    struct estimate estimate = campaign_estimate(campaign);
-    g_autofree char *time = describe_seconds(estimate.seconds);
-    g_autofree char *size = g_format_size((uint64_t)estimate.bytes);
-    return refuse(error,
-                  "this campaign has %s faults, and will take roughly %s and %s; add --yes to "
-                  "run it, or choose fewer with --samples, --targets or --in",
-                  GROUPED(planned), time, size);
+    return !was_interrupted();
 }
 
 static void print_rate(const struct display *display) {
@@ -118,7 +86,7 @@ static bool check_one(struct run *run, unsigned index, GError **error) {
     OWNED(campaign) campaign = agenda_plan(run->agenda, index, error);
     if (!campaign || (g_file_test(run->path, G_FILE_TEST_EXISTS) && !open_store(run, error)))
         return false;
-    if (!check_size(campaign, error))
+    if (!check_campaign_size(campaign, error))
         return agenda_blame(run->agenda, index, error);
     if (run->store && !campaign_check_place(campaign, run->store, error))
         return false;

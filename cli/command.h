@@ -34,6 +34,6 @@ struct command {
 
 extern const struct command run_command, trace_command, faults_command, inject_command,
     campaign_command, report_command, compare_command, replay_command, merge_command,
-    metrics_command, predict_command;
+    metrics_command, predict_command, place_command;
 
 #endif

@@ -10,7 +10,7 @@
 static const struct command *const commands[] = {
     &run_command,      &trace_command,   &faults_command,  &inject_command,
     &campaign_command, &report_command,  &compare_command, &replay_command,
-    &merge_command,    &metrics_command, &predict_command,
+    &merge_command,    &metrics_command, &predict_command, &place_command,
 };
 
 static const struct option_spec format_option = {"format", "FORMAT",

@@ -121,7 +121,7 @@ void campaign_free(struct campaign *campaign) {
 }
 
 // Large chunks merge better. Small ones share out evenly, and lose less when a run is killed.
-static uint64_t chunk_size(const struct campaign *campaign) {
+uint64_t campaign_chunk_size(const struct campaign *campaign) {
     enum { MOST = 1 << 17, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21 };
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     bool is_fast = campaign->settings.kind == ENGINE_FAST;
@@ -210,7 +210,7 @@ static bool report_progress(struct running *running) {
 
 static bool run_stage(struct running *running, GError **error) {
     struct campaign *campaign = running->campaign;
-    struct source source = {campaign->faults, running->recorder, chunk_size(campaign),
+    struct source source = {campaign->faults, running->recorder, campaign_chunk_size(campaign),
                             campaign->shard};
     OWNED(crew)
     crew =

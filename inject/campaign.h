@@ -44,6 +44,9 @@ bool campaign_reserve_place(const struct campaign *campaign, struct store *store
 // Refuses a campaign that cannot run in shards, blaming that option.
 bool campaign_check_divisible(const struct campaign *campaign, const char *option, GError **error);
 
+// How many faults an engine should get at a time.
+uint64_t campaign_chunk_size(const struct campaign *campaign);
+
 struct progress {
     uint64_t planned; // For a shard it is exact only at the end, and above `done` until then.
     uint64_t resumed;

@@ -175,8 +175,9 @@ static bool inject_input(struct lab *lab, struct measurement *measurement, unsig
         return false;
     struct figure figure = view_distribution(tally, NULL, VIEW_WEIGHTED).outcomes[OUTCOME_VF];
     measurement->failures += (double)figure.amount;
-    measurement->limits.low += figure.amount_limits.low;
-    measurement->limits.high += figure.amount_limits.high;
+    bool is_exact = !view_has_limits(tally);
+    measurement->limits.low += is_exact ? (double)figure.amount : figure.amount_limits.low;
+    measurement->limits.high += is_exact ? (double)figure.amount : figure.amount_limits.high;
     return tally_is_complete(tally) || lab_give_up(error);
 }
 

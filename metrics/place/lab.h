@@ -28,7 +28,7 @@ struct measurement {
     // These are set by lab_inject. They are sums over the inputs.
     char *campaign;
     double failures;        // Weighted VF.
-    struct interval limits; // Of a sample; else NaN.
+    struct interval limits; // Apart only for a sample.
 };
 
 // The caller's view of the work. Each may stop it, by giving false.

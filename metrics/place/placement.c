@@ -20,7 +20,7 @@ static bool read_methods(void *context, struct option_value *option, GError **er
         OWNED(options) one = options_new();
         options_add(one, "method", g_strstrip(*name));
         unsigned method = 0;
-        if (!options_choice(one, "method", method_names, &method, NULL))
+        if (!options_choice(one, "method", selection_method_names, &method, NULL))
             return refuse(error, "choose among BAF, FAF, MEAF and NET");
         uses[method] = true;
     }
@@ -109,7 +109,7 @@ void placement_free(struct placement *placement) {
 
 static bool choose(struct placement *placement, double share, enum method method, GError **error) {
     OWNED(fitting) fitting = fitting_new(placement, share);
-    struct selection selection = {.method = method_names[method], .share = share};
+    struct selection selection = {.method = selection_method_names[method], .share = share};
     struct measurement *measurement = fitting_solve(fitting, method, &selection.ratio, error);
     g_autofree char *label = isnan(share) ? g_strdup(selection.method)
                                           : g_strdup_printf("%s-%g", selection.method, 100 * share);

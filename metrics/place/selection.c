@@ -8,7 +8,7 @@ enum { SEED_COUNT = 8 };
 // Gains below this share are rounding.
 static const double NEGLIGIBLE = 1e-9;
 
-const char *const method_names[METHOD_COUNT + 1] = {"BAF", "FAF", "MEAF", "NET", NULL};
+const char *const selection_method_names[METHOD_COUNT + 1] = {"BAF", "FAF", "MEAF", "NET", NULL};
 
 double constraint_use(const struct constraint *constraint, unsigned count,
                       const struct subset *on) {

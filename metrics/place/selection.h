@@ -16,7 +16,7 @@ enum method {
     METHOD_COUNT
 };
 
-extern const char *const method_names[METHOD_COUNT + 1]; // Ends with NULL.
+extern const char *const selection_method_names[METHOD_COUNT + 1]; // Ends with NULL.
 
 // The costs of those that are chosen may add up to `room`.
 struct constraint {

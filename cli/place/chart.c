@@ -1,0 +1,49 @@
+#include <math.h>
+
+#include "cli/place/results.h"
+#include "cli/plot.h"
+
+// What the tightest deadline leaves, as a share of its function's time.
+static double share_of_deadlines(const struct lab *lab) {
+    double least = INFINITY;
+    for (unsigned i = 0; i < lab->gauges->len; i++)
+        if (lab_gauge(lab, i)->function && lab->bare->times[i] > 0)
+            least = MIN(least, (double)lab_gauge(lab, i)->deadline / (double)lab->bare->times[i] - 1);
+    return least;
+}
+
+// Gives the last budget.
+static double draw_method(struct plot *plot, const struct placement *placement,
+                          const char *method) {
+    double budget = 0;
+    plot_series(plot, method, PLOT_LINE);
+    plot_point(plot, 0, 100, NULL);
+    for (unsigned i = 0; i < placement->selections->len; i++) {
+        const struct selection *row = &g_array_index(placement->selections, struct selection, i);
+        if (row->method != method)
+            continue;
+        budget = 100 * (isnan(row->share) ? share_of_deadlines(placement->lab) : row->share);
+        plot_point(plot, budget, 100 * row->measurement->failures / placement->lab->bare->failures,
+                   NULL);
+    }
+    return budget;
+}
+
+bool plot_placement(const struct placement *placement, const char *path, GError **error) {
+    static const char *const axes[] = {
+        [BUDGET_DEADLINES] = "slack of the tightest deadline (%)",
+        [BUDGET_RUN_TIME] = "budget (% of run time)",
+        [BUDGET_MTO] = "MTO (% of all candidates' cost)",
+    };
+    g_autofree char *title =
+        g_strconcat("Value failures of ", placement->lab->full->program->path, NULL);
+    OWNED(plot) plot = plot_new(title, axes[placement->budgets.kind], "weighted VF (% of before)");
+    double widest = 0;
+    for (unsigned method = 0; method < METHOD_COUNT; method++)
+        if (placement->uses[method])
+            widest = draw_method(plot, placement, selection_method_names[method]);
+    plot_series(plot, "no assertions", PLOT_LINE);
+    plot_point(plot, 0, 100, NULL);
+    plot_point(plot, widest, 100, NULL);
+    return plot_save(plot, path, error);
+}

@@ -1,0 +1,32 @@
+#include "cli/place/suggestion.h"
+
+#include <stdio.h>
+
+#include "metrics/place/suggester.h"
+
+static bool read_flags(void *flags, struct option_value *option, GError **error) {
+    g_auto(GStrv) words = NULL;
+    if (*g_strchug(option->text) && !g_shell_parse_argv(option->text, NULL, &words, NULL))
+        return refuse(error, "a quote is not closed; write the flags as in a shell");
+    for (char **word = words; word && *word; word++)
+        g_ptr_array_add(flags, g_strdup(*word));
+    return true;
+}
+
+bool print_suggestion(const struct invocation *invocation, GError **error) {
+    if (options_find(invocation->options, "build") || invocation->format != FORMAT_TEXT)
+        return refuse(error, "--suggest only prints C source; leave --build and --format out");
+    struct option_value *file = options_add(invocation->options, "program", invocation->arguments[0]);
+    g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
+    if (!options_each(invocation->options, "cflags", read_flags, flags, error) ||
+        !option_file(file, file->text, error))
+        return false;
+    unsigned count = 0;
+    g_autofree char *source = suggester_annotate(file->text, file->file, flags, &count, error);
+    if (!source)
+        return false;
+    fputs(source, stdout);
+    if (count == 0)
+        print_warning("%s has no place for a candidate, so the copy is unchanged", file->text);
+    return true;
+}

@@ -1,0 +1,185 @@
+#include <math.h>
+#include <stdio.h>
+
+#include "base/number.h"
+#include "cli/place/results.h"
+
+#define NUMBER(title) {title, .is_number = true}
+
+// A number that may be negative. In text its thousands are grouped.
+static void add_difference(struct table *table, enum format format, int64_t number) {
+    g_autofree char *text =
+        g_strconcat(number < 0 ? "-" : "", GROUPED((uint64_t)ABS(number)), NULL);
+    if (format == FORMAT_TEXT)
+        table_literal(table, text);
+    else
+        table_real(table, (double)number, 0);
+}
+
+static void add_candidate(struct table *table, enum format format,
+                          const struct placement *placement, unsigned number) {
+    const struct lab *lab = placement->lab;
+    const struct survey *survey = placement->survey;
+    const struct candidate *candidate = &placement->candidates[number];
+    const char *name = lab->names->pdata[number];
+    const struct landmark *check = landmarks_find(lab->full->landmarks, LANDMARK_CHECK, name);
+    g_autofree char *where = check ? trial_describe(lab->full, check) : NULL;
+    struct effect effect = forecast_effect(survey->forecast, number);
+    table_text(table, name);
+    table_text(table, where);
+    table_count(table, survey->runs[number]);
+    table_real(table, (double)candidate->cycles / (double)survey->runs[number], 1);
+    add_difference(table, format, candidate->cycles);
+    table_amount(table, effect.catches);
+    table_real(table, 100 * effect.catches / lab->bare->failures, 1);
+    table_amount(table, effect.only);
+    table_amount(table, effect.exposure);
+    table_amount(table, survey->false_alarms[number]);
+    table_text(table, candidate->excuse);
+}
+
+static void print_candidates(const struct placement *placement, enum format format) {
+    static const struct column columns[] = {
+        {.name = "candidate"}, {.name = "where"},      NUMBER("runs"),      NUMBER("cost"),
+        NUMBER("cycles"),      NUMBER("catches"),      NUMBER("tightness"), NUMBER("only"),
+        NUMBER("exposure"),    NUMBER("false_alarms"), {.name = "note"},    {0}};
+    OWNED(table) table = table_new(format, TABLE_ROWS, columns);
+    for (unsigned i = 0; i < placement->lab->names->len; i++)
+        add_candidate(table, format, placement, i);
+    table_finish(table);
+}
+
+static uint64_t worst_call(const struct lab *lab, const struct measurement *measurement,
+                           const struct option_value *deadline) {
+    uint64_t worst = 0;
+    for (unsigned i = 0; i < lab->gauges->len; i++)
+        if (lab_gauge(lab, i)->option == deadline)
+            worst = MAX(worst, measurement->times[i]);
+    return worst;
+}
+
+// The first input's gauges are the run's, and then one for each deadline.
+static unsigned deadline_count(const struct lab *lab) {
+    return lab->gauges->len / lab->inputs->len - 1;
+}
+
+static void add_names(struct table *table, enum format format, const struct lab *lab,
+                      const struct subset *on) {
+    g_autofree char *names = subset_names(on, lab->names, format == FORMAT_JSON ? "\", \"" : " ");
+    g_autofree char *list = *names ? g_strdup_printf("[\"%s\"]", names) : g_strdup("[]");
+    if (format == FORMAT_JSON)
+        table_json(table, list);
+    else
+        table_text(table, *names ? names : NULL);
+}
+
+static void add_selection(struct table *table, enum format format,
+                          const struct placement *placement, const struct selection *selection) {
+    const struct lab *lab = placement->lab;
+    const struct measurement *measurement = selection->measurement;
+    uint64_t cycles = placement_cycles(placement, measurement);
+    table_real(table, 100 * selection->share, 1);
+    table_text(table, selection->method);
+    table_real(table, selection->ratio, 3);
+    table_count(table, cycles);
+    table_real(table, 100 * ((double)cycles / (double)placement_cycles(placement, lab->bare) - 1), 1);
+    for (unsigned i = 1; i <= deadline_count(lab); i++)
+        table_count(table, worst_call(lab, measurement, lab_gauge(lab, i)->option));
+    table_amount(table, selection->forecast);
+    table_amount(table, measurement->failures);
+    if (options_find(lab->options, "samples")) {
+        table_amount(table, measurement->limits.low);
+        table_amount(table, measurement->limits.high);
+    }
+    table_real(table, 100 * (measurement->failures / lab->bare->failures - 1), 1);
+    if (options_find(lab->options, "db"))
+        table_text(table, measurement->campaign);
+    add_names(table, format, lab, &measurement->on);
+}
+
+static void add_columns(GArray *columns, bool are_numbers, const char *const *names) {
+    for (; *names; names++)
+        g_array_append_vals(columns, &(struct column){*names, are_numbers, 0}, 1);
+}
+
+#define ADD_COLUMNS(columns, are_numbers, ...) \
+    add_columns(columns, are_numbers, (const char *const[]){__VA_ARGS__, NULL})
+
+static void print_selections(const struct placement *placement, enum format format) {
+    const struct lab *lab = placement->lab;
+    g_autoptr(GArray) columns = g_array_new(true, true, sizeof(struct column));
+    g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
+    ADD_COLUMNS(columns, true, placement->budgets.kind == BUDGET_MTO ? "mto" : "budget");
+    ADD_COLUMNS(columns, false, "method");
+    ADD_COLUMNS(columns, true, "ratio", "cycles", "overhead");
+    for (unsigned i = 0; i < deadline_count(lab); i++) {
+        g_ptr_array_add(titles, g_strconcat("worst_", lab_gauge(lab, i + 1)->function, NULL));
+        ADD_COLUMNS(columns, true, titles->pdata[i]);
+    }
+    ADD_COLUMNS(columns, true, "forecast", "weighted_vf");
+    if (options_find(lab->options, "samples"))
+        ADD_COLUMNS(columns, true, "low", "high");
+    ADD_COLUMNS(columns, true, "change");
+    if (options_find(lab->options, "db"))
+        ADD_COLUMNS(columns, false, "campaign");
+    ADD_COLUMNS(columns, false, "assertions");
+    OWNED(table) table = table_new(format, TABLE_ROWS, (const struct column *)columns->data);
+    for (unsigned i = 0; i < placement->selections->len; i++)
+        add_selection(table, format, placement,
+                      &g_array_index(placement->selections, struct selection, i));
+    table_finish(table);
+}
+
+static void print_verdict(const struct placement *placement) {
+    const struct lab *lab = placement->lab;
+    const struct selection *best = placement_best(placement);
+    const struct measurement *after = best->measurement;
+    if (after == lab->bare) {
+        puts("\nNo selection lowers the weighted VF: the program is best without assertions.");
+        return;
+    }
+    g_autofree char *names = subset_names(&after->on, lab->names, " ");
+    putchar('\n');
+    print_labelled("Best", "%s: %s", best->method, names);
+    print_labelled("Cycles", "%s before, %s after", GROUPED(placement_cycles(placement, lab->bare)),
+                   GROUPED(placement_cycles(placement, after)));
+    print_labelled("Weighted VF", "%s before, %s after (%+.1f%%)%s",
+                   GROUPED((uint64_t)round(lab->bare->failures)),
+                   GROUPED((uint64_t)round(after->failures)),
+                   100 * (after->failures / lab->bare->failures - 1),
+                   after->limits.high > lab->bare->limits.low ? "; the samples' intervals overlap"
+                                                              : "");
+}
+
+static void print_text(const struct placement *placement) {
+    puts("Candidates, each alone. Cost is in cycles a run, and tightness in percent of all VF;\n"
+         "catches, only, exposure and false alarms are in bit-cycles.\n");
+    print_candidates(placement, FORMAT_TEXT);
+    if (placement->selections->len == 0)
+        return;
+    puts("\nSelections, as built and measured. Budget, overhead and change are in percent.\n");
+    print_selections(placement, FORMAT_TEXT);
+    print_verdict(placement);
+}
+
+static void print_json(const struct placement *placement) {
+    fputs("{\"candidates\": ", stdout);
+    print_candidates(placement, FORMAT_JSON);
+    fputs(", \"selections\": ", stdout);
+    print_selections(placement, FORMAT_JSON);
+    if (placement->selections->len > 0)
+        printf(", \"best\": %td",
+               placement_best(placement) - (const struct selection *)placement->selections->data);
+    puts("}");
+}
+
+void print_placement(const struct placement *placement, enum format format) {
+    if (format == FORMAT_TEXT)
+        print_text(placement);
+    else if (format == FORMAT_JSON)
+        print_json(placement);
+    else if (placement->selections->len > 0)
+        print_selections(placement, format);
+    else
+        print_candidates(placement, format);
+}

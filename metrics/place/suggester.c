@@ -1,0 +1,45 @@
+#include "metrics/place/suggester.h"
+
+#include <dlfcn.h>
+
+#include "metrics/place/switches.h"
+
+// Beside the program where it was built, and in its library folder where it is installed.
+static char *module_path(void) {
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : "");
+    g_autofree char *built = g_build_filename(folder, "suggest.so", NULL);
+    return g_file_test(built, G_FILE_TEST_EXISTS)
+               ? g_steal_pointer(&built)
+               : g_build_filename(folder, "../lib/flipsim/suggest.so", NULL);
+}
+
+static bool check_source(const char *path, GBytes *file, GError **error) {
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    if (size > SOURCE_BYTE_LIMIT)
+        return refuse(error, "%s is larger than %d MB; split it", path, SOURCE_BYTE_LIMIT >> 20);
+    return size == 0 || !memchr(bytes, 0, size) ||
+           refuse(error, "%s is binary or UTF-16; name C source that is saved as UTF-8", path);
+}
+
+static bool load(__typeof__(suggest_candidates) **function, GError **error) {
+    g_autofree char *path = module_path();
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return give_up(error, "this flipsim was built without libclang, which --suggest needs; "
+                              "install libclang-dev and run cmake again, or run ./dev build");
+    void *module = dlopen(path, RTLD_NOW);
+    *function = module ? dlsym(module, "suggest_candidates") : NULL;
+    return *function || give_up(error, "--suggest needs libclang (%s); install it", dlerror());
+}
+
+char *suggester_annotate(const char *path, GBytes *file, const GPtrArray *flags, unsigned *count,
+                         GError **error) {
+    __typeof__(suggest_candidates) *function;
+    if (!check_source(path, file, error) || !load(&function, error))
+        return NULL;
+    size_t size;
+    const char *bytes = g_bytes_get_data(file, &size);
+    g_autofree char *text = g_strndup(size ? bytes : "", size);
+    return function(&(struct suggest_request){path, text, flags, assert_header_text}, count, error);
+}

@@ -1,0 +1,23 @@
+// Adds candidate assertions to C source. The work is done by a module, built from suggest/, which
+// alone is linked with libclang: flipsim runs without either.
+#ifndef METRICS_PLACE_SUGGESTER_H
+#define METRICS_PLACE_SUGGESTER_H
+
+#include "base/error.h"
+
+enum { SOURCE_BYTE_LIMIT = 16 << 20 };
+
+// `flags` are the compiler's. Gives the new source, which the caller frees, and how many it added.
+char *suggester_annotate(const char *path, GBytes *file, const GPtrArray *flags, unsigned *count,
+                         GError **error);
+
+struct suggest_request {
+    const char *path, *text;
+    const GPtrArray *flags;
+    const char *header; // The text of flipsim/assert.h.
+};
+
+// The module's one function.
+char *suggest_candidates(const struct suggest_request *request, unsigned *count, GError **error);
+
+#endif
