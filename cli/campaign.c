@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "cli/files/agenda.h"
 #include "cli/consent.h"
+#include "cli/files/agenda.h"
 #include "cli/progress.h"
 #include "cli/shared_options.h"
 #include "cli/summary.h"

@@ -10,7 +10,8 @@
 #include "metrics/place/switches.h"
 
 static const struct option_spec own_options[] = {
-    {"build", "COMMAND", "The shell command that makes PROGRAM.elf; it runs in a copy of this folder"},
+    {"build", "COMMAND",
+     "The shell command that makes PROGRAM.elf; it runs in a copy of this folder"},
     {"budget", "PERCENT,...", "The share of run time that assertions may add"},
     {"mto", "PERCENT,...", "Or their share of what all candidates cost in one pass each"},
     {"deadline", "FUNCTION=TIME", "No call of it may take longer, on any input"},

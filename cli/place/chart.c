@@ -8,7 +8,8 @@ static double share_of_deadlines(const struct lab *lab) {
     double least = INFINITY;
     for (unsigned i = 0; i < lab->gauges->len; i++)
         if (lab_gauge(lab, i)->function && lab->bare->times[i] > 0)
-            least = MIN(least, (double)lab_gauge(lab, i)->deadline / (double)lab->bare->times[i] - 1);
+            least =
+                MIN(least, (double)lab_gauge(lab, i)->deadline / (double)lab->bare->times[i] - 1);
     return least;
 }
 

@@ -16,7 +16,8 @@ static bool read_flags(void *flags, struct option_value *option, GError **error)
 bool print_suggestion(const struct invocation *invocation, GError **error) {
     if (options_find(invocation->options, "build") || invocation->format != FORMAT_TEXT)
         return refuse(error, "--suggest only prints C source; leave --build and --format out");
-    struct option_value *file = options_add(invocation->options, "program", invocation->arguments[0]);
+    struct option_value *file =
+        options_add(invocation->options, "program", invocation->arguments[0]);
     g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
     if (!options_each(invocation->options, "cflags", read_flags, flags, error) ||
         !option_file(file, file->text, error))

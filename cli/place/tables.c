@@ -4,7 +4,8 @@
 #include "base/number.h"
 #include "cli/place/results.h"
 
-#define NUMBER(title) {title, .is_number = true}
+#define NUMBER(title) \
+    { title, .is_number = true }
 
 // A number that may be negative. In text its thousands are grouped.
 static void add_difference(struct table *table, enum format format, int64_t number) {
@@ -82,7 +83,8 @@ static void add_selection(struct table *table, enum format format,
     table_text(table, selection->method);
     table_real(table, selection->ratio, 3);
     table_count(table, cycles);
-    table_real(table, 100 * ((double)cycles / (double)placement_cycles(placement, lab->bare) - 1), 1);
+    table_real(table, 100 * ((double)cycles / (double)placement_cycles(placement, lab->bare) - 1),
+               1);
     for (unsigned i = 1; i <= deadline_count(lab); i++)
         table_count(table, worst_call(lab, measurement, lab_gauge(lab, i)->option));
     table_amount(table, selection->forecast);
@@ -143,12 +145,11 @@ static void print_verdict(const struct placement *placement) {
     print_labelled("Best", "%s: %s", best->method, names);
     print_labelled("Cycles", "%s before, %s after", GROUPED(placement_cycles(placement, lab->bare)),
                    GROUPED(placement_cycles(placement, after)));
-    print_labelled("Weighted VF", "%s before, %s after (%+.1f%%)%s",
-                   GROUPED((uint64_t)round(lab->bare->failures)),
-                   GROUPED((uint64_t)round(after->failures)),
-                   100 * (after->failures / lab->bare->failures - 1),
-                   after->limits.high > lab->bare->limits.low ? "; the samples' intervals overlap"
-                                                              : "");
+    print_labelled(
+        "Weighted VF", "%s before, %s after (%+.1f%%)%s",
+        GROUPED((uint64_t)round(lab->bare->failures)), GROUPED((uint64_t)round(after->failures)),
+        100 * (after->failures / lab->bare->failures - 1),
+        after->limits.high > lab->bare->limits.low ? "; the samples' intervals overlap" : "");
 }
 
 static void print_text(const struct placement *placement) {

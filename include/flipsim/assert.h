@@ -39,11 +39,11 @@
     FLIPSIM_SWITCH_(FLIPSIM_ON_##name, FLIPSIM_GLOBAL_, FLIPSIM_NO_DECLARATION_)(__VA_ARGS__)
 
 #ifdef __OPTIMIZE__
-#define FLIPSIM_OPAQUE(...)                                        \
-    __extension__({                                                \
-        __auto_type flipsim_opaque = ((void)0, (__VA_ARGS__));     \
+#define FLIPSIM_OPAQUE(...)                                       \
+    __extension__({                                               \
+        __auto_type flipsim_opaque = ((void)0, (__VA_ARGS__));    \
         __asm__ __volatile__("" : FLIPSIM_HELD_(flipsim_opaque)); \
-        flipsim_opaque;                                            \
+        flipsim_opaque;                                           \
     })
 #else
 #define FLIPSIM_OPAQUE(...) (__VA_ARGS__)
@@ -81,13 +81,13 @@ __attribute__((weak, used)) void flipsim_assert_failed(void) {
     __VA_ARGS__;                                                            \
     FLIPSIM_END_(name)
 
-#define FLIPSIM_CHECK_(name, number, ...)        \
-    do {                                         \
-        FLIPSIM_LANDMARK_("check", name, "");    \
-        if (FLIPSIM_RARELY_(!(__VA_ARGS__))) {   \
-            FLIPSIM_FAIL_(name, number);         \
-        }                                        \
-        FLIPSIM_END_(name);                      \
+#define FLIPSIM_CHECK_(name, number, ...)      \
+    do {                                       \
+        FLIPSIM_LANDMARK_("check", name, "");  \
+        if (FLIPSIM_RARELY_(!(__VA_ARGS__))) { \
+            FLIPSIM_FAIL_(name, number);       \
+        }                                      \
+        FLIPSIM_END_(name);                    \
     } while (0)
 
 #ifdef __OPTIMIZE__
@@ -111,9 +111,9 @@ __attribute__((weak, used)) void flipsim_assert_failed(void) {
 
 /* Tells flipsim the address of a candidate's code, in a section that is not loaded. Its name keeps
  * it from the linker's garbage collection. */
-#define FLIPSIM_LANDMARK_(kind, name, code)                                                  \
-    FLIPSIM_ASM_(".Lflipsim%=: " code "\n"                                                   \
-                 ".pushsection .debug_flipsim\n.balign 4\n.4byte .Lflipsim%=\n"              \
+#define FLIPSIM_LANDMARK_(kind, name, code)                                     \
+    FLIPSIM_ASM_(".Lflipsim%=: " code "\n"                                      \
+                 ".pushsection .debug_flipsim\n.balign 4\n.4byte .Lflipsim%=\n" \
                  ".asciz \"" kind " " name " " FLIPSIM_QUOTE_(__LINE__) "\"\n.popsection" ::)
 #define FLIPSIM_QUOTE_(number) FLIPSIM_QUOTE_EXPANDED_(number)
 #define FLIPSIM_QUOTE_EXPANDED_(number) #number

@@ -34,7 +34,7 @@ static struct input *input_new(const struct options *options, const struct optio
                                const struct option_value *console) {
     static const char *const own[] = {"build", "budget",    "mto",        "deadline", "method",
                                       "case",  "selection", "candidates", "plot",     "input",
-                                      "name", "program", NULL};
+                                      "name",  "program",   NULL};
     struct input *input = g_new(struct input, 1);
     input->options = options_new();
     for (unsigned i = 0; i < options->values->len; i++) {

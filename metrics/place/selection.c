@@ -105,8 +105,8 @@ static struct choice fill(const struct search *search, struct subset on, struct 
 
 static bool keep_better(const struct search *search, struct choice *best, struct choice other) {
     double gain = best->failures - other.failures;
-    bool is_better = gain > search->least_gain ||
-                     (gain >= 0 && subset_size(&other.on) < subset_size(&best->on));
+    bool is_better =
+        gain > search->least_gain || (gain >= 0 && subset_size(&other.on) < subset_size(&best->on));
     *best = is_better ? other : *best;
     return is_better;
 }

@@ -89,8 +89,8 @@ static bool run_faults(const struct sweep *sweep, struct campaign *campaign, GEr
     const struct lab_watcher *watcher = &sweep->lab->watcher;
     struct progress progress = {.planned = fault_list_begin_stage(campaign->faults)};
     OWNED(crew) crew = NULL;
-    crew = crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, campaign,
-                      error);
+    crew =
+        crew_start(campaign->rig, &campaign->settings, campaign->jobs, next_chunk, campaign, error);
     while (crew && !crew_is_done(crew)) {
         if (!watcher->advance(watcher->context, &progress))
             return lab_give_up(error);

@@ -20,7 +20,8 @@ char *switches_for_survey(const GPtrArray *names) {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "#define FLIPSIM_SURVEY_WORDS %u\n", (names->len + 31) / 32);
     for (unsigned i = 0; i < names->len; i++)
-        g_string_append_printf(text, "#define FLIPSIM_ON_%1$s 1\n#define FLIPSIM_NUMBER_%1$s %2$u\n",
+        g_string_append_printf(text,
+                               "#define FLIPSIM_ON_%1$s 1\n#define FLIPSIM_NUMBER_%1$s %2$u\n",
                                (char *)names->pdata[i], i);
     return g_string_free(text, false);
 }

@@ -50,7 +50,8 @@ static void keep_sources(GPtrArray *files) {
 // Where a word, or an option's value, starts with the folder's path, it now leads to the copy.
 static char *redirect(const char *text, const char *folder, const char *root) {
     g_autofree char *escaped = g_regex_escape_string(folder, -1);
-    g_autofree char *pattern = g_strdup_printf("(^|[\\s'\"=,:;(<>])(-[A-Za-z]+)?\\K(?=%s)", escaped);
+    g_autofree char *pattern =
+        g_strdup_printf("(^|[\\s'\"=,:;(<>])(-[A-Za-z]+)?\\K(?=%s)", escaped);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(regex, text, -1, 0, root, 0, NULL);
 }
