@@ -12,6 +12,7 @@ struct answer {
     double confidence;
     struct linear linear;
     enum format format;
+    const char *view;
 };
 
 // Takes KEY=VALUE if the key is the line's.
@@ -95,8 +96,8 @@ static void print_answer(const struct answer *answer) {
     const struct regression *any = answer->linear.lines;
     g_autofree char *key = printable(answer->key);
     if (answer->format == FORMAT_TEXT) {
-        printf("Percent per read = intercept + slope * %s, over %u campaigns from %g to %g\n", key,
-               any->count, any->range.low, any->range.high);
+        printf("Percent %s = intercept + slope * %s, over %u campaigns from %g to %g\n",
+               answer->view, key, any->count, any->range.low, any->range.high);
         if (!isnan(answer->x))
             printf("The prediction is for %s = %g. ", key, answer->x);
         printf("Low and high are %g%% limits; a constant outcome has no p-value.\n\n",
@@ -113,7 +114,8 @@ static bool save_plot(const struct question *question, const struct answer *answ
                       const char *path, GError **error) {
     const GPtrArray *bases = question->bases->flows;
     const struct regression *line = &answer->linear.lines[question->outcome];
-    g_autofree char *y_title = g_strconcat(outcome_name(question->outcome), ", % per read", NULL);
+    g_autofree char *y_title =
+        g_strconcat(outcome_name(question->outcome), ", % ", answer->view, NULL);
     OWNED(plot) plot = plot_new("The linear model", answer->key, y_title);
     plot_series(plot, "observed", PLOT_POINTS);
     for (unsigned i = 0; i < bases->len; i++) {
@@ -136,7 +138,8 @@ bool answer_line(const struct question *question, GError **error) {
     const char *asked = options_text(question->options, "linear");
     const char *plot_path = options_text(question->options, "plot");
     g_autofree char *key = g_strndup(asked, strcspn(asked, "="));
-    struct answer answer = {key, NAN, DEFAULT_CONFIDENCE, .format = question->format};
+    struct answer answer = {key, NAN, DEFAULT_CONFIDENCE, .format = question->format,
+                            .view = bases_view(question->bases)};
     if (!read_question(question->options, &answer, error) ||
         !bases_load(question->bases, false, error) ||
         !linear_fit(question->bases->flows, key, LINEAR_LEAST_BASES, &answer.linear, error))

@@ -10,6 +10,7 @@ struct answer {
     enum method method;
     const struct prediction *prediction;
     enum format format;
+    const char *view;
 };
 
 static void print_record(const struct answer *answer) {
@@ -40,7 +41,7 @@ static void print_outcomes(const struct answer *answer) {
     print_labelled("Method", "%s", method_names[answer->method]);
     print_labelled("Bases", "%s", bases);
     print_labelled("Distance", "%.2f", prediction->distance);
-    printf("\nPredicted per read\n\n");
+    printf("\nPredicted %s\n\n", answer->view);
     OWNED(table) table = table_new(FORMAT_TEXT, TABLE_ROWS, columns);
     for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         table_text(table, outcome_name(outcome));
@@ -83,7 +84,8 @@ static void print_doubts(const struct answer *answer) {
 
 static bool save_plot(const struct answer *answer, const char *path, GError **error) {
     const struct flow *nearest = flow_at(answer->predictor->bases, answer->predictor->nearest);
-    OWNED(plot) plot = plot_new("The prediction and its nearest base", "outcome", "% per read");
+    g_autofree char *y_title = g_strconcat("% ", answer->view, NULL);
+    OWNED(plot) plot = plot_new("The prediction and its nearest base", "outcome", y_title);
     plot_series(plot, "predicted", PLOT_BARS);
     for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         plot_category(plot, outcome_name(outcome));
@@ -123,7 +125,8 @@ bool answer_prediction(const struct question *question, GError **error) {
     OWNED(prediction) prediction = predictor ? predictor_run(predictor, method, error) : NULL;
     if (!prediction)
         return false;
-    struct answer answer = {predictor, method, prediction, question->format};
+    struct answer answer = {predictor, method, prediction, question->format,
+                            bases_view(question->bases)};
     print_answer(&answer, table, question->outcome);
     return map_save(question, predictor->pca, target, error) &&
            (!plot_path || save_plot(&answer, plot_path, error));

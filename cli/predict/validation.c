@@ -71,7 +71,9 @@ static void print_errors(const struct validation *validation, enum outcome shown
     table_finish(table);
 }
 
-static void print_predictions(const struct validation *validation, enum outcome shown) {
+static void print_predictions(const struct question *question,
+                              const struct validation *validation) {
+    enum outcome shown = question->outcome;
     struct column columns[METHOD_COUNT + 6] = {{.name = "campaign"}, {"observed", true, 0}};
     struct column *next = &columns[2];
     int decimals = decimals_for(FORMAT_TEXT);
@@ -80,7 +82,8 @@ static void print_predictions(const struct validation *validation, enum outcome 
     *next++ = (struct column){.name = "nearest base"};
     *next++ = (struct column){"distance", true, 0};
     *next = (struct column){.name = "extrapolates"};
-    printf("%s in percent per read, each predicted from the others\n\n", outcome_name(shown));
+    printf("%s in percent %s, each predicted from the others\n\n", outcome_name(shown),
+           bases_view(question->bases));
     OWNED(table) table = table_new(FORMAT_TEXT, TABLE_ROWS, columns);
     for (unsigned i = 0; i < validation->flows->len; i++) {
         const struct trial *trials = validation->trials[i];
@@ -103,17 +106,19 @@ static void print_answer(const struct question *question, const struct validatio
         return;
     }
     if (table != TABLE_ERRORS)
-        print_predictions(validation, question->outcome);
+        print_predictions(question, validation);
     if (table == TABLE_ALL)
         printf("\n");
     if (table != TABLE_PREDICTIONS)
         print_errors(validation, question->outcome);
 }
 
-static bool save_plot(const struct validation *validation, enum outcome shown, const char *path,
-                      GError **error) {
+static bool save_plot(const struct question *question, const struct validation *validation,
+                      const char *path, GError **error) {
+    enum outcome shown = question->outcome;
     const GPtrArray *flows = validation->flows;
-    g_autofree char *y_title = g_strconcat(outcome_name(shown), ", % per read", NULL);
+    g_autofree char *y_title =
+        g_strconcat(outcome_name(shown), ", % ", bases_view(question->bases), NULL);
     OWNED(plot) plot = plot_new("Each campaign, predicted from the others", "campaign", y_title);
     plot_series(plot, "observed", PLOT_BARS);
     for (unsigned i = 0; i < flows->len; i++) {
@@ -150,5 +155,5 @@ bool answer_validation(const struct question *question, GError **error) {
     if (validation->why_no_line && question->format == FORMAT_TEXT)
         printf("The linear model is left out; --linear LABEL names a number for it to run over.\n");
     return map_save(question, map, NULL, error) &&
-           (!plot_path || save_plot(validation, question->outcome, plot_path, error));
+           (!plot_path || save_plot(question, validation, plot_path, error));
 }

@@ -185,6 +185,16 @@ void bases_free(struct bases *bases) {
     g_free(bases);
 }
 
+const char *bases_view(const struct bases *bases) {
+    const struct entry *first = entry_at(bases, 0);
+    const struct campaign_facts *facts = &first->campaign->facts;
+    uint64_t faults_per_run = 1;
+    options_number(first->options, "faults", 1, UINT32_MAX, &faults_per_run, NULL);
+    return facts_have_trigger(facts, "read") && !facts->is_by_weight && faults_per_run == 1
+               ? "per read"
+               : "per experiment";
+}
+
 // A database holds only `sha256-HASH:ARGUMENT`, so the user names the library again.
 static void add_library(struct options *options, const char *named, const char *stored) {
     const char *hash = stored + strcspn(stored, "-"), *argument = hash + strcspn(hash, ":");

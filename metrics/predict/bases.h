@@ -25,6 +25,9 @@ struct bases *bases_choose(struct store *store, const struct options *options, G
 void bases_free(struct bases *bases);
 DEFINE_OWNED(bases)
 
+// "per read", or "per experiment" where the faults were not chosen by their reads.
+const char *bases_view(const struct bases *bases);
+
 // Fills `flows`. Without signatures they have only their labels and `all`, and nothing is run.
 bool bases_load(struct bases *bases, bool with_signatures, GError **error);
 struct flow *bases_target(const struct bases *bases, GError **error);
