@@ -67,6 +67,13 @@ assert_near() {
     assert_near "$(predicted .VF --set length=6)" "$(failures truth.db crc-6)" 2
 }
 
+@test "shares are per experiment where the faults were not chosen by their reads" {
+    base timed.db 2 --trigger time --samples 50
+    base timed.db 4 --trigger time --samples 50
+    assert_contains "$("$FLIPSIM" predict --db timed.db --set length=3)" 'per experiment'
+    assert_contains "$("$FLIPSIM" predict --db "$DB" --set length=3)" 'per read'
+}
+
 @test "it warns when it extrapolates" {
     run "$FLIPSIM" predict --db "$DB" --set length=90
     assert_contains "$output" extrapolating 'longer than every base'
