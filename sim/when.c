@@ -23,7 +23,7 @@ static bool parse_amount(const struct board *board, const char *text, struct whe
         return true;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
-        double scale = units[i].per_second ? (double)board->clock_hz / units[i].per_second : 1;
+        double scale = units[i].per_second > 0 ? (double)board->clock_hz / units[i].per_second : 1;
         if (g_ascii_strcasecmp(unit, units[i].name) == 0 && amount * scale <= LATEST) {
             when->limit.cycles = (uint64_t)llround(amount * scale);
             return true;

@@ -55,7 +55,7 @@ static bool read_sampling(void *context, struct option_value *option, GError **e
     if (!list->facts.is_by_weight && g_ascii_strcasecmp(option->text, "read") != 0 &&
         g_ascii_strcasecmp(option->text, "per-read") != 0)
         return refuse(error, "choose read or weight");
-    if (!options_find(list->options, "samples") && !list->margin.half_width)
+    if (!options_find(list->options, "samples") && list->margin.half_width == 0)
         return refuse(error, "say how many to take, with --samples or --margin");
     if (list->facts.is_by_weight)
         return list->facts.total_weight > 0 ||
@@ -76,7 +76,7 @@ static bool read_sample_size(struct fault_list *list, uint64_t per_read_faults, 
                        &list->margin.confidence, error) ||
         !options_last(options, "sampling", read_sampling, list, error))
         return false;
-    if (!list->margin.half_width)
+    if (list->margin.half_width == 0)
         return true;
     if (*size != UINT64_MAX)
         return refuse(error, "--margin picks the number of samples; leave it or --samples out");
@@ -100,7 +100,7 @@ static bool plan_sample(struct fault_list *list, uint64_t size, GError **error) 
     facts->is_sampled = facts->population > 0 && (size < facts->population || parts > 1);
     facts->is_by_weight &= facts->is_sampled;
     facts->planned = facts->is_sampled ? size : facts->population;
-    facts->looks = facts->is_sampled && list->margin.half_width ? MARGIN_LOOKS : 0;
+    facts->looks = facts->is_sampled && list->margin.half_width > 0 ? MARGIN_LOOKS : 0;
     list->choices = facts->is_by_weight ? facts->total_weight : facts->population;
     if (facts->is_sampled && parts == 1)
         facts->planned = MIN(size, list->choices);
