@@ -8,7 +8,7 @@ struct checklist {
     const struct replay *replay;
     const struct bench *bench; // Or NULL.
     struct table *table;
-    uint64_t differing;
+    uint64_t differing, unstruck;
 };
 
 struct repetition {
@@ -23,7 +23,11 @@ static bool repeat_on_target(const struct checklist *list, const struct stored_f
     if (!bench_run(list->bench, &fault->site, &result, error))
         return false;
     if (!result.has_struck) {
-        *again = (struct repetition){.note = "the target never got to the fault"};
+        *again = (struct repetition){0};
+        g_strlcpy(again->note,
+                  result.was_refused ? "the target cannot change that location"
+                                     : "the target never got to the fault",
+                  sizeof again->note);
         return true;
     }
     *again = (struct repetition){outcome_name(result.kind.outcome), result.kind.detail,
@@ -46,10 +50,23 @@ static void add_row(struct checklist *list, const struct stored_fault *fault,
     table_text(table, fault->kind.detail);
     table_text(table, again->outcome);
     table_text(table, again->detail);
-    table_flag(table, again->agrees);
+    if (again->outcome)
+        table_flag(table, again->agrees);
+    else
+        table_text(table, NULL);
     if (list->bench)
         table_text(table, *again->note ? again->note : NULL);
-    list->differing += !again->agrees;
+    list->differing += again->outcome && !again->agrees;
+    list->unstruck += !again->outcome;
+}
+
+static void print_summary(const struct checklist *list, uint64_t count) {
+    fflush(stdout);
+    fprintf(stderr, "%s of %s outcomes differ from the stored ones", GROUPED(list->differing),
+            GROUPED(count - list->unstruck));
+    if (list->unstruck)
+        fprintf(stderr, ", and %s more could not be injected", GROUPED(list->unstruck));
+    fputs(".\n", stderr);
 }
 
 static bool check(struct checklist *list, uint64_t id, GError **error) {
@@ -88,15 +105,13 @@ bool checklist_print(const struct replay *replay, const GArray *ids,
     if (is_remote && !bench)
         return false;
     OWNED(table) table = table_new(invocation->format, TABLE_STREAM, columns);
-    struct checklist list = {replay, bench, table, 0};
+    struct checklist list = {replay, bench, table, 0, 0};
     unsigned done = 0;
     while (done < ids->len && check(&list, g_array_index(ids, uint64_t, done), error))
         done++;
     table_finish(table);
     if (done < ids->len)
         return false;
-    fflush(stdout);
-    fprintf(stderr, "%s of %s outcomes differ from the stored ones.\n", GROUPED(list.differing),
-            GROUPED(done));
-    return list.differing == 0;
+    print_summary(&list, done);
+    return list.differing == 0 && list.unstruck == 0;
 }

@@ -139,10 +139,12 @@ static void strike(struct trial *trial) {
                       .strikes_left = 1};
     if (fault->place >= MAP_FIRST_PLACE)
         target_remove_breakpoint(trial->target, map_address(&system->map, fault->place));
-    uint32_t before = target_read(trial->target, fault->place);
-    target_write(trial->target, fault->place,
-                 pin_strike(system, trial->mirror->state, &pin, before));
-    *trial->result = (struct remote_result){.has_struck = true, .before = before};
+    struct remote_result *result = trial->result;
+    result->has_struck =
+        target_try_read(trial->target, fault->place, &result->before) &&
+        target_try_write(trial->target, fault->place,
+                         pin_strike(system, trial->mirror->state, &pin, result->before));
+    result->was_refused = !result->has_struck;
 }
 
 static void read_probes(struct trial *trial, const GArray *probes) {
@@ -236,7 +238,8 @@ static void end_by_signal(struct trial *trial, uint32_t signal) {
 }
 
 static bool is_over(const struct trial *trial) {
-    return trial->crash || trial->mirror->state->end != RUNNING || trial->target->link->error;
+    return trial->crash || trial->result->was_refused || trial->mirror->state->end != RUNNING ||
+           trial->target->link->error;
 }
 
 // Until the fault, each stop may take as long as any answer. From then on they share --hang.

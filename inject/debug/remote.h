@@ -1,7 +1,7 @@
 // An experiment on a target, as a hardware injector makes it: break at the Nth visit of the fault's
 // instruction, change the bits, and run on until a breakpoint ends the run.
 //
-//     OWNED(remote) remote = remote_new(rig, options, error);
+//     OWNED(remote) remote = remote_new(rig, stored, options, error);
 //     OWNED(target) target = target_new(link, rig->system);
 //     remote_run(remote, target, site, &result, error);
 #ifndef INJECT_DEBUG_REMOTE_H
@@ -20,7 +20,8 @@ DEFINE_OWNED(remote)
 
 struct remote_result {
     bool has_struck;
-    uint32_t before; // The struck word.
+    bool was_refused; // The target lacks the fault's location, or will not change it.
+    uint32_t before;  // The struck word.
     // A target cannot tell masked from latent, and names an exception by its signal.
     struct verdict_kind kind;
 };

@@ -1,5 +1,6 @@
 #include "inject/debug/target.h"
 
+#include "inject/analysis/sites.h"
 #include "inject/debug/control.h"
 #include "inject/debug/registers.h"
 #include "sim/stream.h"
@@ -93,12 +94,8 @@ static char *format_word(const struct target *target, uint32_t word) {
     return g_string_free(digits, false);
 }
 
-static uint32_t read_memory(struct target *target, uint32_t address) {
-    uint32_t word = 0;
-    if (!parse_word(target, ask(target, "m%x,4", address), &word))
-        link_fail(target->link, "cannot read 0x%08x; check that it has the board's memory",
-                  address);
-    return word;
+static bool read_memory(struct target *target, uint32_t address, uint32_t *word) {
+    return parse_word(target, ask(target, "m%x,4", address), word);
 }
 
 static bool write_memory(struct target *target, uint32_t address, uint32_t word) {
@@ -130,8 +127,7 @@ static bool find_register(struct target *target, uint32_t place, GString *all,
             parse_word(target, all->str + position->word_start, word))
             return true;
     }
-    return link_fail(target->link, "does not give the register %s; check that its core is %s",
-                     info->name, arch->name);
+    return false;
 }
 
 // Not every target can write one register alone.
@@ -147,24 +143,35 @@ static bool write_register(struct target *target, uint32_t place, uint32_t word)
     return is_ok(*answer ? answer : ask(target, "G%s", all->str));
 }
 
-uint32_t target_read(struct target *target, uint32_t place) {
+bool target_try_read(struct target *target, uint32_t place, uint32_t *word) {
     if (place >= MAP_FIRST_PLACE)
-        return read_memory(target, map_address(&target->system->map, place));
+        return read_memory(target, map_address(&target->system->map, place), word);
     g_autoptr(GString) all = g_string_new(NULL);
+    return find_register(target, place, all, &(struct position){0}, word);
+}
+
+bool target_try_write(struct target *target, uint32_t place, uint32_t word) {
+    return place >= MAP_FIRST_PLACE
+               ? write_memory(target, map_address(&target->system->map, place), word)
+               : write_register(target, place, word);
+}
+
+static void fail_at(struct target *target, const char *verb, uint32_t place, const char *remedy) {
+    struct strike named = {.place = place};
+    strike_name_place(&named, target->system);
+    link_fail(target->link, "refuses to %s %s; %s", verb, named.location.text, remedy);
+}
+
+uint32_t target_read(struct target *target, uint32_t place) {
     uint32_t word = 0;
-    find_register(target, place, all, &(struct position){0}, &word);
+    if (!target_try_read(target, place, &word))
+        fail_at(target, "read", place, "check that it is the campaign's board");
     return word;
 }
 
 void target_write(struct target *target, uint32_t place, uint32_t word) {
-    if (place < MAP_FIRST_PLACE) {
-        if (!write_register(target, place, word))
-            link_fail(target->link, "refuses to write a register; check that its server can");
-        return;
-    }
-    uint32_t address = map_address(&target->system->map, place);
-    if (!write_memory(target, address, word))
-        link_fail(target->link, "refuses to write 0x%08x; link that into RAM", address);
+    if (!target_try_write(target, place, word))
+        fail_at(target, "write", place, "link what --set changes into RAM");
 }
 
 static bool find_breakpoint(const struct target *target, uint32_t address, unsigned *index) {
@@ -184,8 +191,10 @@ void target_insert_breakpoint(struct target *target, uint32_t address) {
         added.type++;
     if (added.type > POINT_HARDWARE_BREAK) {
         uint32_t trap = target->system->core->arch->gdb->breakpoint;
-        added.replaced = read_memory(target, address);
-        if (!write_memory(target, address, trap) || read_memory(target, address) != trap)
+        uint32_t written = 0;
+        if (!read_memory(target, address, &added.replaced) ||
+            !write_memory(target, address, trap) || !read_memory(target, address, &written) ||
+            written != trap)
             link_fail(target->link, "cannot break at 0x%08x; link the program into RAM", address);
     }
     g_array_append_val(target->breakpoints, added);

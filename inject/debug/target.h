@@ -23,7 +23,10 @@ struct target *target_new(struct link *link, const struct system *system);
 void target_free(struct target *target);
 DEFINE_OWNED(target)
 
-// A place is a register or a word of memory.
+// A place is a register or a word of memory. These are false if the target refuses.
+bool target_try_read(struct target *target, uint32_t place, uint32_t *word);
+bool target_try_write(struct target *target, uint32_t place, uint32_t word);
+// For these, a refusal is a failure.
 uint32_t target_read(struct target *target, uint32_t place);
 void target_write(struct target *target, uint32_t place, uint32_t word);
 
