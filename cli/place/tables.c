@@ -146,7 +146,7 @@ static void print_verdict(const struct placement *placement) {
     print_labelled("Cycles", "%s before, %s after", GROUPED(placement_cycles(placement, lab->bare)),
                    GROUPED(placement_cycles(placement, after)));
     print_labelled(
-        "Weighted VF", "%s before, %s after (%+.1f%%)%s",
+        "Failures", "weighted VF %s before, %s after (%+.1f%%)%s",
         GROUPED((uint64_t)round(lab->bare->failures)), GROUPED((uint64_t)round(after->failures)),
         100 * (after->failures / lab->bare->failures - 1),
         after->limits.high > lab->bare->limits.low ? "; the samples' intervals overlap" : "");

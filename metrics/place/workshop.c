@@ -32,7 +32,9 @@ static bool write_file(const struct workshop *workshop, const char *name, const 
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) cause = NULL;
     g_mkdir_with_parents(folder, 0700);
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause) ||
+    // GLib would wait for the disk before it replaces a file.
+    unlink(path);
+    return g_file_set_contents(path, text, -1, &cause) ||
            give_up(error, "%s; set TMPDIR to a folder with room", cause->message);
 }
 

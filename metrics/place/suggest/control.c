@@ -1,0 +1,176 @@
+// Candidates that watch control flow: a condition still holds where it led, and a counter keeps
+// step with a copy.
+#include "metrics/place/suggest/expression.h"
+#include "metrics/place/suggest/proposal.h"
+
+// The parts that a loop lacks are null.
+struct loop {
+    CXCursor start, condition, step, body;
+};
+
+static void check_condition(struct proposal *proposal, GPtrArray *lines, const char *kind,
+                            CXCursor condition, bool is_true) {
+    const struct source *source = proposal->drafter->source;
+    if (clang_Cursor_isNull(condition) || !expression_is_repeatable(source, condition) ||
+        !expression_loads(source, condition))
+        return;
+    g_autofree char *text = expression_hidden(source, condition);
+    const char *name = proposal_name(proposal, kind);
+    // A macro's operands are out of reach, so then its result is hidden.
+    if (!strstr(text, "FLIPSIM_OPAQUE"))
+        proposal_add(lines, "FLIPSIM_ASSERT(%s, %sFLIPSIM_OPAQUE(!(%s)));", name,
+                     is_true ? "!" : "", text);
+    else if (is_true)
+        proposal_add(lines, "FLIPSIM_ASSERT(%s, %s);", name, text);
+    else
+        proposal_add(lines, "FLIPSIM_ASSERT(%s, !(%s));", name, text);
+}
+
+// Other build options could then give the body another condition.
+static bool has_directive_before(const struct source *source, CXCursor statement, CXCursor body) {
+    return source_has_directive(source, (struct span){source_span(source, statement).first,
+                                                      source_span(source, body).first});
+}
+
+void propose_for_branch(struct proposal *proposal, CXCursor statement) {
+    const struct source *source = proposal->drafter->source;
+    CXCursor condition = cursor_child(statement, 0);
+    CXCursor otherwise = cursor_child(statement, 2);
+    if (has_directive_before(source, statement, cursor_child(statement, 1)))
+        return;
+    check_condition(proposal, proposal->body_start, "if", condition, true);
+    if (!clang_Cursor_isNull(otherwise) && otherwise.kind != CXCursor_IfStmt &&
+        !has_directive_before(source, statement, otherwise))
+        check_condition(proposal, proposal->else_start, "else", condition, false);
+}
+
+static unsigned semicolons_before(const struct source *source, unsigned opening, unsigned token) {
+    unsigned count = 0;
+    for (unsigned i = opening + 1; i < token; i = source_closing(source, i) + 1)
+        count += source_has(source, i, ";");
+    return count;
+}
+
+// libclang lists only the parts that a `for` has. False if a macro hides which they are.
+static bool take_apart(const struct source *source, CXCursor statement, struct loop *loop) {
+    CXCursor none = clang_getNullCursor();
+    g_autoptr(GArray) children = cursor_children(statement);
+    const CXCursor *parts = (const CXCursor *)children->data;
+    if (statement.kind != CXCursor_ForStmt) {
+        bool tests_last = statement.kind == CXCursor_DoStmt;
+        *loop = (struct loop){none, parts[tests_last], none, parts[!tests_last]};
+        return true;
+    }
+    *loop = (struct loop){none, none, none, parts[children->len - 1]};
+    unsigned opening = source_span(source, statement).first + 1;
+    if (semicolons_before(source, opening, source_closing(source, opening)) != 2)
+        return false;
+    CXCursor *slots[] = {&loop->start, &loop->condition, &loop->step};
+    for (unsigned i = 0; i + 1 < children->len; i++)
+        *slots[MIN(semicolons_before(source, opening, source_span(source, parts[i]).first), 2)] =
+            parts[i];
+    return true;
+}
+
+static enum CXChildVisitResult find_break(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                          CXClientData data G_GNUC_UNUSED) {
+    bool has_own = cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
+                   cursor.kind == CXCursor_DoStmt || cursor.kind == CXCursor_SwitchStmt;
+    if (cursor.kind == CXCursor_BreakStmt)
+        return CXChildVisit_Break;
+    return has_own ? CXChildVisit_Continue : CXChildVisit_Recurse;
+}
+
+// A label through which the loop could be entered past its start.
+static enum CXChildVisitResult find_entrance(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                             CXClientData is_in_switch) {
+    bool is_case = cursor.kind == CXCursor_CaseStmt || cursor.kind == CXCursor_DefaultStmt;
+    if (cursor.kind == CXCursor_LabelStmt || (is_case && !is_in_switch))
+        return CXChildVisit_Break;
+    if (cursor.kind != CXCursor_SwitchStmt)
+        return CXChildVisit_Recurse;
+    return clang_visitChildren(cursor, find_entrance, &cursor) ? CXChildVisit_Break
+                                                               : CXChildVisit_Continue;
+}
+
+// For a step like `i++` or `i -= 2`, gives "++" or " -= 2". Otherwise NULL.
+static char *stride_of(const struct source *source, CXCursor step) {
+    struct span span = source_span(source, step);
+    if (step.kind == CXCursor_UnaryOperator && source_mentions(source, span, "++"))
+        return g_strdup("++");
+    if (step.kind == CXCursor_UnaryOperator && source_mentions(source, span, "--"))
+        return g_strdup("--");
+    bool adds = source_has(source, span.first + 1, "+=");
+    CXCursor amount = cursor_child(step, 1);
+    if (step.kind != CXCursor_CompoundAssignOperator ||
+        !(adds || source_has(source, span.first + 1, "-=")) ||
+        !expression_is_repeatable(source, amount) || expression_loads(source, amount))
+        return NULL;
+    g_autofree char *text = expression_text(source, amount);
+    return g_strdup_printf(" %c= %s", adds ? '+' : '-', text);
+}
+
+// The expression that gives the counter's first value before the loop, or the null cursor.
+static CXCursor first_value(const struct source *source, const struct loop *loop,
+                            CXCursor counter) {
+    if (clang_Cursor_isNull(loop->start))
+        return cursor_child(loop->step, 0);
+    CXCursor first = cursor_child(loop->start, 0);
+    if (loop->start.kind == CXCursor_DeclStmt && clang_equalCursors(first, counter) &&
+        clang_Cursor_isNull(cursor_child(loop->start, 1)))
+        return clang_Cursor_getVarDeclInitializer(counter);
+    bool assigns = loop->start.kind == CXCursor_BinaryOperator &&
+                   source_has(source, source_span(source, loop->start).first + 1, "=") &&
+                   clang_equalCursors(expression_variable(first), counter);
+    return assigns ? cursor_child(loop->start, 1) : clang_getNullCursor();
+}
+
+static bool moves_only_by_step(const struct drafter *drafter, const struct loop *loop,
+                               CXCursor counter) {
+    return clang_Cursor_hasVarDeclGlobalStorage(counter) <= 0 &&
+           !variable_escapes(counter, drafter->function) &&
+           !variable_is_written(counter, loop->body) &&
+           (clang_Cursor_isNull(loop->condition) || !variable_is_written(counter, loop->condition));
+}
+
+static void check_counter(struct proposal *proposal, const struct loop *loop) {
+    const struct source *source = proposal->drafter->source;
+    CXCursor name_in_step = cursor_child(loop->step, 0);
+    CXCursor counter = expression_variable(name_in_step);
+    g_autofree char *stride = stride_of(source, loop->step);
+    if (!stride || clang_Cursor_isNull(counter) ||
+        !expression_is_repeatable(source, name_in_step) ||
+        !moves_only_by_step(proposal->drafter, loop, counter))
+        return;
+    CXType type = clang_getCursorType(counter);
+    CXCursor first = first_value(source, loop, counter);
+    g_autofree char *declaration = type_declaration(type, "");
+    if (!declaration || type_is_floating(type) || clang_Cursor_isNull(first) ||
+        !expression_is_repeatable(source, first))
+        return;
+    const char *name = proposal_name(proposal, "counter");
+    g_autofree char *value = expression_hidden(source, first);
+    g_autofree char *variable = take_string(clang_getCursorSpelling(counter));
+    proposal_add(proposal->before, "FLIPSIM_SAVE(%s, %s%s = %s);", name, declaration, name, value);
+    proposal_add(proposal->body_start, "FLIPSIM_ASSERT(%s, FLIPSIM_OPAQUE(%s) == %s);", name,
+                 variable, name);
+    proposal_add(proposal->body_start, "FLIPSIM_SAVE(%1$s, %1$s = FLIPSIM_OPAQUE(%1$s); %1$s%2$s);",
+                 name, stride);
+}
+
+void propose_for_loop(struct proposal *proposal, CXCursor statement) {
+    const struct source *source = proposal->drafter->source;
+    struct loop loop;
+    if (!take_apart(source, statement, &loop) || has_directive_before(source, statement, loop.body))
+        return;
+    if (statement.kind != CXCursor_DoStmt)
+        check_condition(proposal, proposal->body_start, "loop", loop.condition, true);
+    if (!proposal->has_room)
+        return;
+    bool is_block = loop.body.kind == CXCursor_CompoundStmt;
+    if (!clang_Cursor_isNull(loop.step) && statement_has_room(source, loop.body, is_block) &&
+        !clang_visitChildren(statement, find_entrance, NULL))
+        check_counter(proposal, &loop);
+    if (loop.start.kind != CXCursor_DeclStmt && !clang_visitChildren(statement, find_break, NULL))
+        check_condition(proposal, proposal->after, "exit", loop.condition, false);
+}

@@ -1,0 +1,70 @@
+#include "metrics/place/suggest/proposal.h"
+
+const char *proposal_name(struct proposal *proposal, const char *kind) {
+    g_autofree char *function = take_string(clang_getCursorSpelling(proposal->drafter->function));
+    g_strcanon(function, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    char *name = g_strdup_printf("%s_%s_%u", function, kind, proposal->line);
+    for (unsigned rank = 2; g_hash_table_contains(proposal->drafter->names, name); rank++) {
+        g_free(name);
+        name = g_strdup_printf("%s_%s_%u_%u", function, kind, proposal->line, rank);
+    }
+    g_hash_table_add(proposal->drafter->names, name);
+    return name;
+}
+
+void proposal_add(GPtrArray *lines, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(lines, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+// A value that is worked out again has its array reads repeated with it.
+static void fill_simple(struct proposal *proposal, CXCursor statement) {
+    if (statement.kind == CXCursor_DeclStmt ? !propose_for_declaration(proposal, statement)
+                                            : !propose_for_assignment(proposal, statement))
+        propose_for_array_reads(proposal, statement);
+}
+
+static void fill(struct proposal *proposal, CXCursor statement) {
+    switch (statement.kind) {
+    case CXCursor_IfStmt:
+        propose_for_branch(proposal, statement);
+        break;
+    case CXCursor_ForStmt:
+    case CXCursor_WhileStmt:
+    case CXCursor_DoStmt:
+        propose_for_loop(proposal, statement);
+        break;
+    default:
+        if (proposal->has_room)
+            fill_simple(proposal, statement);
+    }
+}
+
+struct proposal *proposal_new(struct drafter *drafter, CXCursor statement, bool is_in_block) {
+    const struct source *source = drafter->source;
+    struct proposal *proposal = g_new(struct proposal, 1);
+    *proposal = (struct proposal){
+        .drafter = drafter,
+        .line = source_token(source, source_span(source, statement).first)->line,
+        .has_room = statement_has_room(source, statement, is_in_block),
+        .before = g_ptr_array_new_with_free_func(g_free),
+        .after = g_ptr_array_new_with_free_func(g_free),
+        .body_start = g_ptr_array_new_with_free_func(g_free),
+        .else_start = g_ptr_array_new_with_free_func(g_free),
+    };
+    if (cursor_is_written(statement))
+        fill(proposal, statement);
+    return proposal;
+}
+
+void proposal_free(struct proposal *proposal) {
+    if (!proposal)
+        return;
+    g_ptr_array_unref(proposal->before);
+    g_ptr_array_unref(proposal->after);
+    g_ptr_array_unref(proposal->body_start);
+    g_ptr_array_unref(proposal->else_start);
+    g_free(proposal);
+}
