@@ -113,6 +113,12 @@ static void print_answer(const struct question *question, const struct validatio
         print_errors(validation, question->outcome);
 }
 
+static void print_no_line(const char *why) {
+    g_autofree char *safe = printable(why);
+    printf("The linear model is left out, as %s.\n", safe);
+    printf("--linear LABEL names another number for it to run over.\n");
+}
+
 static bool save_plot(const struct question *question, const struct validation *validation,
                       const char *path, GError **error) {
     enum outcome shown = question->outcome;
@@ -153,7 +159,7 @@ bool answer_validation(const struct question *question, GError **error) {
     print_answer(question, validation, table);
     map_describe(map, question->format);
     if (validation->why_no_line && question->format == FORMAT_TEXT)
-        printf("The linear model is left out; --linear LABEL names a number for it to run over.\n");
+        print_no_line(validation->why_no_line);
     return map_save(question, map, NULL, error) &&
            (!plot_path || save_plot(question, validation, plot_path, error));
 }

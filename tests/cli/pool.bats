@@ -79,11 +79,10 @@ inside() {
 }
 
 @test "a sample is scaled up to its population" {
-    DB=sample.db
-    "$FLIPSIM" campaign "$ELF" --db $DB --set length=9 --samples 300 --targets pc >/dev/null
-    assert_equal "$(pooled '.view == "per-read" and .campaign' .total)" \
+    "$FLIPSIM" campaign "$ELF" --db sample.db --set length=9 --samples 300 --targets pc >/dev/null
+    assert_equal "$(DB=sample.db pooled '.view == "per-read" and .campaign' .total)" \
         "$(ask "SELECT count(*) FROM faults WHERE place = 'PC' AND campaign = 'crc-9'")"
-    assert_contains "$("$FLIPSIM" report $DB --pool)" 'estimated from samples'
+    assert_contains "$("$FLIPSIM" report sample.db --pool)" 'estimated from samples'
 }
 
 @test "what cannot be pooled is refused" {

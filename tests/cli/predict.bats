@@ -60,11 +60,11 @@ assert_near() {
 }
 
 @test "Nios II is predicted from samples" {
-    local ELF=$WORKLOADS/de0-nano/crc32.elf DB=sampled.db
-    base truth.db 6
-    base $DB 4 --samples 4000
-    base $DB 8 --samples 4000
-    assert_near "$(predicted .VF --set length=6)" "$(failures truth.db crc-6)" 2
+    local nios=$WORKLOADS/de0-nano/crc32.elf
+    ELF=$nios base truth.db 6
+    ELF=$nios base sampled.db 4 --samples 4000
+    ELF=$nios base sampled.db 8 --samples 4000
+    assert_near "$(DB=sampled.db predicted .VF --set length=6)" "$(failures truth.db crc-6)" 2
 }
 
 @test "shares are per experiment where the faults were not chosen by their reads" {
@@ -110,11 +110,10 @@ assert_near() {
 @test "--leave-out keeps twins from predicting each other" {
     local twin='.[] | select(.campaign == "twin" and .method == "nearest" and .outcome == "VF")'
     cp "$DB" twins.db
-    local DB=twins.db
-    base $DB 12 --name twin --set input=abcdefghijkl
-    assert_equal "$(predicted "$twin | .bases" --validate --table predictions)" crc-12
-    assert_equal "$(predicted "$twin | .bases" --validate --table predictions --leave-out length)" \
-        crc-8
+    base twins.db 12 --name twin --set input=abcdefghijkl
+    local asked=("$twin | .bases" --validate --table predictions)
+    assert_equal "$(DB=twins.db predicted "${asked[@]}")" crc-12
+    assert_equal "$(DB=twins.db predicted "${asked[@]}" --leave-out length)" crc-8
 }
 
 @test "constant metrics get a warning, and no NaN" {
@@ -130,6 +129,7 @@ assert_near() {
         assert_contains "$output" 'every metric is constant'
         [[ ${output,,}$(<map.svg) != *nan* ]]
     done
+    assert_contains "$("$FLIPSIM" predict --db same.db --validate)" 'as every base has length=2'
     assert_refused 2 'every base has length=2' -- predict --db same.db --linear length
 }
 
