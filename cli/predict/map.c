@@ -17,6 +17,10 @@ static char *axis_title(const struct pca *pca, unsigned axis) {
                            100 * pca->shares[axis]);
 }
 
+static void add_point(struct plot *plot, const double *point, const struct flow *flow) {
+    plot_point(plot, point[0], point[1], flow->name);
+}
+
 bool map_save(const struct question *question, const struct pca *pca, const struct flow *target,
               GError **error) {
     const char *path = options_text(question->options, "map");
@@ -27,11 +31,11 @@ bool map_save(const struct question *question, const struct pca *pca, const stru
     OWNED(plot) plot = plot_new("Assembly signatures", x_title, y_title);
     plot_keep_distances(plot);
     plot_series(plot, target ? "bases" : NULL, PLOT_POINTS);
-    for (unsigned i = 0; i < pca->points; i++) {
-        if (i == bases->len)
-            plot_series(plot, "to predict", PLOT_POINTS);
-        plot_point(plot, pca_point(pca, i)[0], pca_point(pca, i)[1],
-                   (i < bases->len ? flow_at(bases, i) : target)->name);
+    for (unsigned i = 0; i < bases->len; i++)
+        add_point(plot, pca_point(pca, i), flow_at(bases, i));
+    if (target) {
+        plot_series(plot, "to predict", PLOT_POINTS);
+        add_point(plot, pca_point(pca, bases->len), target);
     }
     return plot_save(plot, path, error);
 }
