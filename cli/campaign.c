@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "cli/cluster/submission.h"
 #include "cli/consent.h"
 #include "cli/files/agenda.h"
 #include "cli/progress.h"
@@ -23,7 +24,6 @@ static const struct option_spec engine_options[] = {
     {"jobs", "N", "Threads (default: all cores)"},
     {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
     {"without", "LIST", "Switch off shortcuts of the fast engine: lanes, merging"},
-    {"shard", "I/N", "Run only the Ith of N parts, for flipsim merge to join"},
     {0},
 };
 
@@ -74,6 +74,7 @@ struct run {
     const char *path;
     struct store *store;   // NULL until the file is there, so that a refusal leaves none behind.
     struct campaign *only; // Several are planned again when their turn comes, to bound memory.
+    struct submission *submission; // NULL without --slurm.
 };
 
 static bool open_store(struct run *run, GError **error) {
@@ -86,10 +87,13 @@ static bool check_one(struct run *run, unsigned index, GError **error) {
     OWNED(campaign) campaign = agenda_plan(run->agenda, index, error);
     if (!campaign || (g_file_test(run->path, G_FILE_TEST_EXISTS) && !open_store(run, error)))
         return false;
-    if (!check_campaign_size(campaign, error))
-        return agenda_blame(run->agenda, index, error);
-    if (run->store && !campaign_check_place(campaign, run->store, error))
+    bool is_complete = false;
+    if (run->store && !campaign_check_place(campaign, run->store, &is_complete, error))
         return false;
+    if (!is_complete && !check_campaign_size(campaign, error))
+        return agenda_blame(run->agenda, index, error);
+    if (run->submission)
+        submission_add(run->submission, campaign, is_complete);
     if (run->agenda->campaigns->len == 1)
         run->only = g_steal_pointer(&campaign);
     return true;
@@ -118,6 +122,8 @@ static bool run_all(struct run *run, GError **error) {
     for (unsigned i = 0; i < agenda->campaigns->len; i++)
         if (!check_one(run, i, error))
             return false;
+    if (run->submission && submission_is_needed(run->submission))
+        return submission_send(run->submission, error);
     if (!open_store(run, error))
         return false;
     catch_interruptions();
@@ -136,7 +142,9 @@ static bool run_campaign(const struct invocation *invocation, GError **error) {
     if (!run.path)
         return refuse(error, "say where the results go, with --db RESULTS.db%s",
                       agenda->is_file ? " or with `db:` in the file" : "");
-    bool is_done = run_all(&run, error);
+    bool is_done =
+        submission_read(invocation, agenda, &run.submission, error) && run_all(&run, error);
+    submission_free(run.submission);
     campaign_free(run.only);
     store_free(run.store);
     return is_done;
@@ -147,6 +155,6 @@ const struct command campaign_command = {
     .arguments = "PROGRAM.elf|FILE.yaml --db RESULTS.db",
     .summary = "Inject every fault, or a sample, and store the outcomes",
     .groups = {own_options, fault_options, model_options, loop_options, scope_options,
-               machine_options, judging_options, engine_options},
+               machine_options, judging_options, engine_options, cluster_options},
     .run = run_campaign,
 };

@@ -6,6 +6,7 @@
 #include "inject/engine/crew.h"
 #include "inject/judge.h"
 #include "inject/spelling.h"
+#include "inject/store/difference.h"
 #include "inject/store/recorder.h"
 
 enum { JOB_LIMIT = 1024, PATIENCE_MICROSECONDS = 100000 };
@@ -83,7 +84,7 @@ static bool plan(struct campaign *campaign, GError **error) {
                    "in the scope; widen --targets, --in, --under or --during"));
 }
 
-bool campaign_check_divisible(const struct campaign *campaign, const char *option, GError **error) {
+static bool check_divisible(const struct campaign *campaign, const char *option, GError **error) {
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     const struct option_value *value = options_find(campaign->options, option);
     if (!value || !facts->looks)
@@ -101,7 +102,7 @@ struct campaign *campaign_new(const struct options *options, GError **error) {
     campaign->name = campaign_name(options);
     campaign->labels = g_ptr_array_new();
     if (!read_settings(campaign, error) || !plan(campaign, error) ||
-        !campaign_check_divisible(campaign, "shard", error))
+        !check_divisible(campaign, "shard", error) || !check_divisible(campaign, "slurm", error))
         return NULL;
     campaign->identity = campaign_identity(options);
     return g_steal_pointer(&campaign);
@@ -178,18 +179,25 @@ static struct recorder *begin_recording(const struct campaign *campaign, struct 
     return recorder_begin(store, &description, error);
 }
 
-bool campaign_check_place(const struct campaign *campaign, struct store *store, GError **error) {
+bool campaign_check_place(const struct campaign *campaign, struct store *store, bool *is_complete,
+                          GError **error) {
     struct verdict_kind kinds[VERDICT_KIND_LIMIT];
     struct new_campaign description = describe(campaign, kinds);
-    return recorder_check(store, &description, error);
+    return recorder_check(store, &description, is_complete, error);
 }
 
-bool campaign_reserve_place(const struct campaign *campaign, struct store *store, bool *is_complete,
-                            GError **error) {
+bool campaign_reserve_place(const struct campaign *campaign, struct store *store, GError **error) {
     OWNED(recorder) recorder = begin_recording(campaign, store, error);
-    *is_complete = recorder &&
-                   recorder_resumed_faults(recorder) == fault_list_facts(campaign->faults)->planned;
     return recorder != NULL;
+}
+
+void campaign_add_to_checksum(const struct campaign *campaign, GChecksum *checksum) {
+    const struct campaign_facts *facts = fault_list_facts(campaign->faults);
+    g_autofree char *options = fingerprint_of_options(campaign->identity);
+    g_autofree char *text =
+        g_strdup_printf("%s %d %" PRIu64 " %" PRIu64 " %s\n", options, MODEL_VERSION, facts->cycles,
+                        facts->planned, campaign->name);
+    g_checksum_update(checksum, (const uint8_t *)text, -1);
 }
 
 struct running {

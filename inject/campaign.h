@@ -35,14 +35,13 @@ char *campaign_name(const struct options *options);
 struct options *campaign_identity(const struct options *options);
 
 // Refuses if the database holds another campaign under this one's name. It changes nothing.
-bool campaign_check_place(const struct campaign *campaign, struct store *store, GError **error);
+bool campaign_check_place(const struct campaign *campaign, struct store *store, bool *is_complete,
+                          GError **error);
+// Gives it that place, with no faults yet if it is new.
+bool campaign_reserve_place(const struct campaign *campaign, struct store *store, GError **error);
 
-// Gives it that place, with no faults yet if it is new, and tells whether it has all already.
-bool campaign_reserve_place(const struct campaign *campaign, struct store *store, bool *is_complete,
-                            GError **error);
-
-// Refuses a campaign that cannot run in shards, blaming that option.
-bool campaign_check_divisible(const struct campaign *campaign, const char *option, GError **error);
+// Campaigns add the same bytes when one would resume the other.
+void campaign_add_to_checksum(const struct campaign *campaign, GChecksum *checksum);
 
 // How many faults an engine should get at a time.
 uint64_t campaign_chunk_size(const struct campaign *campaign);

@@ -45,7 +45,7 @@ struct estimate campaign_estimate(const struct campaign *campaign) {
         tried += chunk->faults;
     }
     engine->free(engine);
-    double planned = (double)facts->planned;
+    double planned = (double)shard_size(campaign->shard, facts->planned);
     return (struct estimate){
         .seconds = planned * (double)microseconds / G_USEC_PER_SEC / (double)MAX(tried, 1) /
                    MIN(campaign->jobs, g_get_num_processors()),

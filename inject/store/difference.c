@@ -54,3 +54,17 @@ char *difference_of_options(const struct options *stored, const struct options *
                                           i < now->len ? now->pdata[i] : NULL);
     return difference;
 }
+
+char *fingerprint_of_options(const struct options *options) {
+    g_autoptr(GPtrArray) sorted = sorted_by_name(options);
+    g_autoptr(GString) all = g_string_new("");
+    for (unsigned i = 0; i < sorted->len; i++) {
+        const struct option_value *option = sorted->pdata[i];
+        int length = (int)(option->file ? option->path_start : strlen(option->text));
+        g_autofree char *hash =
+            option->file ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, option->file) : NULL;
+        g_string_append_printf(all, "%s %d %.*s %s\n", option->name, length, length, option->text,
+                               hash ? hash : "");
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
+}

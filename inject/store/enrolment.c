@@ -118,8 +118,10 @@ static bool enrol(void *context, GError **error) {
     return enrolment->stored && check_model(enrolment, error);
 }
 
-bool recorder_check(struct store *store, const struct new_campaign *campaign, GError **error) {
+bool recorder_check(struct store *store, const struct new_campaign *campaign, bool *is_complete,
+                    GError **error) {
     struct enrolment enrolment = {store, campaign, {"campaign", campaign->name, 0}, NULL};
+    *is_complete = false;
     if (!job_find(store, &enrolment.job, error))
         return false;
     if (!enrolment.job.id || campaign->replaces)
@@ -128,6 +130,7 @@ bool recorder_check(struct store *store, const struct new_campaign *campaign, GE
         return false;
     OWNED(stored_campaign) stored = reader_campaign(store, campaign->name, error);
     enrolment.stored = stored;
+    *is_complete = stored && stored->faults == stored->facts.planned;
     return stored && check_model(&enrolment, error);
 }
 

@@ -20,7 +20,8 @@ struct new_campaign {
 };
 
 // Whether recorder_begin would take the campaign. It changes nothing.
-bool recorder_check(struct store *store, const struct new_campaign *campaign, GError **error);
+bool recorder_check(struct store *store, const struct new_campaign *campaign, bool *is_complete,
+                    GError **error);
 
 // Creates the campaign, or takes up the one of that name if it is the same.
 struct recorder *recorder_begin(struct store *store, const struct new_campaign *campaign,

@@ -153,7 +153,8 @@ static bool read_strike(void *context, sqlite3_stmt *row, GError **error) {
 bool reader_fault(struct store *store, const struct stored_campaign *campaign, uint64_t id,
                   struct stored_fault *fault, GError **error) {
     struct search search = {store, id, fault};
-    struct scan scan = {.store = store, .campaign = campaign, .visit = take_bit, .context = &search};
+    struct scan scan = {
+        .store = store, .campaign = campaign, .visit = take_bit, .context = &search};
     fault->site.id = 0;
     if (!sql_each(store, visit_row, &scan, error,
                   "%s WHERE job = %" PRId64 " AND id <= %" PRIu64 " ORDER BY id DESC LIMIT 1",

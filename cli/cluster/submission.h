@@ -1,0 +1,28 @@
+// --slurm: a job array for the shards that are lacking, and a job that merges them afterwards.
+// docs/clusters.md describes it.
+//
+// Nothing is remembered between calls: the databases tell what is done, and squeue what is under
+// way.
+#ifndef CLI_CLUSTER_SUBMISSION_H
+#define CLI_CLUSTER_SUBMISSION_H
+
+#include "cli/files/agenda.h"
+
+extern const struct option_spec cluster_options[];
+
+// Reads --slurm and --sbatch, and leaves `*submission` NULL without them.
+struct submission;
+bool submission_read(const struct invocation *invocation, struct agenda *agenda,
+                     struct submission **submission, GError **error);
+void submission_free(struct submission *submission);
+
+// For each campaign of the agenda, in order.
+void submission_add(struct submission *submission, const struct campaign *campaign,
+                    bool is_complete);
+// False if the database has them all, complete.
+bool submission_is_needed(const struct submission *submission);
+
+// Prints what is then in the queue.
+bool submission_send(struct submission *submission, GError **error);
+
+#endif

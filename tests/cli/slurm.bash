@@ -1,0 +1,98 @@
+# A Slurm cluster of one node, which listens on loopback only and lives in a folder of its own.
+
+# free_ports COUNT
+free_ports() {
+    python3 -c '
+import socket, sys
+held = [socket.create_server(("127.0.0.1", 0)) for _ in range(int(sys.argv[1]))]
+print(*(each.getsockname()[1] for each in held))' "$1"
+}
+
+# write_slurm_conf FOLDER
+write_slurm_conf() {
+    local folder=$1 host ports
+    host=$(hostname -s)
+    read -ra ports < <(free_ports 2)
+    cat <<END
+ClusterName=flipsim
+SlurmctldHost=$host(127.0.0.1)
+SlurmctldPort=${ports[0]}
+SlurmdPort=${ports[1]}
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+AuthInfo=socket=$folder/munge.socket
+
+StateSaveLocation=$folder
+SlurmdSpoolDir=$folder
+SlurmctldPidFile=$folder/slurmctld.pid
+SlurmdPidFile=$folder/slurmd.pid
+MailProg=/bin/true
+
+# Nothing that needs control groups or privileges.
+ProctrackType=proctrack/pgid
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
+MaxArraySize=101
+
+SlurmdParameters=config_overrides
+NodeName=node NodeHostname=$host NodeAddr=127.0.0.1 CPUs=4
+PartitionName=usual Nodes=node Default=YES
+PartitionName=other Nodes=node
+END
+}
+
+# wait_until COMMAND...
+# The limit only keeps a broken test from hanging.
+wait_until() {
+    local end=$((SECONDS + 100))
+    until "$@"; do
+        ((SECONDS < end)) || return 1
+        sleep 0.2
+    done
+}
+
+# start_daemon FOLDER COMMAND...
+# bats waits for whatever holds its descriptor 3.
+start_daemon() {
+    PATH+=:/usr/sbin "${@:2}" &>"$1/$2.log" 3>&- &
+    SLURM_DAEMONS="$! ${SLURM_DAEMONS:-}"
+}
+
+node_is_idle() {
+    [[ $(sinfo --noheader --partition usual --format %T) == idle ]]
+}
+
+# start_slurm FOLDER
+start_slurm() {
+    local folder=$1
+    mkdir "$folder"
+    unset "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}"
+    export SLURM_CONF=$folder/slurm.conf
+    write_slurm_conf "$folder" >"$SLURM_CONF"
+    (umask 077 && head -c 128 /dev/urandom >"$folder/munge.key")
+    start_daemon "$folder" munged --foreground --force --key-file "$folder/munge.key" \
+        --socket "$folder/munge.socket" --pid-file "$folder/munged.pid" --seed-file "$folder/seed"
+    wait_until test -S "$folder/munge.socket"
+    start_daemon "$folder" slurmctld -D
+    start_daemon "$folder" slurmd -D -N node
+    wait_until node_is_idle || ! tail "$folder"/*.log
+}
+
+queue_is_empty() {
+    local queue
+    queue=$(squeue --noheader) && [[ -z $queue ]]
+}
+
+empty_queue() {
+    scancel --me
+    wait_until queue_is_empty
+}
+
+stop_slurm() {
+    local pid
+    for pid in $SLURM_DAEMONS; do
+        kill "$pid" && wait "$pid" || true
+    done
+}
