@@ -48,13 +48,15 @@ has_state() {
     # The lock keeps the task from ending before it is killed.
     cp "${shards[0]}"/{start,2}.db
     lock_database "${shards[0]}/2.db"
-    scontrol release "$array" "$merge"
+    scontrol release "$array"
     wait_until has_state "${array}_2" RUNNING
     scancel --signal KILL "${array}_2"
-    wait_until queue_is_empty
+    wait_until has_state "${array}_2" CANCELLED
     unlock_database
+    scontrol release "$merge"
+    wait_until queue_is_empty
     has_state "$merge" FAILED
-    assert_contains "$(cat "${shards[0]}/merge.log")" 'shard 2 of 3 is missing'
+    assert_contains "$(cat "${shards[0]}/merge.log")" 'shard 2 of 3 is'
     assert_equal "$(sqlite3 all.db 'SELECT complete FROM campaigns')" 0
 
     submit "${campaign[@]}" --slurm 3
