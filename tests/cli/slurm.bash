@@ -10,12 +10,11 @@ print(*(each.getsockname()[1] for each in held))' "$1"
 
 # write_slurm_conf FOLDER
 write_slurm_conf() {
-    local folder=$1 host ports
-    host=$(hostname -s)
+    local folder=$1 ports
     read -ra ports < <(free_ports 2)
     cat <<END
 ClusterName=flipsim
-SlurmctldHost=$host(127.0.0.1)
+SlurmctldHost=localhost(127.0.0.1)
 SlurmctldPort=${ports[0]}
 SlurmdPort=${ports[1]}
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
@@ -37,7 +36,7 @@ SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 MaxArraySize=101
 
 SlurmdParameters=config_overrides
-NodeName=node NodeHostname=$host NodeAddr=127.0.0.1 CPUs=4
+NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=4
 PartitionName=usual Nodes=node Default=YES
 PartitionName=other Nodes=node
 END
@@ -54,9 +53,11 @@ wait_until() {
 }
 
 # start_daemon FOLDER COMMAND...
-# bats waits for whatever holds its descriptor 3.
+# Slurm listens on the address of the host's name, which in a container is not on loopback; so it
+# is told another name. bats waits for whatever holds its descriptor 3.
 start_daemon() {
-    PATH+=:/usr/sbin "${@:2}" &>"$1/$2.log" 3>&- &
+    PATH+=:/usr/sbin LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_HOSTNAME=localhost \
+        "${@:2}" &>"$1/$2.log" 3>&- &
     SLURM_DAEMONS="$! ${SLURM_DAEMONS:-}"
 }
 
@@ -67,6 +68,8 @@ node_is_idle() {
 # start_slurm FOLDER
 start_slurm() {
     local folder=$1
+    getent ahostsv4 127.0.0.1 >/dev/null ||
+        skip 'Slurm resolves no address, not even this one, on a host with no IPv4 network'
     mkdir "$folder"
     unset "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}"
     export SLURM_CONF=$folder/slurm.conf
@@ -92,7 +95,7 @@ empty_queue() {
 
 stop_slurm() {
     local pid
-    for pid in $SLURM_DAEMONS; do
-        kill "$pid" && wait "$pid" || true
+    for pid in ${SLURM_DAEMONS:-}; do
+        if kill "$pid"; then wait "$pid" || true; fi
     done
 }
