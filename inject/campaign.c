@@ -97,15 +97,17 @@ static bool check_divisible(const struct campaign *campaign, const char *option,
 }
 
 struct campaign *campaign_new(const struct options *options, GError **error) {
-    OWNED(campaign) campaign = g_new0(struct campaign, 1);
+    struct campaign *campaign = g_new0(struct campaign, 1);
     campaign->options = options;
     campaign->name = campaign_name(options);
     campaign->labels = g_ptr_array_new();
     if (!read_settings(campaign, error) || !plan(campaign, error) ||
-        !check_divisible(campaign, "shard", error) || !check_divisible(campaign, "slurm", error))
+        !check_divisible(campaign, "shard", error) || !check_divisible(campaign, "slurm", error)) {
+        campaign_free(campaign);
         return NULL;
+    }
     campaign->identity = campaign_identity(options);
-    return g_steal_pointer(&campaign);
+    return campaign;
 }
 
 void campaign_free(struct campaign *campaign) {

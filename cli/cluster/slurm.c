@@ -16,13 +16,12 @@ static bool check_word(const char *word, GError **error) {
 // `time=10` is one option, whatever its value holds. `-p short -t 10` is split as a shell would.
 static bool read_site_option(void *builder, struct option_value *option, GError **error) {
     const char *text = option->text + strspn(option->text, " ");
+    g_autofree char *quoted = g_shell_quote(text);
+    g_autofree char *line =
+        g_ascii_isalpha(*text) ? g_strconcat("--", quoted, NULL) : g_strdup(text);
     g_auto(GStrv) words = NULL;
-    if (g_ascii_isalpha(text[0])) {
-        words = g_new0(char *, 2);
-        words[0] = g_strconcat("--", text, NULL);
-    } else if (text[0] != '-' || !g_shell_parse_argv(text, NULL, &words, NULL)) {
+    if (*line != '-' || !g_shell_parse_argv(line, NULL, &words, NULL))
         return refuse(error, "write it as partition=short, or as '-p short -t 10'");
-    }
     for (char **word = words; *word; word++)
         if (!check_word(*word, error))
             return false;

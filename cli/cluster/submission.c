@@ -137,15 +137,14 @@ static bool claim_names(const struct submission *submission, const char *start, 
 
 // The queue was read first, so a task that ends meanwhile is seen in one place or the other.
 static bool list_missing(const struct submission *submission, GArray *missing, GError **error) {
-    g_autofree bool *is_queued = g_new0(bool, submission->shards + 1);
+    g_autoptr(GHashTable) queued = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < submission->queue->len; i++) {
         unsigned task = g_array_index(submission->queue, struct slurm_job, i).task;
-        if (task <= submission->shards)
-            is_queued[task] = true;
+        g_hash_table_add(queued, GUINT_TO_POINTER(task));
     }
     for (unsigned number = 1; number <= submission->shards; number++) {
         struct shard shard = {.number = number, .count = submission->shards};
-        bool is_seen_to = is_queued[number];
+        bool is_seen_to = g_hash_table_contains(queued, GUINT_TO_POINTER(number));
         if (!is_seen_to &&
             !shard_folder_has(submission->folder, shard,
                               (const char *const *)submission->lacking->pdata, &is_seen_to, error))

@@ -4,14 +4,14 @@
 enum shard_state { MISSING, UNFINISHED, FINISHED };
 
 // By number, for the campaign cut into that many. The caller frees it.
-static uint8_t *states_of(const struct surveyed *surveyed, unsigned count) {
+static char *states_of(const struct surveyed *surveyed, unsigned count) {
     const GArray *shards = surveyed->campaign->shards;
-    uint8_t *states = g_new0(uint8_t, count + 1);
+    char *states = g_strnfill(count + 1, MISSING);
     for (unsigned i = 0; i < shards->len; i++) {
         struct shard shard = g_array_index(shards, struct shard, i);
         if (shard.count == count)
             states[shard.number] =
-                (uint8_t)MAX(states[shard.number], shard.is_finished ? FINISHED : UNFINISHED);
+                (char)MAX(states[shard.number], shard.is_finished ? FINISHED : UNFINISHED);
     }
     return states;
 }
@@ -29,7 +29,7 @@ static unsigned next_count(const struct surveyed *surveyed, unsigned last) {
 
 static bool has_gaps(const struct surveyed *surveyed) {
     for (unsigned count = 0; !surveyed->is_whole && (count = next_count(surveyed, count));) {
-        g_autofree uint8_t *states = states_of(surveyed, count);
+        g_autofree char *states = states_of(surveyed, count);
         if (!memchr(states + 1, MISSING, count) && !memchr(states + 1, UNFINISHED, count))
             return false;
     }
@@ -49,7 +49,7 @@ static bool share_a_file(const struct surveyed *a, const struct surveyed *b) {
     return false;
 }
 
-static void append_shards(GString *text, const uint8_t *states, unsigned count,
+static void append_shards(GString *text, const char *states, unsigned count,
                           enum shard_state state) {
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(unsigned));
     for (unsigned number = 1; number <= count; number++)
@@ -66,7 +66,7 @@ static void append_shards(GString *text, const uint8_t *states, unsigned count,
 // The campaigns of one file are run shard by shard, so one message serves for all of them.
 static bool refuse_shards(const GPtrArray *survey, const struct surveyed *first, GError **error) {
     unsigned count = next_count(first, 0), others = 0;
-    g_autofree uint8_t *states = states_of(first, count);
+    g_autofree char *states = states_of(first, count);
     const struct surveyed *stranger = NULL;
     for (unsigned i = 0; i < survey->len; i++) {
         const struct surveyed *other = survey->pdata[i];
@@ -76,7 +76,7 @@ static bool refuse_shards(const GPtrArray *survey, const struct surveyed *first,
             stranger = stranger ? stranger : other;
             continue;
         }
-        g_autofree uint8_t *its = states_of(other, count);
+        g_autofree char *its = states_of(other, count);
         for (unsigned number = 1; number <= count; number++)
             states[number] = states[number] == its[number] ? states[number] : UNFINISHED;
         others++;

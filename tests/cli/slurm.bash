@@ -65,11 +65,14 @@ node_is_idle() {
     [[ $(sinfo --noheader --partition usual --format %T) == idle ]]
 }
 
+# On a host with no IPv4 network at all, Slurm resolves no address, not even this one.
+can_run_slurm() {
+    getent ahostsv4 127.0.0.1 >/dev/null
+}
+
 # start_slurm FOLDER
 start_slurm() {
     local folder=$1
-    getent ahostsv4 127.0.0.1 >/dev/null ||
-        skip 'Slurm resolves no address, not even this one, on a host with no IPv4 network'
     mkdir "$folder"
     unset "${!SLURM_@}" "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}"
     export SLURM_CONF=$folder/slurm.conf
@@ -88,7 +91,9 @@ queue_is_empty() {
     queue=$(squeue --noheader) && [[ -z $queue ]]
 }
 
+# Never that of the user's own cluster.
 empty_queue() {
+    [[ ${SLURM_CONF:-} == "$BATS_FILE_TMPDIR"/* ]] || return 0
     scancel --me
     wait_until queue_is_empty
 }
