@@ -53,7 +53,7 @@ static void append_shards(GString *text, const char *states, unsigned count,
                           enum shard_state state) {
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(unsigned));
     for (unsigned number = 1; number <= count; number++)
-        if (states[number] == state)
+        if (states[number] == (char)state)
             g_array_append_val(numbers, number);
     g_autofree char *list = shard_list_text(numbers);
     if (numbers->len > 0)
