@@ -158,7 +158,8 @@ static bool faults(const struct invocation *invocation, GError **error) {
         return refuse(error,
                       "--list takes one campaign, and %s has %u; pick one, as in --campaign %s",
                       agenda->path, agenda->names->len, (char *)agenda->names->pdata[0]);
-    g_autofree struct campaign_facts *all = g_new0(struct campaign_facts, agenda->names->len);
+    g_autoptr(GArray) facts = g_array_new(false, true, sizeof(struct campaign_facts));
+    struct campaign_facts *all = (void *)g_array_set_size(facts, agenda->names->len)->data;
     for (unsigned i = 0; i < agenda->names->len; i++)
         if (!analyse(agenda, i, &all[i], error))
             return false;

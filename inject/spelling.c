@@ -55,8 +55,10 @@ static char *respell(const char *text, const char *pattern) {
 // decimal is a count.
 static char *spell_place(const char *text, const struct program *program G_GNUC_UNUSED) {
     g_autofree char *tight = respell(text, " *(?:,|\\.\\.|!?=) *");
+    if (g_str_has_prefix(tight, "u("))
+        tight[0] = 'U';
     return respell(tight, "^(?:@writes|at|visit|call|access|task-switch|time):(?:0x[0-9a-f]+\\b)?"
-                          "|^@[a-z]+$|^u\\("
+                          "|^@[a-z]+$"
                           "|(?<=[#+:=])(0x[0-9a-f]+)\\b"
                           "|\\b0x[0-9a-f]+\\b"
                           "|\\b[0-9]+ *(?:s|ms|us|ns|cycles|x)\\b(?!\\.[a-z]+:)");

@@ -107,11 +107,20 @@ static enum cue_kind usual_kind(const struct model *model, const struct options 
     return is_sampled && !model_allows_pruning(model) ? CUE_TIME : CUE_READ;
 }
 
+static bool check_whole_registers(void *context, struct option_value *option G_GNUC_UNUSED,
+                                  GError **error) {
+    const struct cue *cue = context;
+    return cue->kind == CUE_READ ||
+           refuse(error, "it widens reads, and the trigger is %s; give --trigger read",
+                  cue_name(cue));
+}
+
 struct cue *cue_new(const struct rig *rig, const struct options *options, GError **error) {
     OWNED(cue) cue = g_new(struct cue, 1);
     *cue = (struct cue){rig, usual_kind(&rig->model, options), period_of_all_time(), false,
                         g_array_new(false, false, sizeof(struct probe))};
-    if (!options_last(options, "trigger", read_trigger, &(struct reading){cue, options}, error))
+    if (!options_last(options, "trigger", read_trigger, &(struct reading){cue, options}, error) ||
+        !options_last(options, "whole-registers", check_whole_registers, cue, error))
         return NULL;
     // Every instruction reads the PC.
     if (rig->model.effect == PIN_SKIPS && cue->kind == CUE_READ)

@@ -152,6 +152,7 @@ listed() {
     assert_refused 2 --task-id -- "${campaign[@]}" --trigger task-switch
     assert_refused 2 'ends before' -- "${campaign[@]}" --trigger 'U(0,1s)'
     assert_refused 2 'no fault' -- "${campaign[@]}" --trigger 'visit:loop#4'
+    assert_refused 2 'give --trigger read' -- "${campaign[@]}" --whole-registers --trigger write
     assert_refused 2 '1, 2 or 4 bytes' -- "${campaign[@]}" --task-id step:8
     assert_refused 2 'leave it or --samples' -- "${campaign[@]}" --margin 5% --samples 10
     assert_refused 2 'to 25%' -- "${campaign[@]}" --margin 60%
