@@ -8,9 +8,12 @@ trigger: time
 duration: U(0us, 1000000us)
 samples: 2000
 
+# A hang keeps the tick going, so each is simulated to the time-out.
+timeout: 2x
 detected: control_flow_error
 cut: "<--"
 environment: inversions:values
+log: is_sorted
 task-id: running_task
 
 matrix:

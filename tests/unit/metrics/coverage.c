@@ -1,7 +1,7 @@
 // Real campaigns over many seeds: intervals hold the exhaustive value as often as they claim.
-#include <stdio.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "inject/campaign.h"
 #include "metrics/report/view.h"
@@ -62,8 +62,6 @@ TEST_EACH(intervals_hold_the_exhaustive_value_as_often_as_they_claim, cases) {
         squares += (figure.percent - truth) * (figure.percent - truth);
     }
     ck_assert(remove(path) == 0 && remove(folder) == 0);
-    printf("HELD %s %d: %u early %u truth %g z %g\n", cases[_i].sampling, view, held, stopped_early,
-           truth, sum / sqrt(squares));
     ck_assert_double_gt(gsl_cdf_binomial_P(held, CONFIDENCE, SEEDS), 0.001);
     ck_assert(!cases[_i].is_binomial || held < 97);
     ck_assert(!cases[_i].stops_early || stopped_early > SEEDS / 2);
