@@ -101,8 +101,8 @@ endfunction()
 
 add_kernel(baseline 16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    add_kernel(avx2 32 -mavx2)
-    add_kernel(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+    add_kernel(avx2 32 -mavx2 -mbmi -mbmi2)
+    add_kernel(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2)
 endif()
 
 if(FLIPSIM_TESTS)

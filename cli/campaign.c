@@ -23,7 +23,8 @@ static const struct option_spec engine_options[] = {
     {"engine", "fast|reference", "Both give the same rows (default: fast)"},
     {"jobs", "N", "Threads (default: all cores)"},
     {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
-    {"without", "LIST", "Switch off shortcuts of the fast engine: lanes, merging"},
+    {"without", "LIST",
+     "Switch off shortcuts: lanes, repacking, merging, skipping, loops, interpreters"},
     {0},
 };
 

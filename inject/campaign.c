@@ -106,6 +106,7 @@ struct campaign *campaign_new(const struct options *options, GError **error) {
         campaign_free(campaign);
         return NULL;
     }
+    campaign->settings.touches = touches_new(campaign->rig);
     campaign->identity = campaign_identity(options);
     return campaign;
 }
@@ -114,6 +115,7 @@ void campaign_free(struct campaign *campaign) {
     if (!campaign)
         return;
     fault_list_free(campaign->faults);
+    touches_free(campaign->settings.touches);
     rig_free(campaign->rig);
     if (campaign->task_switches)
         g_array_unref(campaign->task_switches);

@@ -67,7 +67,7 @@ struct arch {
     const struct register_info *registers; // The general ones first, in order.
     size_t register_count;
     uint8_t slots_used; // Of the register file; at least REG_PRIVATE.
-    uint8_t stack_pointer, return_address, first_argument, result;
+    uint8_t stack_pointer, frame_pointer, return_address, first_argument, result;
 
     const char *const *exception_names; // By number; 0 is EXCEPTION_NONE.
     unsigned exception_count;
@@ -82,8 +82,8 @@ struct arch {
     // or, for an interrupt, is about to run. It sets `cpu->next_pc` and adds to `cpu->cycles`.
     // False when the core would stop instead; it may then change `cpu->exception` to say why.
     bool (*enter_handler)(struct cpu *cpu);
-    // The interrupt that the core takes now, or EXCEPTION_NONE. It writes nothing, and is asked only
-    // while some bit of REG_INTERRUPT_LINES is set. Only helpers may change its answer.
+    // The interrupt that the core takes now, or EXCEPTION_NONE. It writes nothing, and is asked
+    // only while some bit of REG_INTERRUPT_LINES is set. Only helpers may change its answer.
     unsigned (*pending_interrupt)(struct cpu *cpu);
     // Thread-safe.
     void (*disassemble)(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]);

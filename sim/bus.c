@@ -67,14 +67,19 @@ static void write_device(struct machine *machine, const struct device *device, u
 
 // The end of the step then asks the devices for their signals. That may tidy their state, so an
 // access that the interpreters make by themselves must not do it here either.
-static void note_device_access(struct machine *machine) {
-    machine->state->next_event = 0;
+static void note_device_access(struct machine *machine, const struct device *device,
+                               uint32_t address) {
+    struct state *state = machine->state;
+    state->next_event = 0;
+    machine->clock_reads +=
+        !device->type->is_timeless ||
+        board_next_forcing(machine->system->board, address & ~3U, state->cycles) != NEVER;
 }
 
 static uint32_t load_piece(struct machine *machine, const struct piece *piece) {
     if (piece->device) {
         if (!bus_shortcut(machine, piece->address, piece->bytes)->is_constant)
-            note_device_access(machine);
+            note_device_access(machine, piece->device, piece->address);
         return read_device(machine, piece->device, piece->address, piece->bytes);
     }
     if (!piece->area)
@@ -88,7 +93,7 @@ static void store_piece(struct machine *machine, const struct piece *piece, uint
     unsigned shift = map_shift(&machine->system->map, piece->address, piece->bytes);
     if (piece->device) {
         if (!bus_shortcut(machine, piece->address, piece->bytes)->only_prints)
-            note_device_access(machine);
+            note_device_access(machine, piece->device, piece->address);
         write_device(machine, piece->device, piece->address, piece->bytes, value);
     } else if (piece->area && piece->area->region.is_writable) {
         machine_write_bits(machine, area_place(piece->area, piece->address),
@@ -143,7 +148,7 @@ static bool call_port(struct machine *machine, struct device_call *call) {
     for (unsigned i = 0; i < devices->len; i++) {
         const struct device *device = &g_array_index(devices, struct device, i);
         if (device->type->read_port) {
-            note_device_access(machine);
+            note_device_access(machine, device, device->base);
             *call = device_call_to(machine, device);
             return true;
         }
@@ -184,41 +189,4 @@ struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, uns
                            !board_forced_value(system->board, address, NEVER);
     shortcut.value = shortcut.is_constant ? read_device(machine, device, address, bytes) : 0;
     return shortcut;
-}
-
-static bool route_plain(const struct machine *machine, uint32_t address, unsigned bytes,
-                        uint8_t refused_lines, struct access *access) {
-    enum misalignment rule = machine->system->core->misaligned_data;
-    if (address % bytes != 0 && rule == MISALIGNED_TRAPS)
-        return false;
-    address -= rule == MISALIGNED_TRUNCATES ? address % bytes : 0;
-    if (!route(&machine->system->map, address, bytes, access))
-        return false;
-    for (const struct piece *piece = access->pieces; piece < access->pieces + access->count;
-         piece++)
-        if (!piece->area ||
-            (machine->lines[area_place(piece->area, piece->address) / LINE_WORDS] & refused_lines))
-            return false;
-    return true;
-}
-
-int bus_load_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
-    const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
-    struct access access;
-    *value = shortcut->value;
-    if (shortcut->is_constant)
-        return 0;
-    return route_plain(machine, address, bytes, 0, &access) ? load_pieces(machine, &access, value)
-                                                            : BUS_REFUSED;
-}
-
-int bus_store_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
-    struct access access;
-    if (bus_shortcut(machine, address, bytes)->only_prints) {
-        stream_print(machine, (uint8_t)value);
-        return 0;
-    }
-    return route_plain(machine, address, bytes, LINE_NEEDS_STEP, &access)
-               ? store_pieces(machine, &access, value)
-               : BUS_REFUSED;
 }

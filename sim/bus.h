@@ -14,11 +14,6 @@ int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_
 uint32_t bus_read_port(struct machine *machine, enum cpu_port port);
 void bus_write_port(struct machine *machine, enum cpu_port port, uint32_t value);
 
-// For the interpreters. These apply the core's alignment rule, and also refuse whatever needs
-// machine_step: all but plain memory and the two kinds of access below.
-int bus_load_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value);
-int bus_store_plain(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
-
 struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, unsigned bytes);
 
 // Whether a load from a device gives the same value in every state and does nothing else, and

@@ -10,11 +10,16 @@ struct changes {
     uint32_t count, capacity;
 };
 
-static inline void changes_add(struct changes *changes, uint32_t place, uint32_t value) {
-    if (G_UNLIKELY(changes->count == changes->capacity)) {
-        changes->capacity = 2 * changes->capacity + 64;
+// Makes room for that many in all.
+static inline void changes_reserve(struct changes *changes, uint32_t count) {
+    if (G_UNLIKELY(count > changes->capacity)) {
+        changes->capacity = 2 * count + 64;
         changes->list = g_renew(struct change, changes->list, changes->capacity);
     }
+}
+
+static inline void changes_add(struct changes *changes, uint32_t place, uint32_t value) {
+    changes_reserve(changes, changes->count + 1);
     changes->list[changes->count++] = (struct change){place, value};
 }
 

@@ -33,7 +33,7 @@ void machine_prepare_store(struct machine *machine, uint32_t place) {
     for (unsigned level = 0; level < CHECKPOINT_COUNT; level++)
         if (*flags & 1 << level)
             save_line(&machine->checkpoints[level], machine->words, place / LINE_WORDS);
-    *flags &= (uint8_t) ~(LINE_UNSAVED_OUTER | LINE_UNSAVED_INNER);
+    *flags &= (uint8_t)~LINE_UNSAVED;
     if (*flags & LINE_DECODED)
         op_forget(&machine->ops[place]);
 }
@@ -46,7 +46,7 @@ static void forget_lines(struct machine *machine, unsigned level) {
 }
 
 void machine_save(struct machine *machine, enum checkpoint_level level) {
-    for (unsigned moved = level; moved < CHECKPOINT_COUNT; moved++) {
+    for (unsigned moved = level; moved <= MAX(level, CHECKPOINT_INNER); moved++) {
         forget_lines(machine, moved);
         memcpy(machine->checkpoints[moved].state, machine->words, state_bytes(machine));
     }

@@ -1,7 +1,8 @@
 // Going back in time, at a cost that depends on what has changed and not on the size of memory.
 //
-// A machine has two checkpoints, both at first at its start. Each keeps the old contents of the
-// lines stored to since. Saving or restoring the outer one moves the inner one there too.
+// A machine's checkpoints are at first at its start. Each keeps the old contents of the lines
+// stored to since. Saving or restoring the outer one moves the inner one there too. The third is
+// for sim/laps/, which only compares with it.
 #ifndef SIM_CHECKPOINT_H
 #define SIM_CHECKPOINT_H
 
@@ -9,7 +10,7 @@
 
 enum { LINE_WORDS = 16 };
 
-enum checkpoint_level { CHECKPOINT_OUTER, CHECKPOINT_INNER, CHECKPOINT_COUNT };
+enum checkpoint_level { CHECKPOINT_OUTER, CHECKPOINT_INNER, CHECKPOINT_LAP, CHECKPOINT_COUNT };
 
 struct saved_line {
     uint32_t first_place;

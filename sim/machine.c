@@ -5,8 +5,7 @@
 
 static void flag_lines(struct machine *machine) {
     const struct system *system = machine->system;
-    memset(machine->lines, LINE_UNSAVED_OUTER | LINE_UNSAVED_INNER,
-           system->map.place_count / LINE_WORDS);
+    memset(machine->lines, LINE_UNSAVED, system->map.place_count / LINE_WORDS);
     for (unsigned i = 0; i < system->map.area_count; i++) {
         const struct area *area = &system->map.areas[i];
         uint32_t last = (area->first_place + area->region.size / 4) / LINE_WORDS;

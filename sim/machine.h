@@ -16,10 +16,12 @@
 enum line_flag {
     LINE_UNSAVED_OUTER = 1 << CHECKPOINT_OUTER,
     LINE_UNSAVED_INNER = 1 << CHECKPOINT_INNER,
-    LINE_DECODED = 1 << 2,
-    LINE_READ_ONLY = 1 << 3,
-    LINE_WATCHED = 1 << 4,
-    LINE_HELD = 1 << 5,
+    LINE_UNSAVED_LAP = 1 << CHECKPOINT_LAP,
+    LINE_DECODED = 1 << 3,
+    LINE_READ_ONLY = 1 << 4,
+    LINE_WATCHED = 1 << 5,
+    LINE_HELD = 1 << 6,
+    LINE_UNSAVED = LINE_UNSAVED_OUTER | LINE_UNSAVED_INNER | LINE_UNSAVED_LAP,
     LINE_NEEDS_STEP = LINE_READ_ONLY | LINE_WATCHED | LINE_HELD,
 };
 
@@ -56,10 +58,12 @@ struct machine {
     GByteArray *const *expected; // Is compared with the bytes.
 
     void *hook_context;
-    bool passes_loops; // Those that only pass time are not run turn by turn.
+    bool only_steps; // The scalar interpreter is not used.
     // A bit for each kind of exception that goes to the program's handler; others end the run.
     uint32_t delivered;
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
+
+    uint64_t clock_reads; // Accesses and calls whose effect may depend on the counters.
 
     struct shortcut shortcuts[SHORTCUT_COUNT]; // The last that were asked for.
     uint32_t guarded_places[PIN_LIMIT];        // Those whose lines have LINE_HELD.
@@ -77,6 +81,8 @@ void machine_run(struct machine *machine, struct limit limit);
 void machine_finish(struct machine *machine, struct limit limit);
 // A part of machine_run: as far as the interpreter gets, then one careful step.
 void machine_run_through_step(struct machine *machine, struct limit limit);
+// Runs at least one instruction, and stops at that PC. False if the end or the limit comes first.
+bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit);
 // One instruction, carefully: the definition of what the interpreters do quickly.
 void machine_step(struct machine *machine);
 

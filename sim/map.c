@@ -4,13 +4,39 @@
 
 enum { PAGE_COUNT = 1 << 20 };
 
-static void fill_pages(struct map *map, const struct area *area) {
+static uint32_t page_entry(const struct area *area, uint32_t address) {
     const struct region *region = &area->region;
     uint32_t waits = region->load_wait + region->store_wait * (WAIT_STATE_LIMIT + 1U);
+    return area_place(area, address) / PAGE_WORDS * PAGE_BYTES + waits;
+}
+
+static void fill_pages(struct map *map, const struct area *area) {
+    const struct region *region = &area->region;
     uint64_t end = ((uint64_t)region->base + region->size) / PAGE_BYTES;
     for (uint64_t page = ((uint64_t)region->base + PAGE_BYTES - 1) / PAGE_BYTES; page < end; page++)
-        if (!(page * PAGE_BYTES & ~map->board->address_mask))
-            map->pages[page] = 4 * area_place(area, (uint32_t)(page * PAGE_BYTES)) + waits;
+        map->pages[page] = page_entry(area, (uint32_t)(page * PAGE_BYTES));
+}
+
+static void clear_pages(struct map *map, uint32_t base, uint32_t size) {
+    for (uint32_t page = base / PAGE_BYTES; page <= (base + (size - 1)) / PAGE_BYTES; page++)
+        map->pages[page] = 0;
+}
+
+static void fill_stray_pages(struct map *map) {
+    const struct region *region = &map->alias->region;
+    if (region->base % PAGE_BYTES != 0)
+        return;
+    for (uint32_t page = 0; page <= map->address_mask / PAGE_BYTES; page++) {
+        uint32_t offset = page * PAGE_BYTES & map->alias_mask;
+        if (offset + PAGE_BYTES <= region->size)
+            map->pages[page] = page_entry(map->alias, region->base + offset);
+    }
+    for (unsigned i = 0; i < map->area_count; i++)
+        clear_pages(map, map->areas[i].region.base, map->areas[i].region.size);
+    for (unsigned i = 0; i < map->board->devices->len; i++) {
+        const struct device *device = &g_array_index(map->board->devices, struct device, i);
+        clear_pages(map, device->base, device->size);
+    }
 }
 
 static void add_area(struct map *map, const struct region *region) {
@@ -18,7 +44,7 @@ static void add_area(struct map *map, const struct region *region) {
     area->region = *region;
     area->first_place = map->place_count + region->base % PAGE_BYTES / 4;
     map->place_count = ((area->first_place + region->size / 4) / PAGE_WORDS + 1) * PAGE_WORDS;
-    fill_pages(map, area);
+    map->has_part_pages |= (region->base | region->size) % PAGE_BYTES != 0;
 }
 
 static void choose_alias(struct map *map) {
@@ -64,12 +90,17 @@ bool map_init(struct map *map, const struct board *board, GError **error) {
         .place_count = MAP_FIRST_PLACE,
         .byte_swap = board->core->arch->big_endian ? 3 : 0,
         .host_swap = board->core->arch->big_endian == (G_BYTE_ORDER == G_BIG_ENDIAN) ? 0 : 3,
+        .address_mask = board->address_mask,
         .pages = g_new0(uint32_t, PAGE_COUNT),
     };
     for (unsigned i = 0; i < board->regions->len; i++)
         add_area(map, &regions[i]);
     if (board->strays == STRAY_ALIASES)
         choose_alias(map);
+    if (map->alias)
+        fill_stray_pages(map);
+    for (unsigned i = 0; i < map->area_count; i++)
+        fill_pages(map, &map->areas[i]);
     choose_main(map);
     bound_devices(map);
     return true;
@@ -85,6 +116,14 @@ const struct area *map_area_at(const struct map *map, uint32_t address) {
         if (address - map->areas[i].region.base < map->areas[i].region.size)
             return &map->areas[i];
     return NULL;
+}
+
+uint32_t map_part_of_page(const struct map *map, uint32_t address, unsigned bytes) {
+    address &= map->address_mask;
+    const struct area *area = map_area_at(map, address);
+    return area && address - area->region.base + bytes <= area->region.size
+               ? page_entry(area, address)
+               : 0;
 }
 
 const struct area *map_area_of_place(const struct map *map, uint32_t place) {

@@ -33,9 +33,11 @@ struct map {
     uint32_t host_swap; // The same for the host's addresses of bytes in a word.
     struct main_memory main;
     uint32_t first_device_address, last_device_address;
-    // For each page that is all in one region: the byte offset of its places, with the region's
+    uint32_t address_mask; // The board's.
+    // For each page that leads all to one region: the byte offset of its places, with the region's
     // load and store waits in the low bits. Zero for other pages.
     uint32_t *pages;
+    bool has_part_pages;      // Some region begins or ends inside one.
     const struct area *alias; // Where strays go, or NULL,
     uint32_t alias_mask;      // and the bits of their addresses that count there.
 };
@@ -69,6 +71,13 @@ bool map_holds(const struct map *map, uint32_t address, uint64_t bytes);
 static inline uint32_t area_place(const struct area *area, uint32_t address) {
     return area->first_place + (address - area->region.base) / 4;
 }
+
+static inline uint32_t map_page(const struct map *map, uint32_t address) {
+    return map->pages[(address & map->address_mask) / PAGE_BYTES];
+}
+
+// What `pages` would hold if all of the page were like these bytes.
+uint32_t map_part_of_page(const struct map *map, uint32_t address, unsigned bytes);
 
 static inline uint32_t page_place(uint32_t page, uint32_t address) {
     return (page / PAGE_BYTES * PAGE_BYTES + address % PAGE_BYTES) / 4;

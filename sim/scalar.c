@@ -3,6 +3,8 @@
 #include "isa/semantics.h"
 #include "sim/bus.h"
 #include "sim/pins.h"
+#include "sim/plain.h"
+#include "sim/stream.h"
 
 // Each kind of operation has a handler for all its forms, and up to two that skip some of the work.
 enum form {
@@ -21,9 +23,7 @@ static enum form form_of_branch(const struct map *map, uint32_t place, const str
     uint32_t last = area->region.base + (area->region.size - 4);
     bool is_near =
         op->imm % 4 == 0 && 4 * (place - area->first_place) + op->imm < area->region.size;
-    return is_near && op->imm != 0 && !op->flags && !(last & ~map->board->core->pc_mask)
-               ? FORM_USUAL
-               : FORM_ANY;
+    return is_near && !op->flags && !(last & ~map->board->core->pc_mask) ? FORM_USUAL : FORM_ANY;
 }
 
 void scalar_choose_handler(const struct map *map, uint32_t place, struct op *op) {
@@ -116,17 +116,6 @@ ALWAYS_INLINE bool jump(struct loop *loop, struct course *course, uint32_t targe
     return true;
 }
 
-// A branch that has just gone to itself will do so for ever. This passes all but its last turn.
-ALWAYS_INLINE void spin(struct loop *loop, const struct course *course, unsigned cycles) {
-    const struct state *state = (const struct state *)loop->r;
-    uint64_t time = state->time + ((uintptr_t)loop->op - loop->origin) / sizeof *loop->op;
-    uint64_t now = state->cycles + (uint64_t)(course->granted - loop->budget);
-    uint64_t turns =
-        MIN(MIN(course->limit.time - time, (course->limit.cycles - now - 1) / cycles), INT32_MAX);
-    loop->origin -= turns * sizeof *loop->op;
-    loop->budget -= (int64_t)(turns * cycles);
-}
-
 ALWAYS_INLINE uint32_t second(const struct loop *loop, enum form form) {
     return form == FORM_IMMEDIATE ? 0 : loop->r[loop->op->b];
 }
@@ -190,39 +179,48 @@ ALWAYS_INLINE bool store_main(const struct loop *loop, const struct course *cour
 // These two give the waits, or BUS_REFUSED with nothing changed.
 ALWAYS_INLINE int load_elsewhere(struct machine *machine, const struct op *op, unsigned bytes,
                                  bool is_signed) {
-    const struct map *map = &machine->system->map;
     uint32_t *r = machine->words;
     uint32_t address = r[op->a] + r[op->b] + op->imm;
-    uint32_t page = map->pages[address / PAGE_BYTES];
-    int waits = (int)page_load_wait(page);
-    uint32_t value;
-    if (page && address % bytes == 0)
-        value = r[page_place(page, address)] >> map_shift(map, address, bytes);
-    else if ((waits = bus_load_plain(machine, address, bytes, &value)) == BUS_REFUSED)
-        return waits;
+    struct plain plain = plain_find(machine, address, bytes, false);
+    uint32_t value = r[plain.place] >> plain.shift;
+    if (G_UNLIKELY(plain.high_place)) {
+        value |= r[plain.high_place] << (32 - plain.shift);
+    } else if (!plain.place) {
+        const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
+        if (!shortcut->is_constant)
+            return BUS_REFUSED;
+        value = shortcut->value;
+    }
     r[op->d] = op_extend(value, bytes, is_signed);
     if (op->flags & OP_UPDATE)
         r[op->a] = address;
-    return waits;
+    return (int)plain.wait;
+}
+
+ALWAYS_INLINE void put_bits(struct machine *machine, uint32_t place, uint32_t bits,
+                            uint32_t value) {
+    if (G_UNLIKELY(machine->lines[place / LINE_WORDS]))
+        machine_prepare_store(machine, place);
+    machine->words[place] = merge_bits(machine->words[place], bits, value);
 }
 
 ALWAYS_INLINE int store_elsewhere(struct machine *machine, const struct op *op, unsigned bytes) {
-    const struct map *map = &machine->system->map;
     uint32_t *r = machine->words;
     uint32_t address = r[op->a] + r[op->b] + op->imm;
-    uint32_t page = map->pages[address / PAGE_BYTES];
-    uint32_t place = page_place(page, address);
-    int waits = (int)page_store_wait(page);
-    if (page && address % bytes == 0 && !(machine->lines[place / LINE_WORDS] & LINE_NEEDS_STEP)) {
-        unsigned shift = map_shift(map, address, bytes);
-        machine_put(machine, place,
-                    r[place] ^ ((r[place] ^ r[op->d] << shift) & low_bytes(bytes) << shift));
-    } else if ((waits = bus_store_plain(machine, address, bytes, r[op->d])) == BUS_REFUSED) {
-        return waits;
-    }
+    uint32_t value = r[op->d];
+    struct plain plain = plain_find(machine, address, bytes, true);
+    if (plain.place)
+        put_bits(machine, plain.place, low_bytes(bytes) << plain.shift, value << plain.shift);
+    else if (bus_shortcut(machine, address, bytes)->only_prints)
+        stream_print(machine, (uint8_t)value);
+    else
+        return BUS_REFUSED;
+    if (G_UNLIKELY(plain.high_place))
+        put_bits(machine, plain.high_place, low_bytes(bytes) >> (32 - plain.shift),
+                 value >> (32 - plain.shift));
     if (op->flags & OP_UPDATE)
         r[op->a] = address;
-    return waits;
+    return (int)plain.wait;
 }
 
 // clang-format off
@@ -312,8 +310,6 @@ exhausted:
 far_branch:
     branch = loop.op;
     OR_STOP(jump(&loop, &course, branch->flags & OP_INDIRECT ? r[branch->b] : current_pc(&loop, &course) + branch->imm));
-    if (loop.op == branch && !(branch->flags & OP_INDIRECT) && branch->imm == 0 && machine->passes_loops)
-        spin(&loop, &course, branch->taken_cycles);
     SPEND(branch->taken_cycles);
 COUNT_DOWN_USUAL:
     if (!op_count_taken(--r[loop.op->a], loop.op->mask))
@@ -340,8 +336,6 @@ JUMP_ANY: {
     uint32_t target = (pc & branch->mask) + r[branch->a] + branch->imm;
     OR_STOP(jump(&loop, &course, target));
     r[branch->d] = pc + 4;
-    if (G_UNLIKELY(target == pc) && branch->d != branch->a && table == handlers && machine->passes_loops)
-        spin(&loop, &course, branch->cycles);
     SPEND(branch->cycles);
 }
 COMPUTE_ANY: {

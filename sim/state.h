@@ -50,6 +50,10 @@ static inline void *state_part(struct state *state, uint32_t place) {
     return (uint32_t *)state + place;
 }
 
+static inline uint32_t merge_bits(uint32_t old, uint32_t bits, uint32_t value) {
+    return (old & ~bits) | (value & bits);
+}
+
 // One word in which a machine differs from another.
 struct change {
     uint32_t place, value;

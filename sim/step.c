@@ -85,6 +85,7 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
         apply_patches(machine);
         break;
     case ACTION_HOOK:
+        machine->clock_reads++;
         trigger->hook->call(trigger->hook, machine);
         break;
     }
@@ -204,14 +205,42 @@ static bool may_go_on(const struct machine *machine, struct limit limit) {
     return machine->state->end == RUNNING && !limit_reached(limit, machine->state);
 }
 
-void machine_run_through_step(struct machine *machine, struct limit limit) {
+static void interpret(struct machine *machine, struct limit limit) {
     uint64_t start = machine->state->time;
-    if (!machine->watcher)
+    if (!machine->watcher && !machine->only_steps)
         scalar_run(machine, machine_unattended(machine, limit));
     if (machine->state->time != start && machine->state->cycles >= machine->state->next_event)
         machine_settle(machine);
+}
+
+void machine_run_through_step(struct machine *machine, struct limit limit) {
+    interpret(machine, limit);
     if (may_go_on(machine, limit))
         machine_step(machine);
+}
+
+// The interpreter stops at a helper, so the operation there passes for one meanwhile.
+static void interpret_to(struct machine *machine, uint32_t place, struct limit limit) {
+    struct op *op = &machine->ops[place];
+    if (op->kind != OP_UNDECODED)
+        op->handler = OP_HELPER;
+    interpret(machine, limit);
+    if (op->kind != OP_UNDECODED)
+        scalar_choose_handler(&machine->system->map, place, op);
+}
+
+bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit) {
+    const struct map *map = &machine->system->map;
+    uint32_t place = map_place(map, map_resolve(map, pc));
+    for (bool steps = true; may_go_on(machine, limit); steps = !steps) {
+        if (steps)
+            machine_step(machine);
+        else if (place != NO_PLACE)
+            interpret_to(machine, place, limit);
+        if (machine->state->pc == pc)
+            return may_go_on(machine, limit);
+    }
+    return false;
 }
 
 void machine_run(struct machine *machine, struct limit limit) {

@@ -15,11 +15,8 @@ static int compare_times(const void *a, const void *b) {
            (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static void free_bucket(void *data) {
-    struct bucket *bucket = data;
-    g_free(bucket->strands);
-    g_free(bucket->changes.list);
-    g_free(bucket->slots);
+static void free_bucket(void *bucket) {
+    bucket_clear(bucket);
     g_free(bucket);
 }
 
@@ -59,14 +56,11 @@ uint64_t calendar_first_time(const struct calendar *calendar) {
     return first ? *(const uint64_t *)g_tree_node_key(first) : NEVER;
 }
 
-static size_t bytes_of(size_t strands, size_t changes) {
-    return strands * sizeof(struct strand) + changes * sizeof(struct change);
-}
-
 void calendar_drop(struct calendar *calendar, struct bucket *bucket) {
     g_tree_remove(calendar->buckets, &bucket->time);
-    calendar->bytes -= bytes_of(bucket->count, bucket->changes.count);
-    bucket->count = bucket->changes.count = bucket->slot_count = 0;
+    calendar->bytes -= bucket->bytes;
+    bucket->bytes = 0;
+    bucket_empty(bucket);
     if (calendar->spares->len < MOST_SPARE_BUCKETS &&
         bucket->changes.capacity <= LARGEST_SPARE_CHANGES)
         g_ptr_array_add(calendar->spares, bucket);
@@ -107,7 +101,7 @@ static void grow_slots(struct bucket *bucket) {
     g_free(bucket->slots);
     bucket->slots = g_new0(uint32_t, bucket->slot_count);
     for (uint32_t i = 0; i < bucket->count; i++) {
-        uint32_t slot = bucket->strands[i].hash;
+        uint32_t slot = bucket->strands[i].key;
         while (bucket->slots[slot & (bucket->slot_count - 1)])
             slot++;
         bucket->slots[slot & (bucket->slot_count - 1)] = i + 1;
@@ -124,38 +118,25 @@ static uint32_t *find_slot(struct calendar *calendar, struct bucket *bucket, uin
         if (!*slot)
             return slot;
         const struct strand *other = &bucket->strands[*slot - 1];
-        if (other->hash == hash && other->count == count &&
+        if (other->key == hash && other->count == count &&
             are_alike(calendar, list, strand_changes(bucket, other), count))
             return slot;
     }
 }
 
-static void append(struct bucket *bucket, struct strand strand, const struct change *list) {
-    struct changes *changes = &bucket->changes;
-    if (bucket->count == bucket->capacity) {
-        bucket->capacity = 2 * bucket->capacity + 16;
-        bucket->strands = g_renew(struct strand, bucket->strands, bucket->capacity);
-    }
-    if (changes->count + strand.count > changes->capacity) {
-        changes->capacity = 2 * changes->capacity + strand.count;
-        changes->list = g_renew(struct change, changes->list, changes->capacity);
-    }
-    bucket->strands[bucket->count++] = strand;
-    memcpy(&changes->list[changes->count], list, strand.count * sizeof *list);
-    changes->count += strand.count;
-}
-
 uint32_t calendar_add(struct calendar *calendar, struct bucket *bucket, uint32_t fault,
-                      uint32_t pc_offset, const struct change *list, uint32_t count) {
-    struct strand strand = {fault, bucket->changes.count, count, pc_offset, 0};
+                      const struct change *list, uint32_t count) {
+    uint32_t hash = 0;
     if (calendar->merges) {
-        strand.hash = hash_of(list, count);
-        uint32_t *slot = find_slot(calendar, bucket, strand.hash, list, count);
+        hash = hash_of(list, count);
+        uint32_t *slot = find_slot(calendar, bucket, hash, list, count);
         if (*slot)
             return bucket->strands[*slot - 1].fault;
         *slot = bucket->count + 1;
     }
-    append(bucket, strand, list);
-    calendar->bytes += bytes_of(1, count);
+    bucket_add(bucket, fault, hash, list, count);
+    size_t bytes = sizeof(struct strand) + count * sizeof *list;
+    bucket->bytes += bytes;
+    calendar->bytes += bytes;
     return fault;
 }

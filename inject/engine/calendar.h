@@ -1,25 +1,8 @@
-// Faulty machines that wait for their turn. Each is a "strand": the words in which it differs from
-// the golden run at the time of its bucket. Strands that are alike are kept once.
+// Faulty machines that wait for their turn, in a bucket for each time. Those alike are kept once.
 #ifndef INJECT_ENGINE_CALENDAR_H
 #define INJECT_ENGINE_CALENDAR_H
 
-#include "sim/changes.h"
-
-struct strand {
-    uint32_t fault;        // Its number in the chunk.
-    uint32_t first, count; // Among the bucket's changes.
-    uint32_t pc_offset;    // From the golden run's PC.
-    uint32_t hash;
-};
-
-struct bucket {
-    uint64_t time;
-    struct strand *strands;
-    uint32_t count, capacity;
-    struct changes changes;
-    uint32_t *slots; // A hash table of strands, counted from 1.
-    uint32_t slot_count;
-};
+#include "inject/engine/bucket.h"
 
 struct calendar *calendar_new(const struct map *map, bool merges);
 void calendar_free(struct calendar *calendar);
@@ -35,11 +18,6 @@ size_t calendar_bytes(const struct calendar *calendar);
 
 // Gives the fault whose strand it is from now on: `fault`, or an earlier one that is alike.
 uint32_t calendar_add(struct calendar *calendar, struct bucket *bucket, uint32_t fault,
-                      uint32_t pc_offset, const struct change *list, uint32_t count);
-
-static inline const struct change *strand_changes(const struct bucket *bucket,
-                                                  const struct strand *strand) {
-    return &bucket->changes.list[strand->first];
-}
+                      const struct change *list, uint32_t count);
 
 #endif

@@ -1,14 +1,16 @@
 #include "inject/engine/engine.h"
 
 static const char *const lever_names[LEVER_COUNT + 1] = {
-    [LEVER_LANES] = "lanes",
-    [LEVER_MERGING] = "merging",
+    [LEVER_LANES] = "lanes",     [LEVER_REPACKING] = "repacking",
+    [LEVER_MERGING] = "merging", [LEVER_SKIPPING] = "skipping",
+    [LEVER_LOOPS] = "loops",     [LEVER_INTERPRETERS] = "interpreters",
 };
 
 static bool switch_off(struct engine_settings *settings, const char *name, GError **error) {
     for (unsigned lever = 0; lever < LEVER_COUNT; lever++) {
         if (g_ascii_strcasecmp(name, lever_names[lever]) == 0) {
             settings->is_off[lever] = true;
+            settings->is_off[LEVER_LANES] |= lever == LEVER_INTERPRETERS;
             return true;
         }
     }
@@ -38,6 +40,12 @@ bool engine_settings_read(const struct options *options, struct engine_settings 
                       vector_width_names[width]);
     *settings = (struct engine_settings){.kind = kind, .width = width};
     return options_each(options, "without", read_without, settings, error);
+}
+
+struct machine *engine_machine(const struct rig *rig, const struct engine_settings *settings) {
+    struct machine *machine = rig_machine(rig);
+    machine->only_steps = settings->is_off[LEVER_INTERPRETERS];
+    return machine;
 }
 
 struct engine *engine_new(const struct rig *rig, const struct engine_settings *settings) {

@@ -5,19 +5,28 @@
 
 #include <stdatomic.h>
 
+#include "inject/engine/touches.h"
 #include "inject/results.h"
-#include "inject/rig.h"
 #include "sim/lanes/lanes.h"
 
 enum engine_kind { ENGINE_FAST, ENGINE_REFERENCE };
 
 // The fast engine's shortcuts.
-enum lever { LEVER_LANES, LEVER_MERGING, LEVER_COUNT };
+enum lever {
+    LEVER_LANES,
+    LEVER_REPACKING,
+    LEVER_MERGING,
+    LEVER_SKIPPING,
+    LEVER_LOOPS,
+    LEVER_INTERPRETERS, // The reference engine has this one too.
+    LEVER_COUNT
+};
 
 struct engine_settings {
     enum engine_kind kind;
     enum vector_width width;
     bool is_off[LEVER_COUNT];
+    struct touches *touches;         // Of the rig.
     const atomic_bool *is_cancelled; // Once set, an engine returns soon, with its chunk unfinished.
 };
 
@@ -32,6 +41,9 @@ struct engine {
 };
 
 struct engine *engine_new(const struct rig *rig, const struct engine_settings *settings);
+
+// For the engines.
+struct machine *engine_machine(const struct rig *rig, const struct engine_settings *settings);
 struct engine *reference_engine_new(const struct rig *rig, const struct engine_settings *settings);
 struct engine *fast_engine_new(const struct rig *rig, const struct engine_settings *settings);
 

@@ -1,189 +1,115 @@
 // The fast engine. It moves along the golden run and takes the faulty machines with it, a leg at a
 // time. At the end of a leg, those that have become alike merge, and the rest fill the lanes anew.
-#include "inject/engine/calendar.h"
-#include "inject/engine/engine.h"
+#include "inject/engine/fast.h"
+
 #include "inject/judge.h"
+#include "sim/laps/laps.h"
 
-// These steer speed and memory, and never a result.
+// In instructions. These steer speed and never a result.
 enum {
-    LEG_GROWTH_BITS = 3, // Each leg ends at a multiple of 8 times the last one's unit.
-    FEWEST_IN_LANES = 6,
-    SHORTEST_LEG_FOR_STRAYS = 256, // Machines at other PCs need time to find each other.
-    CALENDAR_BUDGET = 24 << 20,    // Bytes. Past it, machines run to their ends.
+    FIRST_UNIT = 64,
+    UNIT_GROWTH = 8,
+    LEG_FOR_A_CHANGE = 256, // Lanes run about this far in the time that it takes to move one.
+    USUAL_LONGEST_LEG = 4096,
+    FEWEST_LEGS = 64,
+    SHORTEST_SKIP = 512,
+    OVERTIME_GROWTH = 3,
 };
 
-struct fast {
-    struct engine engine;
-    struct lane_owner lane_owner;
-    const struct rig *rig;
-    struct engine_settings settings;
-    struct verdict golden_verdict;
-
-    struct machine *machine; // The golden run at the leg's start, when no faulty run borrows it.
-    struct machine *ahead;   // The golden run at the leg's end.
-    struct calendar *calendar;
-    struct bucket *leg_end; // NULL when machines run to their ends.
-    uint64_t leg_length;
-
-    struct verdict *verdicts;
-    uint32_t *leaders; // By fault: the one whose verdict it shares, or itself.
-    struct changes changes;
-
-    struct lanes *lanes;
-    uint32_t lane_faults[LANE_COUNT];
-    struct changes lane_changes[LANE_COUNT];
-    lane_set evicted;
-};
-
-static struct fast *owning(struct lane_owner *owner) {
-    return (struct fast *)((char *)owner - offsetof(struct fast, lane_owner));
-}
-
-static uint32_t pc_offset(const struct machine *golden, const struct change *list, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        if (list[i].place == PLACE_PC)
-            return list[i].value - golden->state->pc;
-    return 0;
-}
-
-// The changes are against `golden`, which is at the bucket's time.
-static void deposit(struct fast *fast, struct bucket *bucket, const struct machine *golden,
-                    uint32_t fault, const struct change *list, uint32_t count) {
-    if (count == 0)
-        fast->verdicts[fault] = fast->golden_verdict;
-    else
-        fast->leaders[fault] = calendar_add(fast->calendar, bucket, fault,
-                                            pc_offset(golden, list, count), list, count);
-}
-
-static struct limit leg_limit(const struct fast *fast) {
-    return limit_earlier(fast->rig->timeout,
-                         limit_at_time(fast->leg_end ? fast->leg_end->time : NEVER));
-}
-
-static void run_alone(struct fast *fast, uint32_t fault, const struct change *list,
-                      uint32_t count) {
-    struct machine *machine = fast->machine;
-    machine_apply(machine, list, count);
-    machine_run(machine, leg_limit(fast));
-    if (machine->state->end != RUNNING || limit_reached(fast->rig->timeout, machine->state)) {
-        fast->verdicts[fault] = judge_after_running(fast->rig, machine);
-    } else {
-        machine_changes(machine, fast->ahead, &fast->changes);
-        deposit(fast, fast->leg_end, fast->ahead, fault, fast->changes.list, fast->changes.count);
-    }
-    machine_restore(machine, CHECKPOINT_INNER);
-}
-
-static void lane_ended(struct lane_owner *owner, unsigned lane, struct machine *machine) {
-    struct fast *fast = owning(owner);
-    fast->verdicts[fast->lane_faults[lane]] = judge(fast->rig, machine);
-}
-
-static void lane_evicted(struct lane_owner *owner, unsigned lane, const struct changes *changes) {
-    struct fast *fast = owning(owner);
-    fast->evicted |= (lane_set)1 << lane;
-    fast->lane_changes[lane].count = 0;
-    for (uint32_t i = 0; i < changes->count; i++)
-        changes_add(&fast->lane_changes[lane], changes->list[i].place, changes->list[i].value);
-}
-
-static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
-                         const struct strand *strands, uint32_t count) {
-    lanes_begin(fast->lanes);
-    for (uint32_t lane = 0; lane < count; lane++) {
-        fast->lane_faults[lane] = strands[lane].fault;
-        lanes_add(fast->lanes, strand_changes(bucket, &strands[lane]), strands[lane].count);
-    }
-    fast->evicted = 0;
-    lane_set stopped = lanes_run(fast->lanes, leg_limit(fast));
-    if (stopped)
-        lanes_changes(fast->lanes, stopped, fast->leg_end ? fast->ahead : fast->machine,
-                      fast->lane_changes);
-    FOR_EACH_LANE (lane, stopped | fast->evicted) {
-        const struct changes *changes = &fast->lane_changes[lane];
-        if (fast->leg_end && (stopped >> lane & 1))
-            deposit(fast, fast->leg_end, fast->ahead, fast->lane_faults[lane], changes->list,
-                    changes->count);
-        else
-            run_alone(fast, fast->lane_faults[lane], changes->list, changes->count);
-    }
-}
-
-static void run_strands(struct fast *fast, const struct bucket *bucket, uint32_t first,
-                        uint32_t end, bool suits_lanes) {
-    while (first < end && !*fast->settings.is_cancelled) {
-        const struct strand *strand = &bucket->strands[first];
-        if (calendar_bytes(fast->calendar) > CALENDAR_BUDGET)
-            fast->leg_end = NULL;
-        uint32_t count =
-            suits_lanes && end - first >= FEWEST_IN_LANES ? MIN(end - first, LANE_COUNT) : 1;
-        if (count == 1)
-            run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count);
-        else
-            run_in_lanes(fast, bucket, strand, count);
-        first += count;
-    }
-}
-
-static int compare_pcs(const void *a, const void *b) {
-    const struct strand *x = a;
-    const struct strand *y = b;
-    return x->pc_offset != y->pc_offset ? (x->pc_offset < y->pc_offset ? -1 : 1)
-                                        : (x->fault < y->fault ? -1 : 1);
-}
-
-// Puts first those at the golden run's PC, in their order, and gives their number.
-static uint32_t separate_strays(struct bucket *bucket) {
-    uint32_t in_step = 0;
-    for (uint32_t i = 0; i < bucket->count; i++) {
-        struct strand strand = bucket->strands[i];
-        if (strand.pc_offset == 0) {
-            bucket->strands[i] = bucket->strands[in_step];
-            bucket->strands[in_step++] = strand;
-        }
-    }
-    return in_step;
+static uint64_t round_down(uint64_t time, uint64_t unit) {
+    return time & ~(unit - 1);
 }
 
 // Legs grow, as most machines merge soon or never. All legs in a stretch of the run end together.
-static uint64_t leg_end_after(uint64_t time) {
-    unsigned unit_bits =
-        time ? (unsigned)__builtin_ctzll(time) / LEG_GROWTH_BITS * LEG_GROWTH_BITS : 0;
-    return (time | (((uint64_t)1 << (unit_bits + LEG_GROWTH_BITS)) - 1)) + 1;
+static uint64_t leg_unit(const struct fast *fast, const struct bucket *bucket) {
+    uint64_t longest = MAX(USUAL_LONGEST_LEG, fast->rig->end->time / FEWEST_LEGS);
+    longest = MAX(longest, LEG_FOR_A_CHANGE * (uint64_t)(bucket->changes.count / bucket->count));
+    uint64_t unit = FIRST_UNIT;
+    while (bucket != &fast->struck && bucket->time % unit == 0 && unit * UNIT_GROWTH <= longest)
+        unit *= UNIT_GROWTH;
+    return unit;
 }
 
-static void begin_leg(struct fast *fast, uint64_t time) {
-    uint64_t end = leg_end_after(time);
-    bool is_last = end >= fast->rig->end->time;
-    fast->leg_length = is_last ? NEVER : end - time;
-    fast->leg_end = is_last ? NULL : calendar_bucket(fast->calendar, end);
-    if (is_last)
-        return;
-    machine_restore(fast->ahead, CHECKPOINT_INNER);
-    machine_run(fast->ahead, limit_at_time(time));
-    machine_save(fast->ahead, CHECKPOINT_INNER);
-    machine_run(fast->ahead, limit_at_time(end));
+// Machines that outlast the golden run meet a little after its end, and then ever more rarely.
+static uint64_t leg_end_of(const struct fast *fast, const struct bucket *bucket) {
+    uint64_t golden_end = fast->rig->end->time;
+    if (bucket->time > golden_end)
+        return bucket->time < NEVER / OVERTIME_GROWTH ? bucket->time * OVERTIME_GROWTH : NEVER;
+    uint64_t unit = leg_unit(fast, bucket);
+    uint64_t end = round_down(bucket->time, unit) + unit;
+    return end < golden_end ? end : golden_end + golden_end / 4 + FIRST_UNIT;
+}
+
+static void advance_golden(const struct fast *fast, struct machine *machine, uint64_t time) {
+    struct limit limit = limit_at_time(MIN(time, fast->rig->end->time));
+    if (fast_uses(fast, LEVER_LOOPS))
+        laps_run(machine, (struct lap_bounds){limit, limit});
+    else
+        machine_run(machine, limit);
 }
 
 static void run_leg(struct fast *fast, struct bucket *bucket) {
-    bool has_lanes = !fast->settings.is_off[LEVER_LANES] && fast->rig->model.longest == 0;
-    begin_leg(fast, bucket->time);
-    uint32_t in_step = separate_strays(bucket);
-    bool has_lanes_for_strays = has_lanes && fast->leg_length >= SHORTEST_LEG_FOR_STRAYS;
-    if (has_lanes_for_strays)
-        qsort(&bucket->strands[in_step], bucket->count - in_step, sizeof(struct strand),
-              compare_pcs);
-    run_strands(fast, bucket, 0, in_step, has_lanes);
-    run_strands(fast, bucket, in_step, bucket->count, has_lanes_for_strays);
+    uint64_t end = leg_end_of(fast, bucket);
+    fast->leg_end = end < fast->rig->timeout.time ? calendar_bucket(fast->calendar, end) : NULL;
+    if (fast->leg_end && end != fast->ahead_time) {
+        machine_restore(fast->ahead, CHECKPOINT_INNER);
+        advance_golden(fast, fast->ahead, bucket->time);
+        machine_save(fast->ahead, CHECKPOINT_INNER);
+        advance_golden(fast, fast->ahead, end);
+        fast->ahead_time = end;
+    }
+    leg_run(fast, bucket);
 }
 
-static void strike(struct fast *fast, struct bucket *bucket, const struct site *site,
-                   uint32_t fault) {
+// It lands where other strands are likely to, and may skip again from there.
+static bool skip(struct fast *fast, const struct bucket *bucket, const struct strand *strand) {
+    struct touches *touches = fast->settings.touches;
+    const struct change *list = strand_changes(bucket, strand);
+    uint64_t now = bucket->time;
+    uint64_t then = touches_quiet_until(touches, now, now + SHORTEST_SKIP, list, strand->count);
+    if (then == now)
+        return false;
+    uint64_t unit = FIRST_UNIT;
+    while (unit * UNIT_GROWTH <= then - now)
+        unit *= UNIT_GROWTH;
+    then = round_down(then, unit);
+    touches_keep(touches, now, then, list, strand->count, &fast->changes);
+    fast_deposit(fast, calendar_bucket(fast->calendar, then), strand->fault, fast->changes.list,
+                 fast->changes.count);
+    return true;
+}
+
+static void remove_skipping(struct fast *fast, struct bucket *bucket) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < bucket->count; i++)
+        if (!skip(fast, bucket, &bucket->strands[i]))
+            bucket->strands[kept++] = bucket->strands[i];
+    bucket->count = kept;
+}
+
+static void run_waiting(struct fast *fast, uint64_t time) {
+    struct bucket *bucket = calendar_bucket(fast->calendar, time);
+    if (time > fast->rig->end->time) {
+        if (fast_uses(fast, LEVER_LOOPS))
+            leg_remove_hangs(fast, bucket);
+    } else if (fast_uses(fast, LEVER_SKIPPING) &&
+               time % touches_grain(fast->settings.touches) == 0) {
+        remove_skipping(fast, bucket);
+    }
+    if (bucket->count > 0)
+        run_leg(fast, bucket);
+    calendar_drop(fast->calendar, bucket);
+}
+
+static void strike(struct fast *fast, const struct site *site, uint32_t fault) {
+    struct changes *changes = &fast->changes;
     for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
-        model_changes(&fast->rig->model, fast->machine, site, bit, &fast->changes);
+        model_changes(&fast->rig->model, fast->machine, site, bit, changes);
         fast->leaders[fault] = fault;
-        deposit(fast, bucket, fast->machine, fault, fast->changes.list, fast->changes.count);
+        if (changes->count == 0)
+            fast->verdicts[fault] = fast->golden_verdict;
+        else
+            bucket_add(&fast->struck, fault, 0, changes->list, changes->count);
     }
 }
 
@@ -197,9 +123,9 @@ static void share_verdicts(struct fast *fast, size_t faults) {
 }
 
 // The outer checkpoint is at the last chunk's start, so no chunk runs the golden run from its own.
-static void rewind_to(struct machine *machine, uint64_t time) {
+static void rewind_to(const struct fast *fast, struct machine *machine, uint64_t time) {
     machine_restore(machine, CHECKPOINT_OUTER);
-    machine_run(machine, limit_at_time(time));
+    advance_golden(fast, machine, time);
     machine_save(machine, CHECKPOINT_OUTER);
 }
 
@@ -211,17 +137,20 @@ static void run(struct engine *engine, struct chunk *chunk) {
     fast->verdicts = chunk->verdicts;
     fast->machine->hook_context = chunk->journal;
     fast->leaders = g_renew(uint32_t, fast->leaders, chunk->faults);
-    rewind_to(fast->machine, site->time);
-    rewind_to(fast->ahead, site->time);
+    rewind_to(fast, fast->machine, site->time);
+    rewind_to(fast, fast->ahead, site->time);
+    fast->ahead_time = NEVER;
     for (uint64_t time = site->time; time != NEVER;) {
-        struct bucket *bucket = calendar_bucket(fast->calendar, time);
-        machine_run(fast->machine, limit_at_time(time));
+        advance_golden(fast, fast->machine, time);
         machine_save(fast->machine, CHECKPOINT_INNER);
+        if (calendar_first_time(fast->calendar) == time)
+            run_waiting(fast, time);
+        bucket_empty(&fast->struck);
+        fast->struck.time = time;
         for (; site < sites_end && site->time == time; fault += site++->bits)
-            strike(fast, bucket, site, fault);
-        if (bucket->count > 0)
-            run_leg(fast, bucket);
-        calendar_drop(fast->calendar, bucket);
+            strike(fast, site, fault);
+        if (fast->struck.count > 0)
+            run_leg(fast, &fast->struck);
         time = MIN(site < sites_end ? site->time : NEVER, calendar_first_time(fast->calendar));
     }
     share_verdicts(fast, chunk->faults);
@@ -233,8 +162,9 @@ static void free_fast(struct engine *engine) {
     calendar_free(fast->calendar);
     machine_free(fast->machine);
     machine_free(fast->ahead);
-    for (unsigned lane = 0; lane < LANE_COUNT; lane++)
-        g_free(fast->lane_changes[lane].list);
+    bucket_clear(&fast->struck);
+    bucket_clear(&fast->leftovers[0]);
+    bucket_clear(&fast->leftovers[1]);
     g_free(fast->changes.list);
     g_free(fast->leaders);
     g_free(fast);
@@ -244,14 +174,13 @@ struct engine *fast_engine_new(const struct rig *rig, const struct engine_settin
     struct fast *fast = g_new(struct fast, 1);
     *fast = (struct fast){
         .engine = {run, free_fast},
-        .lane_owner = {lane_ended, lane_evicted},
         .rig = rig,
         .settings = *settings,
         .golden_verdict = judge_golden(rig),
-        .machine = rig_machine(rig),
-        .ahead = rig_machine(rig),
+        .machine = engine_machine(rig, settings),
+        .ahead = engine_machine(rig, settings),
         .calendar = calendar_new(&rig->system->map, !settings->is_off[LEVER_MERGING]),
     };
-    fast->lanes = lanes_new(fast->machine, settings->width, &fast->lane_owner);
+    fast->lanes = lanes_new(fast->machine, settings->width);
     return &fast->engine;
 }

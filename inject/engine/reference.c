@@ -37,6 +37,6 @@ static void free_reference(struct engine *engine) {
 struct engine *reference_engine_new(const struct rig *rig, const struct engine_settings *settings) {
     struct reference *reference = g_new(struct reference, 1);
     *reference = (struct reference){
-        {run, free_reference}, rig, settings->is_cancelled, rig_machine(rig), {0}};
+        {run, free_reference}, rig, settings->is_cancelled, engine_machine(rig, settings), {0}};
     return &reference->engine;
 }

@@ -54,6 +54,7 @@ const struct arch nios2_arch = {
     .register_count = sizeof registers / sizeof registers[0],
     .slots_used = NIOS2_SLOTS_USED,
     .stack_pointer = NIOS2_SP,
+    .frame_pointer = NIOS2_FP,
     .return_address = NIOS2_RA,
     .first_argument = NIOS2_FIRST_ARGUMENT,
     .result = NIOS2_RESULT,

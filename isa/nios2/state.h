@@ -10,6 +10,7 @@ enum {
     NIOS2_RESULT = 2,
     NIOS2_FIRST_ARGUMENT = 4,
     NIOS2_SP = 27,
+    NIOS2_FP = 28,
     NIOS2_EA = 29,
     NIOS2_BA = 30,
     NIOS2_RA = 31

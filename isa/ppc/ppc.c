@@ -66,6 +66,7 @@ const struct arch ppc_arch = {
     .register_count = sizeof registers / sizeof registers[0],
     .slots_used = PPC_SLOTS_USED,
     .stack_pointer = 1,
+    .frame_pointer = 31,
     .return_address = REG_LINK,
     .first_argument = 3,
     .result = 3,

@@ -8,6 +8,7 @@
 
 #include "isa/cpu.h"
 #include "sim/load/board.h"
+#include "sim/state.h"
 
 struct machine;
 
@@ -26,6 +27,8 @@ struct signals {
 struct device_type {
     const char *name;
     size_t state_size;
+    // Accesses do the same at every cycle up to `next_event`, so loops that poll it can be passed.
+    bool is_timeless;
     uint32_t (*load)(const struct device_call *call, uint32_t offset, uint32_t bits);
     void (*store)(const struct device_call *call, uint32_t offset, uint32_t bits, uint32_t value);
     // Optional. Adds to the signals of the devices before it. It is called before the first
@@ -59,10 +62,6 @@ void devices_signal(struct machine *machine);
 void device_ignore_store(const struct device_call *call, uint32_t offset, uint32_t bits,
                          uint32_t value);
 bool device_always_constant(const struct device *device, uint32_t offset, uint32_t bits);
-
-static inline uint32_t merge_bits(uint32_t old, uint32_t bits, uint32_t value) {
-    return (old & ~bits) | (value & bits);
-}
 
 extern const struct device_type sci_device;
 extern const struct device_type stub_device; // Reads as zero and ignores stores.

@@ -57,6 +57,7 @@ static bool only_prints(const struct device *device, uint32_t offset, uint32_t b
 const struct device_type jtag_uart_device = {
     .name = "jtag_uart",
     .state_size = sizeof(struct jtag_uart),
+    .is_timeless = true,
     .load = load,
     .store = store,
     .signal = signal_lines,

@@ -82,6 +82,7 @@ static bool only_prints(const struct device *device, uint32_t offset, uint32_t b
 const struct device_type sci_device = {
     .name = "sci",
     .state_size = sizeof(struct sci),
+    .is_timeless = true,
     .load = load,
     .store = store,
     .signal = signal_request,

@@ -8,6 +8,7 @@ static uint32_t load(const struct device_call *call G_GNUC_UNUSED, uint32_t offs
 
 const struct device_type stub_device = {
     .name = "stub",
+    .is_timeless = true,
     .load = load,
     .store = device_ignore_store,
     .is_constant = device_always_constant,

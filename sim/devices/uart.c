@@ -59,6 +59,7 @@ static bool only_prints(const struct device *device, uint32_t offset, uint32_t b
 const struct device_type uart_device = {
     .name = "uart",
     .state_size = sizeof(struct uart),
+    .is_timeless = true,
     .load = load,
     .store = store,
     .signal = signal_lines,

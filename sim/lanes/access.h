@@ -4,6 +4,7 @@
 
 #include "sim/bus.h"
 #include "sim/lanes/group.h"
+#include "sim/plain.h"
 #include "sim/stream.h"
 
 enum { FEWEST_SHARING = 4 };
@@ -16,35 +17,6 @@ struct transfer {
     bool is_store, is_signed;
     uint32_t longest_wait;
 };
-
-// An aligned address in memory.
-struct target {
-    uint32_t place;
-    uint32_t wait;
-};
-
-ALWAYS_INLINE struct target find_target(const struct lanes *lanes, uint32_t address, unsigned bytes,
-                                        bool is_store) {
-    const struct map *map = &lanes->machine->system->map;
-    uint32_t page = map->pages[address / PAGE_BYTES];
-    struct target target = {page_place(page, address),
-                            is_store ? page_store_wait(page) : page_load_wait(page)};
-    if (G_UNLIKELY(!page)) {
-        const struct area *area = map_area_at(map, address);
-        if (!area || (address & ~map->board->address_mask))
-            return (struct target){NO_PLACE, 0};
-        target = (struct target){area_place(area, address),
-                                 is_store ? area->region.store_wait : area->region.load_wait};
-    }
-    if (address % bytes != 0 ||
-        (is_store && (lanes->machine->lines[target.place / LINE_WORDS] & LINE_NEEDS_STEP)))
-        return (struct target){NO_PLACE, 0};
-    return target;
-}
-
-ALWAYS_INLINE unsigned shift_for(const struct lanes *lanes, uint32_t address, unsigned bytes) {
-    return bytes == 4 ? 0 : map_shift(&lanes->machine->system->map, address, bytes);
-}
 
 // Without a mask, every lane is written.
 ALWAYS_INLINE void put(struct row *row, const struct row *mask, unsigned v, word value) {
@@ -74,111 +46,147 @@ ALWAYS_INLINE void store_together(struct lanes *lanes, const struct row *data,
 }
 
 ALWAYS_INLINE void transfer_together(struct lanes *lanes, struct row *data, const struct row *mask,
-                                     uint32_t address, uint32_t place, unsigned bytes,
-                                     bool is_store, bool is_signed) {
-    unsigned shift = shift_for(lanes, address, bytes);
+                                     struct plain plain, unsigned bytes, bool is_store,
+                                     bool is_signed) {
     if (is_store)
-        store_together(lanes, data, mask, place, shift, bytes);
+        store_together(lanes, data, mask, plain.place, plain.shift, bytes);
     else
-        load_together(lanes, data, mask, place, shift, bytes, is_signed);
+        load_together(lanes, data, mask, plain.place, plain.shift, bytes, is_signed);
 }
 
-static uint32_t extended(const struct transfer *transfer, uint32_t raw) {
-    return op_extend(broadcast(raw), transfer->bytes, transfer->is_signed)[0];
+static void transfer_spanning(struct lanes *lanes, struct transfer *transfer,
+                              const struct row *mask, struct plain plain) {
+    overlay_row(&lanes->overlay, plain.high_place);
+    struct row *low = overlay_row(&lanes->overlay, plain.place);
+    struct row *high = overlay_find(&lanes->overlay, plain.high_place);
+    unsigned rest = 32 - plain.shift;
+    word bits = broadcast(low_bytes(transfer->bytes));
+    FOR_EACH_VECTOR (v) {
+        word data = vectors(transfer->data)[v];
+        if (transfer->is_store) {
+            put(low, mask, v, blend(bits << plain.shift, data << plain.shift, vectors(low)[v]));
+            put(high, mask, v, blend(bits >> rest, data >> rest, vectors(high)[v]));
+        } else {
+            word raw = vectors(low)[v] >> plain.shift | vectors(high)[v] << rest;
+            put(transfer->data, mask, v, op_extend(raw, transfer->bytes, transfer->is_signed));
+        }
+    }
+}
+
+// False when the console has more listeners than the comparison.
+static bool print(struct lanes *lanes, const struct row *data, lane_set set) {
+    const struct machine *machine = lanes->machine;
+    const GByteArray *expected = machine->expected ? machine->expected[STREAM_CONSOLE] : NULL;
+    if (machine->recorded || machine->system->cut.stream)
+        return false;
+    FOR_EACH_LANE (lane, expected ? set & lanes_holding(&lanes->rows[ROW_DIFFERS], 0) : 0) {
+        struct stream_state state = {.matched = lanes->rows[ROW_MATCHED].lane[lane]};
+        state = stream_state_after(state, expected, (uint8_t)data->lane[lane]);
+        lanes->rows[ROW_MATCHED].lane[lane] = state.matched;
+        lanes->rows[ROW_DIFFERS].lane[lane] = state.differs;
+    }
+    return true;
 }
 
 static bool transfer_with_device(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                  uint32_t address) {
     const struct shortcut *shortcut = bus_shortcut(lanes->machine, address, transfer->bytes);
-    if (transfer->is_store && shortcut->only_prints) {
-        FOR_EACH_LANE (lane, set)
-            stream_print(lane_machine(lanes, lane), (uint8_t)transfer->data->lane[lane]);
-        return true;
-    }
-    if (transfer->is_store || !shortcut->is_constant)
-        return false;
-    row_set(transfer->data, set, extended(transfer, shortcut->value));
-    return true;
+    if (transfer->is_store)
+        return shortcut->only_prints && print(lanes, transfer->data, set);
+    if (shortcut->is_constant)
+        row_set(transfer->data, set,
+                op_extend(broadcast(shortcut->value), transfer->bytes, transfer->is_signed)[0]);
+    return shortcut->is_constant;
 }
 
-static bool transfer_shared(struct lanes *lanes, struct transfer *transfer, lane_set set,
-                            uint32_t address) {
-    struct target target = find_target(lanes, address, transfer->bytes, transfer->is_store);
-    if (target.place == NO_PLACE)
+// False, with nothing changed, when the lanes need careful steps.
+ALWAYS_INLINE bool transfer_shared(struct lanes *lanes, struct transfer *transfer, lane_set set,
+                                   uint32_t address, unsigned bytes, bool is_store,
+                                   bool is_signed) {
+    struct plain plain = plain_find(lanes->machine, address, bytes, is_store);
+    if (!plain.place)
         return transfer_with_device(lanes, transfer, set, address);
     struct row mask;
     FOR_EACH_VECTOR (v)
         vectors(&mask)[v] = mask_of(set, v);
-    transfer_together(lanes, transfer->data, &mask, address, target.place, transfer->bytes,
-                      transfer->is_store, transfer->is_signed);
-    if (target.wait)
-        row_add(&lanes->cycles_left, set, -target.wait);
-    transfer->longest_wait = MAX(transfer->longest_wait, target.wait);
+    if (plain.high_place)
+        transfer_spanning(lanes, transfer, &mask, plain);
+    else
+        transfer_together(lanes, transfer->data, &mask, plain, bytes, is_store, is_signed);
+    if (plain.wait)
+        row_add(&lanes->cycles.left, set, -plain.wait);
+    transfer->longest_wait = MAX(transfer->longest_wait, plain.wait);
     return true;
 }
 
-// Gives the waits, or BUS_REFUSED.
-static int transfer_unusual(struct lanes *lanes, struct transfer *transfer, lane_set lane) {
-    struct machine *machine = lane_machine(lanes, lane);
-    uint32_t address = transfer->addresses.lane[lane];
-    uint32_t value = transfer->data->lane[lane];
-    if (transfer->is_store)
-        return bus_store_plain(machine, address, transfer->bytes, value);
-    int waits = bus_load_plain(machine, address, transfer->bytes, &value);
-    if (waits != BUS_REFUSED)
-        transfer->data->lane[lane] = extended(transfer, value);
-    return waits;
+ALWAYS_INLINE uint32_t word_of_lane(const struct overlay *overlay, uint32_t place, lane_set lane) {
+    const struct row *row = overlay_find(overlay, place);
+    return *(row ? &row->lane[lane] : &overlay->base[place]);
 }
 
-ALWAYS_INLINE int transfer_alone(struct lanes *lanes, struct transfer *transfer, lane_set lane,
-                                 unsigned bytes, bool is_store, bool is_signed) {
+ALWAYS_INLINE void store_for_lane(struct overlay *overlay, uint32_t place, lane_set lane,
+                                  uint32_t bits, uint32_t value) {
+    uint32_t *stored = &overlay_row(overlay, place)->lane[lane];
+    *stored = merge_bits(*stored, bits, value);
+}
+
+ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer, lane_set lane,
+                                  unsigned bytes, bool is_store, bool is_signed) {
     uint32_t address = transfer->addresses.lane[lane];
-    struct target target = find_target(lanes, address, bytes, is_store);
-    if (G_UNLIKELY(target.place == NO_PLACE))
-        return transfer_unusual(lanes, transfer, lane);
-    unsigned shift = shift_for(lanes, address, bytes);
+    struct plain plain = plain_find(lanes->machine, address, bytes, is_store);
+    if (G_UNLIKELY(!plain.place))
+        return transfer_with_device(lanes, transfer, lane_bit(lane), address);
+    struct overlay *overlay = &lanes->overlay;
     uint32_t *data = &transfer->data->lane[lane];
+    uint32_t bits = low_bytes(bytes);
+    unsigned rest = 32 - plain.shift;
     if (is_store) {
-        uint32_t *stored = &overlay_row(&lanes->overlay, target.place)->lane[lane];
-        *stored ^= (*stored ^ *data << shift) & low_bytes(bytes) << shift;
+        store_for_lane(overlay, plain.place, lane, bits << plain.shift, *data << plain.shift);
+        if (G_UNLIKELY(plain.high_place))
+            store_for_lane(overlay, plain.high_place, lane, bits >> rest, *data >> rest);
     } else {
-        const struct row *row = overlay_find(&lanes->overlay, target.place);
-        uint32_t raw = (row ? row->lane[lane] : lanes->overlay.base[target.place]) >> shift;
+        uint32_t raw = word_of_lane(overlay, plain.place, lane) >> plain.shift;
         uint32_t sign = is_signed ? 1U << (8 * bytes - 1) : 0;
-        *data = ((raw & low_bytes(bytes)) ^ sign) - sign;
+        if (G_UNLIKELY(plain.high_place))
+            raw |= word_of_lane(overlay, plain.high_place, lane) << rest;
+        *data = ((raw & bits) ^ sign) - sign;
     }
-    return (int)target.wait;
+    if (plain.wait) {
+        lanes->cycles.left.lane[lane] -= plain.wait;
+        transfer->longest_wait = MAX(transfer->longest_wait, plain.wait);
+    }
+    return true;
 }
 
 // Gives the lanes that need a careful step instead, for which nothing has changed.
 ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                       unsigned bytes, bool is_store, bool is_signed) {
     lane_set alone = 0;
+    lane_set refused = 0;
     for (unsigned misses = 0; set && misses < 2;) {
         uint32_t address = transfer->addresses.lane[first_lane(set)];
         lane_set sharing = lanes_holding(&transfer->addresses, address) & set;
         set &= ~sharing;
-        if (__builtin_popcountll(sharing) < FEWEST_SHARING ||
-            !transfer_shared(lanes, transfer, sharing, address)) {
+        if (__builtin_popcountll(sharing) < FEWEST_SHARING) {
             alone |= sharing;
             misses++;
+        } else if (!transfer_shared(lanes, transfer, sharing, address, bytes, is_store,
+                                    is_signed)) {
+            refused |= sharing;
         }
     }
-    lane_set refused = 0;
-    FOR_EACH_LANE (lane, alone | set) {
-        int waits = transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed);
-        if (G_UNLIKELY(waits == BUS_REFUSED)) {
+    alone |= set;
+    FOR_EACH_LANE (lane, alone)
+        if (G_UNLIKELY(!transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed)))
             refused |= lane_bit(lane);
-        } else if (waits) {
-            lanes->cycles_left.lane[lane] -= (uint32_t)waits;
-            transfer->longest_wait = MAX(transfer->longest_wait, (uint32_t)waits);
-        }
-    }
+    if (alone)
+        add_cost(lanes, alone,
+                 LONE_ACCESS_COST + PARTING_COST / (uint32_t)__builtin_popcountll(alone));
     return refused;
 }
 
 ALWAYS_INLINE word addresses_of(const struct lanes *lanes, const struct op *op, unsigned v) {
-    return vectors(&lanes->registers[op->a])[v] + vectors(&lanes->registers[op->b])[v] + op->imm;
+    return vectors(&lanes->rows[op->a])[v] + vectors(&lanes->rows[op->b])[v] + op->imm;
 }
 
 // Out of line, to keep the common case short.
@@ -188,7 +196,7 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
     lane_set refused = 0;
     FOR_EACH_VECTOR (v)
         vectors(&transfer.addresses)[v] = addresses_of(lanes, op, v);
-    transfer.data = &lanes->registers[op->d];
+    transfer.data = &lanes->rows[op->d];
     transfer.longest_wait = 0;
     switch (op->kind) {
 #define ACCESS(name, size, store, sign)                                     \
@@ -208,7 +216,7 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
         g_assert_not_reached();
     }
     if (op->flags & OP_UPDATE) {
-        word *base = vectors(&lanes->registers[op->a]);
+        word *base = vectors(&lanes->rows[op->a]);
         FOR_EACH_VECTOR (v)
             base[v] = blend(mask_of(set & ~refused, v), vectors(&transfer.addresses)[v], base[v]);
     }
@@ -221,24 +229,25 @@ ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group,
                                     const struct row *mask, const struct op *op, unsigned bytes,
                                     bool is_store, bool is_signed) {
     unsigned leader = first_lane(group->set);
-    uint32_t address =
-        lanes->registers[op->a].lane[leader] + lanes->registers[op->b].lane[leader] + op->imm;
+    uint32_t address = lanes->rows[op->a].lane[leader] + lanes->rows[op->b].lane[leader] + op->imm;
     lane_set sharing = 0;
     FOR_EACH_VECTOR (v)
         sharing |= lanes_where(ALL_IF(addresses_of(lanes, op, v) == address), v);
-    struct target target = find_target(lanes, address, bytes, is_store);
-    if (G_UNLIKELY((group->set & ~sharing) || target.place == NO_PLACE)) {
+    const struct machine *machine = lanes->machine;
+    struct plain plain =
+        plain_in_page(machine, map_page(&machine->system->map, address), address, bytes, is_store);
+    if (G_UNLIKELY((group->set & ~sharing) || !plain.place || address % bytes != 0)) {
         uint32_t longest_wait;
         lane_set refused = access_apart(lanes, op, group->set, &longest_wait);
         reserve_cycles(group, longest_wait);
+        hasten_review(group, PARTING_HASTE);
         return refused;
     }
-    transfer_together(lanes, &lanes->registers[op->d], mask, address, target.place, bytes, is_store,
-                      is_signed);
+    transfer_together(lanes, &lanes->rows[op->d], mask, plain, bytes, is_store, is_signed);
     if (G_UNLIKELY(op->flags & OP_UPDATE))
         FOR_EACH_VECTOR (v)
-            put(&lanes->registers[op->a], mask, v, broadcast(address));
-    group->cycles_left -= (int32_t)target.wait;
+            put(&lanes->rows[op->a], mask, v, broadcast(address));
+    group->cycles_left -= (int32_t)plain.wait;
     return 0;
 }
 

@@ -5,58 +5,76 @@
 #include "sim/lanes/lanes.h"
 
 struct kernel {
+    // Gives every lane the machine's words in the fixed rows.
+    void (*begin)(struct lanes *lanes);
     // Until no lane is running.
     void (*run)(struct lanes *lanes);
-    // Adds a change to each lane of the set whose word of the row is not `value`.
-    void (*add_changes)(const struct row *row, uint32_t place, uint32_t value, lane_set set,
-                        struct changes lists[LANE_COUNT]);
-    void (*fill)(struct row *rows, const uint32_t *values, unsigned count);
 };
 
 extern const struct kernel kernel_baseline, kernel_avx2, kernel_avx512;
 
+// The words that lanes change all the time have fixed rows: the shared registers, then these.
+enum {
+    ROW_PC = REG_PRIVATE,
+    ROW_TIME, // Each counter's high word follows its low one.
+    ROW_CYCLES = ROW_TIME + 2,
+    ROW_MATCHED = ROW_CYCLES + 2, // The console's struct stream_state.
+    ROW_DIFFERS,
+    ROW_COUNT,
+    NO_ROW = UINT8_MAX,
+};
+
+// Fits a signed word with room to overdraw.
+enum { LARGEST_GRANT = 1 << 30 };
+
+// What a lane may use of a counter before it needs attention. Its row lags by what it has used.
+struct allowance {
+    struct row granted;
+    struct row left; // Signed.
+};
+
 struct lanes {
-    // A lane's shared registers and PC are here. The rest of its state is in `states`.
-    struct row registers[REG_PRIVATE];
-    struct row pc;
-    // Signed. A lane needs attention when either runs out; its counters lag by what it has used.
-    struct row time_left, cycles_left;
-    struct row time_granted, cycles_granted;
-    // Signed: how much longer the lane has taken here than it would have alone, in instructions.
-    struct row debt;
-    uint32_t *states;
+    struct row rows[ROW_COUNT];
+    struct allowance time, cycles;
+    struct row cost;  // Of each lane so far; see sim/lanes/costs.h.
+    struct row debt;  // The part of it that better company would have saved.
+    struct row start; // The low word of each lane's time then.
 
     unsigned count;
     lane_set running;
-    lane_set stopped; // At the limit. Lanes in neither set are free, and hold rubbish.
-    struct limit limit;
+    struct lane_exits exits; // Lanes that are neither running nor stopped hold rubbish.
+    lane_set own_events;     // Their other state may not be the machine's.
+    lane_set last_grant;     // Their grant of time reaches the limit.
+    const struct lane_errand *errand;
 
-    struct overlay overlay;
+    struct overlay overlay; // Memory.
+    struct overlay other_state;
+    uint32_t row_places[ROW_COUNT];
+    uint8_t *row_of_place; // For those before memory.
+    uint32_t *state;       // Of the lane that is on its own; else like the machine's.
+
     struct machine *machine;
     const struct kernel *kernel;
-    struct lane_owner *owner;
-    struct changes evicted;
+    struct changes changes[LANE_COUNT];
+    struct changes found; // Room to work in.
 };
 
 static inline lane_set lane_bit(lane_set lane) {
     return (lane_set)1 << lane;
 }
 
-static inline struct state *lane_state(const struct lanes *lanes, lane_set lane) {
-    return (struct state *)&lanes->states[lane * lanes->machine->system->state_words];
-}
+// What lanes do one by one.
 
-// Makes the machine stand for the lane, apart from what is kept in rows.
-static inline struct machine *lane_machine(struct lanes *lanes, lane_set lane) {
-    lanes->overlay.lane = (unsigned)lane;
-    lanes->machine->state = lane_state(lanes, lane);
-    return lanes->machine;
-}
-
-// Each lane does one careful step.
+// Gives them their first grants.
+void lanes_admit(struct lanes *lanes, lane_set set);
+// Each does one careful step.
 void lanes_step(struct lanes *lanes, lane_set set);
 // For lanes that have used what they were granted.
 void lanes_attend(struct lanes *lanes, lane_set set);
-void lanes_evict(struct lanes *lanes, lane_set set);
+
+// Makes a row for each word in which that state differs from the machine's.
+void lanes_add_state_rows(struct lanes *lanes, const uint32_t *state);
+// Where the other machine has changed and no lane has, the lanes differ from it too.
+void lanes_add_rows_for(struct lanes *lanes, const struct machine *other);
 
 #endif

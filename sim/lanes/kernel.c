@@ -1,5 +1,6 @@
 // The lane interpreter's loop. It is compiled once for each VECTOR_BYTES, under the name KERNEL.
 #include "sim/lanes/access.h"
+#include "sim/lanes/exits.h"
 
 // A group on its way through one region.
 struct loop {
@@ -13,11 +14,11 @@ struct loop {
 };
 
 ALWAYS_INLINE word *reg(const struct loop *loop, unsigned slot) {
-    return vectors(&loop->lanes->registers[slot]);
+    return vectors(&loop->lanes->rows[slot]);
 }
 
 ALWAYS_INLINE void set_register(const struct loop *loop, unsigned slot, unsigned v, word value) {
-    put(&loop->lanes->registers[slot], loop->mask, v, value);
+    put(&loop->lanes->rows[slot], loop->mask, v, value);
 }
 
 ALWAYS_INLINE uint32_t current_pc(const struct loop *loop) {
@@ -36,13 +37,13 @@ ALWAYS_INLINE bool next(struct loop *loop) {
 
 // Lanes leave the group, having executed the current instruction.
 ALWAYS_INLINE void part(struct loop *loop, lane_set set, unsigned cycles) {
-    row_add(&loop->lanes->time_left, set, UINT32_MAX);
-    row_add(&loop->lanes->cycles_left, set, -cycles);
+    row_add(&loop->lanes->time.left, set, UINT32_MAX);
+    row_add(&loop->lanes->cycles.left, set, -cycles);
     loop->placed |= set;
 }
 
 ALWAYS_INLINE void part_to(struct loop *loop, lane_set set, uint32_t target, unsigned cycles) {
-    row_set(&loop->lanes->pc, set, target);
+    row_set(&loop->lanes->rows[ROW_PC], set, target);
     part(loop, set, cycles);
 }
 
@@ -102,13 +103,13 @@ ALWAYS_INLINE bool carrying(struct loop *loop, enum op_kind kind) {
 
 ALWAYS_INLINE bool compute(struct loop *loop) {
     const struct op op = *loop->op;
-    struct row *registers = loop->lanes->registers;
+    struct row *registers = loop->lanes->rows;
     uint32_t longest = 0;
     FOR_EACH_LANE (lane, loop->group.set) {
         struct computed computed =
             op.compute(registers[op.a].lane[lane], registers[op.b].lane[lane]);
         registers[op.d].lane[lane] = computed.value;
-        loop->lanes->cycles_left.lane[lane] -= computed.extra_cycles;
+        loop->lanes->cycles.left.lane[lane] -= computed.extra_cycles;
         longest = MAX(longest, computed.extra_cycles);
     }
     reserve_cycles(&loop->group, longest);
@@ -129,7 +130,7 @@ ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bo
     loop->refused =
         group_access(loop->lanes, &loop->group, loop->mask, &op, bytes, is_store, is_signed);
     if (G_LIKELY(!loop->refused))
-        return next(loop) && (!is_store || loop->lanes->overlay.count <= ROW_LIMIT);
+        return next(loop);
     part_to_next(loop, loop->group.set & ~loop->refused);
     return false;
 }
@@ -137,7 +138,7 @@ ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bo
 // Each lane of the set goes to its own register plus `offset`. Gives those that did.
 ALWAYS_INLINE lane_set scatter(struct loop *loop, lane_set set, unsigned slot, uint32_t offset,
                                unsigned cycles) {
-    word *pc = vectors(&loop->lanes->pc);
+    word *pc = vectors(&loop->lanes->rows[ROW_PC]);
     FOR_EACH_VECTOR (v) {
         word target = reg(loop, slot)[v] + offset;
         loop->refused |= lanes_where(ALL_IF((target & ~pc_mask(loop)) != 0), v) & set;
@@ -188,7 +189,7 @@ ALWAYS_INLINE bool count_down(struct loop *loop) {
 
 ALWAYS_INLINE bool jump(struct loop *loop) {
     const struct op op = *loop->op;
-    struct row *registers = loop->lanes->registers;
+    struct row *registers = loop->lanes->rows;
     lane_set set = loop->group.set;
     uint32_t pc = current_pc(loop);
     uint32_t leader = registers[op.a].lane[first_lane(set)];
@@ -236,6 +237,11 @@ ALWAYS_INLINE bool execute(struct loop *loop) {
     // clang-format on
 }
 
+static void step(struct lanes *lanes, lane_set set) {
+    add_cost(lanes, set, STEP_COST);
+    lanes_step(lanes, set);
+}
+
 ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
                              const struct window *window, const struct row *mask) {
     const struct op *first_op = &lanes->machine->ops[window->first_place];
@@ -252,10 +258,10 @@ ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
     };
     while (execute(&loop)) {
     }
-    row_set(&lanes->pc, group->set & ~loop.placed, current_pc(&loop) & pc_mask(&loop));
+    row_set(&lanes->rows[ROW_PC], group->set & ~loop.placed, current_pc(&loop) & pc_mask(&loop));
     charge(lanes, &loop.group);
     if (loop.refused)
-        lanes_step(lanes, loop.refused);
+        step(lanes, loop.refused);
 }
 
 __attribute__((noinline)) static void run_all(struct lanes *lanes, const struct group *group,
@@ -275,36 +281,58 @@ static void run_next_group(struct lanes *lanes) {
     struct group group = choose_group(lanes);
     struct window window;
     if (!map_window_at(&lanes->machine->system->map, group.pc, &window))
-        lanes_step(lanes, group.set);
-    else if (group.set == (lanes->running | lanes->stopped))
+        step(lanes, group.set);
+    else if (group.set == (lanes->running | lanes->exits.stopped))
         run_all(lanes, &group, &window);
     else
         run_some(lanes, &group, &window);
 }
 
-static void run(struct lanes *lanes) {
-    while (lanes->running) {
-        lane_set used_up = lanes_used_up(lanes);
-        lane_set in_debt = lanes_in_debt(lanes);
-        if (used_up)
-            lanes_attend(lanes, used_up);
-        else if (in_debt)
-            lanes_evict(lanes, in_debt);
-        else
-            run_next_group(lanes);
+static void evict(struct lanes *lanes, lane_set set) {
+    list_changes(lanes, set, lanes->machine->words);
+    lanes->running &= ~set;
+    lanes->exits.evicted |= set;
+    lanes->exits.slow |= slower_than_alone(lanes, set);
+}
+
+static void attend(struct lanes *lanes, lane_set out_of_time, lane_set out_of_cycles) {
+    lane_set at_limit = out_of_time & ~out_of_cycles & lanes->last_grant;
+    lanes->running &= ~at_limit;
+    lanes->exits.stopped |= at_limit;
+    lane_set rest = (out_of_time | out_of_cycles) & ~at_limit;
+    if (rest) {
+        add_cost(lanes, rest, STEP_COST);
+        lanes_attend(lanes, rest);
     }
 }
 
-static void add_changes(const struct row *row, uint32_t place, uint32_t expected, lane_set set,
-                        struct changes lists[LANE_COUNT]) {
-    FOR_EACH_LANE (lane, set & ~lanes_holding(row, expected))
-        changes_add(&lists[lane], place, row->lane[lane]);
+static void run(struct lanes *lanes) {
+    lanes->cost = lanes->debt = (struct row){0};
+    lanes->start = lanes->rows[ROW_TIME];
+    grant_first(lanes);
+    while (lanes->running) {
+        lane_set out_of_time = lanes_out_of(&lanes->time) & lanes->running;
+        lane_set out_of_cycles = lanes_out_of(&lanes->cycles) & lanes->running;
+        lane_set in_debt = lanes_in_debt(lanes);
+        if (out_of_time | out_of_cycles)
+            attend(lanes, out_of_time, out_of_cycles);
+        else if (in_debt)
+            evict(lanes, in_debt);
+        else
+            run_next_group(lanes);
+    }
+    if (lanes->exits.stopped) {
+        lanes_add_rows_for(lanes, lanes->errand->other);
+        list_changes(lanes, lanes->exits.stopped, lanes->errand->other->words);
+    }
 }
 
-static void fill(struct row *rows, const uint32_t *values, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
+static void begin(struct lanes *lanes) {
+    for (unsigned row = 0; row < ROW_COUNT; row++) {
+        word value = broadcast(lanes->machine->words[lanes->row_places[row]]);
         FOR_EACH_VECTOR (v)
-            vectors(&rows[i])[v] = broadcast(values[i]);
+            vectors(&lanes->rows[row])[v] = value;
+    }
 }
 
-const struct kernel KERNEL = {run, add_changes, fill};
+const struct kernel KERNEL = {begin, run};

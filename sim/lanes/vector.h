@@ -11,7 +11,7 @@
 
 enum { VECTOR_LANES = VECTOR_BYTES / 4, VECTOR_COUNT = LANE_COUNT / VECTOR_LANES };
 
-#define FOR_EACH_VECTOR(v) _Pragma("GCC unroll 16") for (unsigned v = 0; v < VECTOR_COUNT; v++)
+#define FOR_EACH_VECTOR(v) _Pragma("GCC unroll 8") for (unsigned v = 0; v < VECTOR_COUNT; v++)
 
 ALWAYS_INLINE word *vectors(const struct row *row) {
     return (word *)row->lane;
@@ -74,10 +74,14 @@ ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t 
     word least = broadcast(UINT32_MAX);
     FOR_EACH_VECTOR (v)
         least = lesser(least, (vectors(row)[v] - origin) | ~mask_of(set, v));
-    uint32_t result = UINT32_MAX;
-    for (unsigned i = 0; i < VECTOR_LANES; i++)
-        result = MIN(result, least[i]);
-    return result;
+#if VECTOR_BYTES == 64
+    return _mm512_reduce_min_epu32((__m512i)least);
+#else
+#if VECTOR_BYTES == 32
+    least = lesser(least, __builtin_shufflevector(least, least, 4, 5, 6, 7, 0, 1, 2, 3));
+#endif
+    return MIN(MIN(least[0], least[1]), MIN(least[2], least[3]));
+#endif
 }
 
 ALWAYS_INLINE void row_add(struct row *row, lane_set set, uint32_t amount) {

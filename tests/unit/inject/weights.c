@@ -42,8 +42,10 @@ static struct totals run_pruned(const struct rig *rig, const struct options *opt
         chunk_add(chunk, &site);
     chunk->verdicts = g_new(struct verdict, chunk->faults);
     atomic_bool never = false;
-    struct engine *engine = fast_engine_new(
-        rig, &(struct engine_settings){.width = vector_width_best(), .is_cancelled = &never});
+    OWNED(touches) touches = touches_new(rig);
+    struct engine_settings settings = {
+        .width = vector_width_best(), .touches = touches, .is_cancelled = &never};
+    struct engine *engine = fast_engine_new(rig, &settings);
     engine->run(engine, chunk);
     engine->free(engine);
     const struct campaign_facts *facts = fault_list_facts(list);

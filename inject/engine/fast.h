@@ -1,0 +1,48 @@
+// What the parts of the fast engine share.
+#ifndef INJECT_ENGINE_FAST_H
+#define INJECT_ENGINE_FAST_H
+
+#include "inject/engine/calendar.h"
+#include "inject/engine/engine.h"
+
+struct fast {
+    struct engine engine;
+    const struct rig *rig;
+    struct engine_settings settings;
+    struct verdict golden_verdict;
+
+    struct machine *machine; // The golden run at the leg's start, when no faulty run borrows it.
+    struct machine *ahead;   // The golden run at the leg's end.
+    uint64_t ahead_time;     // That end; the golden run itself may end sooner.
+    struct calendar *calendar;
+    struct bucket *leg_end; // NULL when machines run to their ends.
+
+    struct verdict *verdicts;
+    uint32_t *leaders; // By fault: the one whose verdict it shares, or itself.
+    struct bucket struck;
+    struct bucket leftovers[2]; // Of this round of a leg, and of the last.
+    struct changes changes;
+
+    struct lanes *lanes;
+    uint32_t lane_faults[LANE_COUNT];
+};
+
+static inline bool fast_uses(const struct fast *fast, enum lever lever) {
+    return !fast->settings.is_off[lever];
+}
+
+// The changes are against the golden run at the bucket's time.
+static inline void fast_deposit(struct fast *fast, struct bucket *bucket, uint32_t fault,
+                                const struct change *list, uint32_t count) {
+    if (count == 0)
+        fast->verdicts[fault] = fast->golden_verdict;
+    else
+        fast->leaders[fault] = calendar_add(fast->calendar, bucket, fault, list, count);
+}
+
+// Takes each strand of the bucket to the leg's end, or to its verdict.
+void leg_run(struct fast *fast, struct bucket *bucket);
+// Gives their verdicts to the strands that are in endless loops, and takes them from the bucket.
+void leg_remove_hangs(struct fast *fast, struct bucket *bucket);
+
+#endif

@@ -1,0 +1,127 @@
+// One leg of the fast engine. Strands run in lanes, in rounds: those that lose their company there
+// are sorted again for the next round, and those that gain nothing by lanes run alone.
+#include "inject/engine/fast.h"
+#include "inject/judge.h"
+#include "sim/laps/laps.h"
+
+// These steer speed and memory, and never a result.
+enum {
+    FEWEST_IN_LANES = 6,
+    SHORTEST_LEG_FOR_STRAYS = 128, // Machines at other PCs need time to find each other.
+    CALENDAR_BUDGET = 24 << 20,    // Bytes. Past it, machines run to their ends.
+    MOST_LEFTOVER_CHANGES = 1 << 20,
+    SEARCH_FOR_HANG = 256, // Instructions.
+};
+
+static struct limit leg_limit(const struct fast *fast) {
+    return limit_earlier(fast->rig->timeout,
+                         limit_at_time(fast->leg_end ? fast->leg_end->time : NEVER));
+}
+
+static void run_up_to(const struct fast *fast, struct limit limit) {
+    if (fast_uses(fast, LEVER_LOOPS))
+        laps_run(fast->machine, (struct lap_bounds){limit, fast->rig->timeout});
+    else
+        machine_run(fast->machine, limit);
+}
+
+static void judge_at_end(struct fast *fast, uint32_t fault) {
+    if (fast->machine->state->end == RUNNING)
+        run_up_to(fast, fast->rig->timeout);
+    fast->verdicts[fault] = judge_after_running(fast->rig, fast->machine);
+}
+
+static void run_alone(struct fast *fast, uint32_t fault, const struct change *list,
+                      uint32_t count) {
+    struct machine *machine = fast->machine;
+    const struct state *state = machine->state;
+    machine_apply(machine, list, count);
+    run_up_to(fast, leg_limit(fast));
+    if (state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
+        state->time != fast->leg_end->time) {
+        judge_at_end(fast, fault);
+    } else {
+        machine_changes(machine, fast->ahead, &fast->changes);
+        fast_deposit(fast, fast->leg_end, fault, fast->changes.list, fast->changes.count);
+    }
+    machine_restore(machine, CHECKPOINT_INNER);
+}
+
+static void lane_ended(void *context, unsigned lane, struct machine *machine) {
+    struct fast *fast = context;
+    fast->verdicts[fast->lane_faults[lane]] = judge(fast->rig, machine);
+}
+
+// Without `leftovers`, there is no next round.
+static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
+                         const struct strand *strands, uint32_t count, struct bucket *leftovers) {
+    lanes_begin(fast->lanes);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        fast->lane_faults[lane] = strands[lane].fault;
+        lanes_add(fast->lanes, strand_changes(bucket, &strands[lane]), strands[lane].count);
+    }
+    struct lane_errand errand = {leg_limit(fast), fast->leg_end ? fast->ahead : fast->machine,
+                                 leftovers != NULL, lane_ended, fast};
+    struct lane_exits exits = lanes_run(fast->lanes, &errand);
+    lane_set arrived = fast->leg_end ? exits.stopped : 0;
+    lane_set repacked = leftovers ? exits.evicted & ~exits.slow : 0;
+    FOR_EACH_LANE (lane, exits.stopped | exits.evicted) {
+        const struct changes *changes = lanes_changes(fast->lanes, (unsigned)lane);
+        uint32_t fault = fast->lane_faults[lane];
+        if (arrived >> lane & 1)
+            fast_deposit(fast, fast->leg_end, fault, changes->list, changes->count);
+        else if (repacked >> lane & 1 && leftovers->changes.count < MOST_LEFTOVER_CHANGES)
+            bucket_add(leftovers, fault, 0, changes->list, changes->count);
+        else
+            run_alone(fast, fault, changes->list, changes->count);
+    }
+}
+
+static void run_strands(struct fast *fast, const struct bucket *bucket, uint32_t first,
+                        uint32_t end, bool suits_lanes, struct bucket *leftovers) {
+    while (first < end && !*fast->settings.is_cancelled) {
+        const struct strand *strand = &bucket->strands[first];
+        uint32_t count =
+            suits_lanes && end - first >= FEWEST_IN_LANES ? MIN(end - first, LANE_COUNT) : 1;
+        if (count == 1)
+            run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count);
+        else
+            run_in_lanes(fast, bucket, strand, count, leftovers);
+        first += count;
+        if (calendar_bytes(fast->calendar) > CALENDAR_BUDGET)
+            fast->leg_end = NULL;
+    }
+}
+
+void leg_run(struct fast *fast, struct bucket *bucket) {
+    // A held bit would need a careful step for each instruction.
+    bool has_lanes = fast_uses(fast, LEVER_LANES) && fast->rig->model.longest == 0;
+    bool is_long = leg_limit(fast).time - bucket->time >= SHORTEST_LEG_FOR_STRAYS;
+    for (unsigned round = 0; bucket->count > 0; round++) {
+        struct bucket *leftovers = &fast->leftovers[round % 2];
+        bool repacks = fast_uses(fast, LEVER_REPACKING) && is_long && bucket->count > LANE_COUNT;
+        uint32_t in_step = bucket_sort(bucket, fast->machine);
+        bucket_empty(leftovers);
+        run_strands(fast, bucket, 0, in_step, has_lanes, repacks ? leftovers : NULL);
+        run_strands(fast, bucket, in_step, bucket->count, has_lanes && is_long,
+                    repacks ? leftovers : NULL);
+        bucket = leftovers;
+    }
+}
+
+void leg_remove_hangs(struct fast *fast, struct bucket *bucket) {
+    struct machine *machine = fast->machine;
+    struct lap_bounds bounds = {fast->rig->timeout, fast->rig->timeout};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < bucket->count && !*fast->settings.is_cancelled; i++) {
+        struct strand strand = bucket->strands[i];
+        machine_apply(machine, strand_changes(bucket, &strand), strand.count);
+        if (laps_try(machine, bounds, SEARCH_FOR_HANG) || machine->state->end != RUNNING ||
+            limit_reached(bounds.limit, machine->state))
+            judge_at_end(fast, strand.fault);
+        else
+            bucket->strands[kept++] = strand;
+        machine_restore(machine, CHECKPOINT_INNER);
+    }
+    bucket->count = kept;
+}

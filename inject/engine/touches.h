@@ -1,0 +1,26 @@
+// When the golden run next touches each word, so that a faulty machine which differs only in
+// untouched words can skip along it. Threads may share it.
+#ifndef INJECT_ENGINE_TOUCHES_H
+#define INJECT_ENGINE_TOUCHES_H
+
+#include "inject/rig.h"
+#include "sim/changes.h"
+
+// Cheap: the golden run is followed when the first question is asked.
+struct touches *touches_new(const struct rig *rig);
+void touches_free(struct touches *touches);
+DEFINE_OWNED(touches)
+
+// Machines skip from and to multiples of this, a power of two.
+uint64_t touches_grain(const struct touches *touches);
+
+// The machine has these changes against the golden run at `now`. Gives a time up to which nothing
+// reads them, or `now` if that time is before `soonest`.
+uint64_t touches_quiet_until(struct touches *touches, uint64_t now, uint64_t soonest,
+                             const struct change *list, uint32_t count);
+
+// Replaces `kept` with the changes that are not overwritten between two such times.
+void touches_keep(const struct touches *touches, uint64_t now, uint64_t then,
+                  const struct change *list, uint32_t count, struct changes *kept);
+
+#endif

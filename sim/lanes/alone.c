@@ -1,0 +1,95 @@
+// What a lane must do alone. The machine stands for it meanwhile.
+#include "sim/lanes/internal.h"
+
+static uint32_t used(const struct allowance *allowance, lane_set lane) {
+    return allowance->granted.lane[lane] - allowance->left.lane[lane];
+}
+
+static struct machine *enter(struct lanes *lanes, lane_set lane) {
+    const struct overlay *other = &lanes->other_state;
+    struct machine *machine = lanes->machine;
+    uint32_t *state = lanes->state;
+    for (unsigned slot = 0; slot < REG_ZERO; slot++)
+        state[slot] = lanes->rows[slot].lane[lane];
+    for (unsigned row = ROW_PC; row < ROW_COUNT; row++)
+        state[lanes->row_places[row]] = lanes->rows[row].lane[lane];
+    for (uint32_t row = 1; row <= other->count; row++)
+        state[other->places[row]] = other->rows[row].lane[lane];
+    machine->state->time += used(&lanes->time, lane);
+    machine->state->cycles += used(&lanes->cycles, lane);
+    lanes->overlay.lane = (unsigned)lane;
+    return machine;
+}
+
+static void allow(struct allowance *allowance, lane_set lane, uint64_t now, uint64_t limit) {
+    uint32_t room = now < limit ? (uint32_t)MIN(limit - now, LARGEST_GRANT) : 0;
+    allowance->granted.lane[lane] = allowance->left.lane[lane] = room;
+}
+
+static void grant(struct lanes *lanes, lane_set lane) {
+    const struct state *state = lanes->machine->state;
+    struct limit limit = machine_unattended(lanes->machine, lanes->errand->limit);
+    allow(&lanes->time, lane, state->time, limit.time);
+    allow(&lanes->cycles, lane, state->cycles, limit.cycles);
+    lanes->last_grant &= ~lane_bit(lane);
+    if (state->time + lanes->time.granted.lane[lane] >= lanes->errand->limit.time)
+        lanes->last_grant |= lane_bit(lane);
+}
+
+static void keep_state(struct lanes *lanes, lane_set lane) {
+    const struct overlay *other = &lanes->other_state;
+    const uint32_t *state = lanes->state;
+    lanes_add_state_rows(lanes, state);
+    for (unsigned slot = 0; slot < REG_ZERO; slot++)
+        lanes->rows[slot].lane[lane] = state[slot];
+    for (unsigned row = ROW_PC; row < ROW_COUNT; row++)
+        lanes->rows[row].lane[lane] = state[lanes->row_places[row]];
+    for (uint32_t row = 1; row <= other->count; row++)
+        other->rows[row].lane[lane] = state[other->places[row]];
+    lanes->own_events |= lane_bit(lane);
+}
+
+// Words without a row must be the machine's again for the next lane.
+static void leave(struct lanes *lanes, lane_set lane) {
+    struct machine *machine = lanes->machine;
+    if (machine->state->end == RUNNING) {
+        keep_state(lanes, lane);
+        grant(lanes, lane);
+        return;
+    }
+    lanes->running &= ~lane_bit(lane);
+    lanes->errand->ended(lanes->errand->context, (unsigned)lane, machine);
+    memcpy(lanes->state, machine->words, machine->system->state_words * sizeof(uint32_t));
+}
+
+void lanes_admit(struct lanes *lanes, lane_set set) {
+    FOR_EACH_LANE (lane, set) {
+        if (enter(lanes, lane)->state->end == RUNNING)
+            grant(lanes, lane);
+        else
+            leave(lanes, lane);
+    }
+}
+
+void lanes_step(struct lanes *lanes, lane_set set) {
+    FOR_EACH_LANE (lane, set) {
+        machine_step(enter(lanes, lane));
+        leave(lanes, lane);
+    }
+}
+
+void lanes_attend(struct lanes *lanes, lane_set set) {
+    FOR_EACH_LANE (lane, set) {
+        struct machine *machine = enter(lanes, lane);
+        if (used(&lanes->time, lane) && machine->state->cycles >= machine->state->next_event) {
+            machine_settle(machine);
+        } else if (limit_reached(lanes->errand->limit, machine->state)) {
+            lanes->running &= ~lane_bit(lane);
+            lanes->exits.stopped |= lane_bit(lane);
+            continue;
+        } else {
+            machine_step(machine);
+        }
+        leave(lanes, lane);
+    }
+}

@@ -1,0 +1,222 @@
+// The proof follows each word's slope through one lap. If the lap, begun with k times the slopes
+// added, takes the same way and ends with k times the slopes added, induction does the rest.
+#include "sim/laps/slopes.h"
+
+#include "sim/pins.h"
+#include "sim/plain.h"
+
+enum { STEEPEST_COUNTER = 1 << 16 };
+
+static uint32_t slope_of(const struct slopes *slopes, uint32_t place) {
+    for (unsigned i = 0; i < slopes->count; i++)
+        if (slopes->list[i].place == place)
+            return slopes->list[i].step;
+    return 0;
+}
+
+// False when there is no room.
+static bool set_slope(struct slopes *slopes, uint32_t place, uint32_t step) {
+    for (unsigned i = 0; i < slopes->count; i++)
+        if (slopes->list[i].place == place)
+            slopes->list[i] = slopes->list[--slopes->count];
+    if (step == 0 || place == REG_DISCARD)
+        return true;
+    if (slopes->count == SLOPE_LIMIT)
+        return false;
+    slopes->list[slopes->count++] = (struct slope){place, step};
+    return true;
+}
+
+static bool are_equal(const struct slopes *a, const struct slopes *b) {
+    for (unsigned i = 0; i < a->count; i++)
+        if (slope_of(b, a->list[i].place) != a->list[i].step)
+            return false;
+    return a->count == b->count;
+}
+
+static bool measure_words(struct slopes *slopes, const uint32_t *now, const uint32_t *before,
+                          uint32_t first_place, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (now[i] != before[i] && !set_slope(slopes, first_place + i, now[i] - before[i]))
+            return false;
+    return true;
+}
+
+static bool are_alike(const uint32_t *a, const uint32_t *b, size_t first_byte, size_t end_byte) {
+    return memcmp((const char *)a + first_byte, (const char *)b + first_byte,
+                  end_byte - first_byte) == 0;
+}
+
+bool slopes_measure(const struct machine *machine, struct slopes *slopes) {
+    const struct checkpoint *start = &machine->checkpoints[CHECKPOINT_LAP];
+    const uint32_t *words = machine->words;
+    slopes->count = 0;
+    if (!are_alike(words, start->state, REG_ZERO * sizeof *words, offsetof(struct state, time)) ||
+        !are_alike(words, start->state, offsetof(struct state, next_event),
+                   machine->system->state_words * sizeof *words))
+        return false;
+    for (const struct saved_line *line = start->lines; line < start->lines + start->count; line++)
+        if (!measure_words(slopes, &words[line->first_place], line->words, line->first_place,
+                           LINE_WORDS))
+            return false;
+    return measure_words(slopes, words, start->state, 0, REG_ZERO);
+}
+
+bool slopes_are_gentle(const struct slopes *slopes) {
+    for (unsigned i = 0; i < slopes->count; i++)
+        if (slopes->list[i].step + STEEPEST_COUNTER > 2 * STEEPEST_COUNTER)
+            return false;
+    return true;
+}
+
+struct proof {
+    struct watcher watcher; // First, so that it leads to the rest.
+    struct machine *machine;
+    struct slopes slopes;
+    uint64_t laps;    // That may follow. 0 once the proof has failed.
+    bool is_followed; // The instruction's use of words with slopes is accounted for.
+};
+
+// Entering an exception is not followed, and always writes a private register.
+static void watch(struct watcher *watcher, enum access_kind kind, uint32_t place, uint32_t bits) {
+    struct proof *proof = (struct proof *)watcher;
+    bool is_private = place >= REG_PRIVATE && place < MAP_FIRST_PLACE;
+    if (kind == ACCESS_WRITE && bits == UINT32_MAX)
+        set_slope(&proof->slopes, place, 0);
+    bool is_allowed = proof->is_followed && kind == ACCESS_READ && place != REG_FLAGS;
+    if ((slope_of(&proof->slopes, place) && !is_allowed) || (proof->is_followed && is_private))
+        proof->laps = 0;
+}
+
+// A word in this lap, and what each later one adds.
+struct line {
+    uint32_t value, slope;
+};
+
+static struct line line_of(const struct proof *proof, uint32_t place, uint32_t offset) {
+    return (struct line){machine_get(proof->machine, place) + offset,
+                         slope_of(&proof->slopes, place)};
+}
+
+// Laps after this one for which `distance`, which each shortens by `step`, is not used up.
+static void keep_within(struct proof *proof, int64_t distance, int64_t step) {
+    if (step > 0)
+        proof->laps = MIN(proof->laps, (uint64_t)(MAX(distance, 0) / step));
+}
+
+// Keeps the two from wrapping round and from meeting or parting.
+static void keep_order(struct proof *proof, struct line a, struct line b, bool is_signed) {
+    uint32_t bias = is_signed ? 1U << 31 : 0;
+    int64_t values[] = {a.value + bias, b.value + bias};
+    int64_t steps[] = {(int32_t)a.slope, (int32_t)b.slope};
+    for (unsigned i = 0; i < 2; i++) {
+        keep_within(proof, UINT32_MAX - values[i], steps[i]);
+        keep_within(proof, values[i], -steps[i]);
+    }
+    if (values[0] <= values[1])
+        keep_within(proof, values[1] - values[0] - 1, steps[0] - steps[1]);
+    if (values[0] >= values[1])
+        keep_within(proof, values[0] - values[1] - 1, steps[1] - steps[0]);
+    if (values[0] == values[1] && steps[0] != steps[1])
+        proof->laps = 0;
+}
+
+// What an instruction does to slopes. It is not followed if `place` is NO_PLACE.
+struct effect {
+    uint32_t place, slope;
+};
+
+static struct effect follow_value(struct proof *proof, const struct op *op, struct line result) {
+    if (op->flags & OP_RECORD)
+        keep_order(proof, result, (struct line){0}, true);
+    return (struct effect){op->d, result.slope};
+}
+
+static struct effect follow_comparison(struct proof *proof, const struct op *op, uint32_t offset,
+                                       bool is_signed) {
+    keep_order(proof, line_of(proof, op->a, 0), line_of(proof, op->b, offset), is_signed);
+    return (struct effect){REG_DISCARD, 0};
+}
+
+static struct effect follow_word_access(struct proof *proof, const struct op *op, struct line a,
+                                        struct line b) {
+    bool is_store = op->kind == OP_STORE_32;
+    struct plain plain = plain_find(proof->machine, a.value + b.value + op->imm, 4, is_store);
+    if (a.slope || b.slope || !plain.place || plain.high_place || (op->flags & OP_UPDATE))
+        return (struct effect){NO_PLACE, 0};
+    return is_store ? (struct effect){plain.place, slope_of(&proof->slopes, op->d)}
+                    : (struct effect){op->d, slope_of(&proof->slopes, plain.place)};
+}
+
+static struct effect follow(struct proof *proof, const struct op *op) {
+    struct line a = line_of(proof, op->a, 0);
+    struct line b = line_of(proof, op->b, 0);
+    bool is_move = op->imm == 0 && (op->b == op->a || op->b == REG_ZERO);
+    // clang-format off
+    switch (op->kind) {
+    case OP_ADD: return follow_value(proof, op, (struct line){a.value + b.value + op->imm, a.slope + b.slope});
+    case OP_SUBTRACT: return follow_value(proof, op, (struct line){a.value - b.value, a.slope - b.slope});
+    case OP_OR: return is_move ? follow_value(proof, op, a) : (struct effect){NO_PLACE, 0};
+    case OP_LOAD_32: case OP_STORE_32: return follow_word_access(proof, op, a, b);
+    case OP_COMPARE_SIGNED: case OP_SET_LESS: case OP_SET_NOT_LESS:
+        return follow_comparison(proof, op, op->imm, true);
+    case OP_COMPARE_UNSIGNED: case OP_SET_BELOW: case OP_SET_NOT_BELOW: case OP_SET_EQUAL: case OP_SET_UNEQUAL:
+        return follow_comparison(proof, op, op->imm, false);
+    case OP_BRANCH_LESS: case OP_BRANCH_NOT_LESS:
+        return follow_comparison(proof, op, 0, true);
+    case OP_BRANCH_BELOW: case OP_BRANCH_NOT_BELOW: case OP_BRANCH_EQUAL: case OP_BRANCH_UNEQUAL:
+        return follow_comparison(proof, op, 0, false);
+    case OP_COUNT_DOWN:
+        keep_order(proof, a, (struct line){1, 0}, false);
+        return (struct effect){op->a, a.slope};
+    default: return (struct effect){NO_PLACE, 0};
+    }
+    // clang-format on
+}
+
+// A trigger or a stub there does more than the operation, and keeps it out of the decode cache.
+static const struct op *plain_op_at_pc(struct machine *machine) {
+    uint32_t place = plain_find(machine, machine->state->pc, 4, false).place;
+    bool is_plain = place && !(machine->state->pc & ~machine->system->map.address_mask) &&
+                    (machine->ops[place].kind != OP_UNDECODED || machine_decode(machine, place));
+    return is_plain && !(machine->ops[place].flags & OP_INDIRECT) ? &machine->ops[place] : NULL;
+}
+
+// Pins put their bits back unseen.
+static bool is_a_slope_held(const struct proof *proof) {
+    const struct pin *pins = machine_pins(proof->machine);
+    for (unsigned i = 0; i < proof->machine->system->pins.count; i++)
+        if (pins[i].is_holding && slope_of(&proof->slopes, pins[i].place))
+            return true;
+    return false;
+}
+
+static void follow_step(struct proof *proof) {
+    const struct op *op = plain_op_at_pc(proof->machine);
+    struct effect effect = op ? follow(proof, op) : (struct effect){NO_PLACE, 0};
+    proof->is_followed = effect.place != NO_PLACE;
+    machine_step(proof->machine);
+    if ((proof->is_followed && !set_slope(&proof->slopes, effect.place, effect.slope)) ||
+        is_a_slope_held(proof))
+        proof->laps = 0;
+}
+
+uint64_t slopes_prove(struct machine *machine, const struct slopes *slopes, uint64_t instructions,
+                      struct limit limit) {
+    struct proof proof = {{.access = watch}, machine, *slopes, UINT64_MAX, false};
+    struct watcher *owners = machine->watcher;
+    uint64_t clock_reads = machine->clock_reads;
+    machine_save(machine, CHECKPOINT_LAP);
+    machine->watcher = &proof.watcher;
+    for (uint64_t i = 0; i < instructions && proof.laps; i++) {
+        follow_step(&proof);
+        if (machine->state->end != RUNNING || limit_reached(limit, machine->state))
+            proof.laps = 0;
+    }
+    machine->watcher = owners;
+    struct slopes measured;
+    bool holds = proof.laps && machine->clock_reads == clock_reads &&
+                 slopes_measure(machine, &measured) && are_equal(&measured, slopes) &&
+                 are_equal(&proof.slopes, slopes);
+    return holds ? proof.laps : 0;
+}

@@ -1,0 +1,30 @@
+// A word's slope is what each lap of a loop adds to it.
+#ifndef SIM_LAPS_SLOPES_H
+#define SIM_LAPS_SLOPES_H
+
+#include "sim/machine.h"
+
+enum { SLOPE_LIMIT = 24 };
+
+struct slope {
+    uint32_t place, step;
+};
+
+// Those that are not zero.
+struct slopes {
+    struct slope list[SLOPE_LIMIT];
+    unsigned count;
+};
+
+// From what has changed since CHECKPOINT_LAP, apart from the counters. False if that is too much,
+// or more than shared registers and memory.
+bool slopes_measure(const struct machine *machine, struct slopes *slopes);
+// Whether they look like those of counters, so that a proof is worth trying.
+bool slopes_are_gentle(const struct slopes *slopes);
+
+// Saves CHECKPOINT_LAP and runs one more lap of that many instructions, inside the limit. Gives how
+// many after it are certain to go the same way with the same slopes.
+uint64_t slopes_prove(struct machine *machine, const struct slopes *slopes, uint64_t instructions,
+                      struct limit limit);
+
+#endif

@@ -1,0 +1,57 @@
+// For the interpreters: where a load or store of plain memory goes, found quickly. What this does
+// not find is for sim/bus.h.
+#ifndef SIM_PLAIN_H
+#define SIM_PLAIN_H
+
+#include "isa/semantics.h"
+#include "sim/machine.h"
+
+struct plain {
+    uint32_t place;      // Of the value's lowest bit; 0 when the access is not plain.
+    uint32_t high_place; // Of the rest, when the value spans two words; else 0.
+    uint32_t shift;      // Of that bit in its word.
+    uint32_t wait;
+};
+
+ALWAYS_INLINE bool needs_step(const struct machine *machine, uint32_t place) {
+    return machine->lines[place / LINE_WORDS] & LINE_NEEDS_STEP;
+}
+
+ALWAYS_INLINE struct plain plain_in_page(const struct machine *machine, uint32_t page,
+                                         uint32_t address, unsigned bytes, bool is_store) {
+    struct plain plain = {.place = page_place(page, address),
+                          .shift =
+                              bytes == 4 ? 0 : map_shift(&machine->system->map, address, bytes),
+                          .wait = is_store ? page_store_wait(page) : page_load_wait(page)};
+    return !page || (is_store && needs_step(machine, plain.place)) ? (struct plain){0} : plain;
+}
+
+ALWAYS_INLINE struct plain plain_spanning(const struct machine *machine, uint32_t page,
+                                          uint32_t address, unsigned bytes, bool is_store) {
+    struct plain first = plain_in_page(machine, page, address, 4, is_store);
+    uint32_t second = first.place + 1;
+    if (!first.place || second % PAGE_WORDS == 0 || (is_store && needs_step(machine, second)))
+        return (struct plain){0};
+    if (machine->system->map.byte_swap)
+        return (struct plain){second, first.place, 8 * (8 - address % 4 - bytes), 2 * first.wait};
+    return (struct plain){first.place, second, 8 * (address % 4), 2 * first.wait};
+}
+
+ALWAYS_INLINE struct plain plain_find(const struct machine *machine, uint32_t address,
+                                      unsigned bytes, bool is_store) {
+    const struct map *map = &machine->system->map;
+    if (G_UNLIKELY(address % bytes != 0)) {
+        enum misalignment rule = machine->system->core->misaligned_data;
+        if (rule == MISALIGNED_TRAPS)
+            return (struct plain){0};
+        address -= rule == MISALIGNED_TRUNCATES ? address % bytes : 0;
+    }
+    uint32_t page = map_page(map, address);
+    if (G_UNLIKELY(!page) && map->has_part_pages)
+        page = map_part_of_page(map, address, bytes);
+    return G_LIKELY(address % 4 + bytes <= 4)
+               ? plain_in_page(machine, page, address, bytes, is_store)
+               : plain_spanning(machine, page, address, bytes, is_store);
+}
+
+#endif
