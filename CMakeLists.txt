@@ -7,7 +7,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 # Assertions guard exactness, so releases keep them.
-set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 
 option(FLIPSIM_TESTS "Build the tests and benchmarks, which need Check and Unicorn" OFF)
 option(FLIPSIM_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
@@ -16,7 +16,7 @@ add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wer
 # A machine's state is read both as structures and as an array of words.
 add_compile_options(-fno-strict-aliasing)
 if(FLIPSIM_SANITIZE)
-    # With -O2 and full debug information, the instrumented interpreters take minutes to compile.
+    # With -O2, the instrumented interpreters take minutes to compile.
     set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)

@@ -186,9 +186,23 @@ static void add_pin(struct changes *changes, const struct pin *pin, uint32_t pla
         changes->list[i].place += place;
 }
 
+// The usual case, which needs no pin.
+static void strike_once(const struct machine *machine, uint32_t place, uint32_t bits,
+                        struct changes *changes) {
+    uint32_t word = machine_get(machine, place);
+    uint32_t struck = pin_struck_word(machine->system, place, bits, word);
+    changes->count = 0;
+    if (struck != word)
+        changes_add(changes, place, struck);
+}
+
 void model_changes(const struct model *model, const struct machine *machine,
                    const struct site *site, unsigned index, struct changes *changes) {
     const struct system *system = machine->system;
+    if (system->pins.count == 0 && site->strike_count == 0) {
+        strike_once(machine, site->place, 1U << (site->first_bit + index) % 32, changes);
+        return;
+    }
     struct strike only = {.place = site->place,
                           .bits = 1U << (site->first_bit + index) % 32,
                           .duration = model->shortest};

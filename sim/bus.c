@@ -78,7 +78,8 @@ static void note_device_access(struct machine *machine, const struct device *dev
 
 static uint32_t load_piece(struct machine *machine, const struct piece *piece) {
     if (piece->device) {
-        if (!bus_shortcut(machine, piece->address, piece->bytes)->is_constant)
+        const struct shortcut *shortcut = bus_shortcut(machine, piece->address, piece->bytes);
+        if (!shortcut->is_constant && !shortcut->quiet_device)
             note_device_access(machine, piece->device, piece->address);
         return read_device(machine, piece->device, piece->address, piece->bytes);
     }
@@ -185,8 +186,26 @@ struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, uns
     uint32_t bits = low_bytes(bytes) << map_shift(&system->map, address, bytes);
     shortcut.only_prints =
         can_only_print(system) && type->only_prints && type->only_prints(device, offset, bits);
-    shortcut.is_constant = type->is_constant && type->is_constant(device, offset, bits) &&
-                           !board_forced_value(system->board, address, NEVER);
+    if (board_forced_value(system->board, address, NEVER))
+        return shortcut;
+    shortcut.is_constant = type->is_constant && type->is_constant(device, offset, bits);
+    shortcut.quiet_device =
+        !shortcut.is_constant && type->is_quiet && type->is_quiet(offset) ? device : NULL;
     shortcut.value = shortcut.is_constant ? read_device(machine, device, address, bytes) : 0;
     return shortcut;
+}
+
+uint32_t bus_load_quietly(struct machine *machine, const struct shortcut *shortcut) {
+    const struct device *device = shortcut->quiet_device;
+    uint32_t address = shortcut->address & machine->system->map.address_mask;
+    unsigned shift = map_shift(&machine->system->map, address, shortcut->bytes);
+    uint32_t bits = low_bytes(shortcut->bytes) << shift;
+    struct device_call call = {machine, device,
+                               &machine->words[device_place(machine->system, device)], 0};
+    return (device->type->load(&call, register_offset(device, address), bits) & bits) >> shift;
+}
+
+bool bus_leads_nowhere(const struct map *map, uint32_t address) {
+    struct access access = {.count = 0};
+    return !add_piece(map, &access, (struct piece){.address = address});
 }

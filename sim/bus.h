@@ -16,8 +16,7 @@ void bus_write_port(struct machine *machine, enum cpu_port port, uint32_t value)
 
 struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, unsigned bytes);
 
-// Whether a load from a device gives the same value in every state and does nothing else, and
-// whether a store to it does nothing but send its low byte to the console.
+// What the interpreters may do at that address without a careful step; see struct device_type.
 static inline const struct shortcut *bus_shortcut(struct machine *machine, uint32_t address,
                                                   unsigned bytes) {
     struct shortcut *shortcut = &machine->shortcuts[(address ^ address >> 4) % SHORTCUT_COUNT];
@@ -25,5 +24,11 @@ static inline const struct shortcut *bus_shortcut(struct machine *machine, uint3
         *shortcut = bus_find_shortcut(machine, address, bytes);
     return shortcut;
 }
+
+// For a shortcut with a quiet device, whose state it takes from the machine and never from a lane.
+uint32_t bus_load_quietly(struct machine *machine, const struct shortcut *shortcut);
+
+// Whether an aligned access there is a bus error, whatever its kind.
+bool bus_leads_nowhere(const struct map *map, uint32_t address);
 
 #endif

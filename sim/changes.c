@@ -1,24 +1,31 @@
 #include "sim/changes.h"
 
 // Nearly all words are alike, so they are first compared a block at a time.
-enum { BLOCK_WORDS = 8 };
+enum { BLOCK_WORDS = 16 };
+
+typedef uint64_t piece __attribute__((vector_size(16), aligned(4), may_alias));
 
 static inline bool block_differs(const uint32_t *a, const uint32_t *b) {
-    uint32_t difference = 0;
-    for (unsigned i = 0; i < BLOCK_WORDS; i++)
-        difference |= a[i] ^ b[i];
-    return difference != 0;
+    const piece *x = (const piece *)a;
+    const piece *y = (const piece *)b;
+    piece difference = (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3]);
+    return difference[0] | difference[1];
 }
 
+// Every word is written and only some are kept, as a branch would be mispredicted.
 void changes_add_range(struct changes *changes, const uint32_t *words, const uint32_t *other,
                        uint32_t first, uint32_t end) {
+    changes_reserve(changes, changes->count + (end - first));
+    struct change *next = &changes->list[changes->count];
     for (uint32_t block = first; block < end; block += BLOCK_WORDS) {
         if (end - block >= BLOCK_WORDS && !block_differs(&words[block], &other[block]))
             continue;
-        for (uint32_t place = block; place < MIN(block + BLOCK_WORDS, end); place++)
-            if (words[place] != other[place])
-                changes_add(changes, place, words[place]);
+        for (uint32_t place = block; place < MIN(block + BLOCK_WORDS, end); place++) {
+            *next = (struct change){place, words[place]};
+            next += words[place] != other[place];
+        }
     }
+    changes->count = (uint32_t)(next - changes->list);
 }
 
 void machine_apply(struct machine *machine, const struct change *list, uint32_t count) {

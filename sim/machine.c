@@ -68,16 +68,9 @@ static struct op decode(const struct machine *machine, uint32_t place) {
     return op;
 }
 
-static bool has_trigger(const struct system *system, uint32_t place) {
-    for (unsigned i = 0; i < system->triggers->len; i++)
-        if (g_array_index(system->triggers, struct trigger, i).code_place == place)
-            return true;
-    return false;
-}
-
 bool machine_decode(struct machine *machine, uint32_t place) {
-    if (!map_area_of_place(&machine->system->map, place) || has_trigger(machine->system, place) ||
-        system_stub_at(machine->system, place) ||
+    if (!map_area_of_place(&machine->system->map, place) ||
+        system_has_trigger_at(machine->system, place) || system_stub_at(machine->system, place) ||
         (machine->overlay && overlay_find(machine->overlay, place)))
         return false;
     machine->ops[place] = decode(machine, place);

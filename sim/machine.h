@@ -39,6 +39,7 @@ struct shortcut {
     uint32_t address, value;
     uint8_t bytes;
     bool is_constant, only_prints;
+    const struct device *quiet_device; // Or NULL.
 };
 
 enum { SHORTCUT_COUNT = 16 };

@@ -26,14 +26,16 @@ static void forget_if_done(struct pin *pin) {
         *pin = (struct pin){0};
 }
 
-static uint32_t implemented(const struct system *system, uint32_t place, uint32_t word) {
+uint32_t pin_struck_word(const struct system *system, uint32_t place, uint32_t bits,
+                         uint32_t word) {
+    word = apply(system->pins.effect, word, bits);
     return place == PLACE_PC ? word & system->core->pc_mask : word;
 }
 
 uint32_t pin_strike(const struct system *system, const struct state *now, struct pin *pin,
                     uint32_t word) {
     const struct pin_rules *rules = &system->pins;
-    word = implemented(system, pin->place, apply(rules->effect, word, pin->bits));
+    word = pin_struck_word(system, pin->place, pin->bits, word);
     pin->strikes_left -= pin->strikes_left != PIN_ENDLESS;
     pin->due = pin->strikes_left ? limit_after(now, rules->period, rules->period_is_cycles)
                                  : (struct limit){0};

@@ -18,6 +18,8 @@ struct pin {
 
 enum { PIN_WORDS = sizeof(struct pin) / sizeof(uint32_t) };
 
+// What a strike at those bits makes of `word`, the contents of the place.
+uint32_t pin_struck_word(const struct system *system, uint32_t place, uint32_t bits, uint32_t word);
 // Strikes now, and gives what `word`, the contents of the pin's place, becomes.
 uint32_t pin_strike(const struct system *system, const struct state *now, struct pin *pin,
                     uint32_t word);

@@ -187,9 +187,9 @@ ALWAYS_INLINE int load_elsewhere(struct machine *machine, const struct op *op, u
         value |= r[plain.high_place] << (32 - plain.shift);
     } else if (!plain.place) {
         const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
-        if (!shortcut->is_constant)
+        if (!shortcut->is_constant && !shortcut->quiet_device)
             return BUS_REFUSED;
-        value = shortcut->value;
+        value = shortcut->is_constant ? shortcut->value : bus_load_quietly(machine, shortcut);
     }
     r[op->d] = op_extend(value, bytes, is_signed);
     if (op->flags & OP_UPDATE)

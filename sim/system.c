@@ -219,3 +219,10 @@ void system_free(struct system *system) {
     phrase_free(system->cut.marks[1]);
     g_free(system);
 }
+
+bool system_has_trigger_at(const struct system *system, uint32_t place) {
+    for (unsigned i = 0; i < system->triggers->len; i++)
+        if (g_array_index(system->triggers, struct trigger, i).code_place == place)
+            return true;
+    return false;
+}

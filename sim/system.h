@@ -144,4 +144,6 @@ static inline const struct stub *system_stub_at(const struct system *system, uin
     return NULL;
 }
 
+bool system_has_trigger_at(const struct system *system, uint32_t place);
+
 #endif

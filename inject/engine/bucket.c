@@ -18,7 +18,10 @@ void bucket_add(struct bucket *bucket, uint32_t fault, uint32_t key, const struc
     }
     bucket->strands[bucket->count++] = (struct strand){fault, changes->count, count, key};
     changes_reserve(changes, changes->count + count);
-    memcpy(&changes->list[changes->count], list, count * sizeof *list);
+    if (count == 1)
+        changes->list[changes->count] = *list;
+    else
+        memcpy(&changes->list[changes->count], list, count * sizeof *list);
     changes->count += count;
 }
 

@@ -101,18 +101,6 @@ static void run_waiting(struct fast *fast, uint64_t time) {
     calendar_drop(fast->calendar, bucket);
 }
 
-static void strike(struct fast *fast, const struct site *site, uint32_t fault) {
-    struct changes *changes = &fast->changes;
-    for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
-        model_changes(&fast->rig->model, fast->machine, site, bit, changes);
-        fast->leaders[fault] = fault;
-        if (changes->count == 0)
-            fast->verdicts[fault] = fast->golden_verdict;
-        else
-            bucket_add(&fast->struck, fault, 0, changes->list, changes->count);
-    }
-}
-
 static void share_verdicts(struct fast *fast, size_t faults) {
     uint32_t *leaders = fast->leaders;
     for (uint32_t fault = 0; fault < faults; fault++) {
@@ -148,7 +136,7 @@ static void run(struct engine *engine, struct chunk *chunk) {
         bucket_empty(&fast->struck);
         fast->struck.time = time;
         for (; site < sites_end && site->time == time; fault += site++->bits)
-            strike(fast, site, fault);
+            strike_site(fast, site, fault);
         if (fast->struck.count > 0)
             run_leg(fast, &fast->struck);
         time = MIN(site < sites_end ? site->time : NEVER, calendar_first_time(fast->calendar));
@@ -177,6 +165,8 @@ struct engine *fast_engine_new(const struct rig *rig, const struct engine_settin
         .rig = rig,
         .settings = *settings,
         .golden_verdict = judge_golden(rig),
+        .shares_crashes =
+            !settings->is_off[LEVER_MERGING] && observer_is_idle(rig->criteria->observer),
         .machine = engine_machine(rig, settings),
         .ahead = engine_machine(rig, settings),
         .calendar = calendar_new(&rig->system->map, !settings->is_off[LEVER_MERGING]),

@@ -10,6 +10,7 @@ struct fast {
     const struct rig *rig;
     struct engine_settings settings;
     struct verdict golden_verdict;
+    bool shares_crashes; // A crash's verdict is its kind and its moment, so one run can give many.
 
     struct machine *machine; // The golden run at the leg's start, when no faulty run borrows it.
     struct machine *ahead;   // The golden run at the leg's end.
@@ -39,6 +40,9 @@ static inline void fast_deposit(struct fast *fast, struct bucket *bucket, uint32
     else
         fast->leaders[fault] = calendar_add(fast->calendar, bucket, fault, list, count);
 }
+
+// Adds its faults, numbered from `fault`, to those just struck, unless their verdicts are plain.
+void strike_site(struct fast *fast, const struct site *site, uint32_t fault);
 
 // Takes each strand of the bucket to the leg's end, or to its verdict.
 void leg_run(struct fast *fast, struct bucket *bucket);

@@ -52,6 +52,12 @@ static void lane_ended(void *context, unsigned lane, struct machine *machine) {
     fast->verdicts[fast->lane_faults[lane]] = judge(fast->rig, machine);
 }
 
+static void lane_crashed_like(void *context, unsigned lane, unsigned ended, struct limit counters) {
+    struct fast *fast = context;
+    fast->verdicts[fast->lane_faults[lane]] = (struct verdict){
+        fast->verdicts[fast->lane_faults[ended]].kind, 0, counters.time, counters.cycles};
+}
+
 // Without `leftovers`, there is no next round.
 static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
                          const struct strand *strands, uint32_t count, struct bucket *leftovers) {
@@ -60,8 +66,14 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
         fast->lane_faults[lane] = strands[lane].fault;
         lanes_add(fast->lanes, strand_changes(bucket, &strands[lane]), strands[lane].count);
     }
-    struct lane_errand errand = {leg_limit(fast), fast->leg_end ? fast->ahead : fast->machine,
-                                 leftovers != NULL, lane_ended, fast};
+    struct lane_errand errand = {
+        .limit = leg_limit(fast),
+        .other = fast->leg_end ? fast->ahead : fast->machine,
+        .repacks = leftovers != NULL,
+        .ended = lane_ended,
+        .crashed_like = fast->shares_crashes ? lane_crashed_like : NULL,
+        .context = fast,
+    };
     struct lane_exits exits = lanes_run(fast->lanes, &errand);
     lane_set arrived = fast->leg_end ? exits.stopped : 0;
     lane_set repacked = leftovers ? exits.evicted & ~exits.slow : 0;

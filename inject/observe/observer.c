@@ -125,7 +125,7 @@ static enum flipsim_ruling ask_environments(const struct observer *observer,
 
 struct findings observer_finish(const struct observer *observer, struct machine *machine,
                                 bool is_detected) {
-    if (observer->items->len + observer->environments->len == 0)
+    if (observer_is_idle(observer))
         return (struct findings){FLIPSIM_NO_RULING, 0, 0};
     struct observer_state state =
         *(struct observer_state *)state_part(machine->state, observer->place);

@@ -62,6 +62,11 @@ struct findings {
 struct findings observer_finish(const struct observer *observer, struct machine *machine,
                                 bool is_detected);
 
+// Whether it has nothing to observe.
+static inline bool observer_is_idle(const struct observer *observer) {
+    return observer->items->len + observer->environments->len == 0;
+}
+
 // Whether it has logs or a judge, which are results as outputs are.
 bool observer_judges(const struct observer *observer);
 

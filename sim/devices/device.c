@@ -2,11 +2,13 @@
 
 #include "sim/stream.h"
 
+uint32_t device_place(const struct system *system, const struct device *device) {
+    return system->device_places[device - (const struct device *)system->board->devices->data];
+}
+
 struct device_call device_call_to(struct machine *machine, const struct device *device) {
-    const struct system *system = machine->system;
-    ptrdiff_t number = device - (const struct device *)system->board->devices->data;
     return (struct device_call){machine, device,
-                                state_part(machine->state, system->device_places[number]),
+                                state_part(machine->state, device_place(machine->system, device)),
                                 machine->state->cycles};
 }
 
@@ -38,6 +40,10 @@ uint64_t device_cycle_of(const struct device_call *call, uint64_t tick) {
 void device_ignore_store(const struct device_call *call G_GNUC_UNUSED,
                          uint32_t offset G_GNUC_UNUSED, uint32_t bits G_GNUC_UNUSED,
                          uint32_t value G_GNUC_UNUSED) {
+}
+
+bool device_always_quiet(uint32_t offset G_GNUC_UNUSED) {
+    return true;
 }
 
 bool device_always_constant(const struct device *device G_GNUC_UNUSED,

@@ -11,6 +11,7 @@
 #include "sim/state.h"
 
 struct machine;
+struct system;
 
 struct device_call {
     struct machine *machine;
@@ -40,10 +41,14 @@ struct device_type {
     // These are optional, and let the interpreters go on without a careful step.
     // Whether those bits read the same in every state, and reading them does nothing.
     bool (*is_constant)(const struct device *device, uint32_t offset, uint32_t bits);
+    // Whether they depend on nothing but the device's state, and reading them does nothing.
+    bool (*is_quiet)(uint32_t offset);
     // Whether a store to them does nothing but print its low byte, in every state.
     bool (*only_prints)(const struct device *device, uint32_t offset, uint32_t bits);
 };
 
+// The first place of its state.
+uint32_t device_place(const struct system *system, const struct device *device);
 struct device_call device_call_to(struct machine *machine, const struct device *device);
 
 // Sends a byte to the console.
@@ -61,6 +66,7 @@ void devices_signal(struct machine *machine);
 // For the types that have no state.
 void device_ignore_store(const struct device_call *call, uint32_t offset, uint32_t bits,
                          uint32_t value);
+bool device_always_quiet(uint32_t offset);
 bool device_always_constant(const struct device *device, uint32_t offset, uint32_t bits);
 
 extern const struct device_type sci_device;

@@ -50,6 +50,10 @@ static bool is_constant(const struct device *device, uint32_t offset, uint32_t b
     return !(bits & (CONTROL_RE | CONTROL_WE | CONTROL_RI | CONTROL_WI));
 }
 
+static bool is_quiet(uint32_t offset) {
+    return offset != DATA;
+}
+
 static bool only_prints(const struct device *device, uint32_t offset, uint32_t bits) {
     return offset == DATA && (bits & 0xFF) && !device->settings[SERIAL_IS_MUTE];
 }
@@ -62,5 +66,6 @@ const struct device_type jtag_uart_device = {
     .store = store,
     .signal = signal_lines,
     .is_constant = is_constant,
+    .is_quiet = is_quiet,
     .only_prints = only_prints,
 };

@@ -75,6 +75,10 @@ static bool is_constant(const struct device *device, uint32_t offset, uint32_t b
     return offset == STATUS_AND_DATA && device->settings[SERIAL_IS_DEAF];
 }
 
+static bool is_quiet(uint32_t offset) {
+    return offset == BAUD_AND_CONTROL;
+}
+
 static bool only_prints(const struct device *device, uint32_t offset, uint32_t bits) {
     return offset == STATUS_AND_DATA && (bits & DATA_BYTE) && !device->settings[SERIAL_IS_MUTE];
 }
@@ -87,5 +91,6 @@ const struct device_type sci_device = {
     .store = store,
     .signal = signal_request,
     .is_constant = is_constant,
+    .is_quiet = is_quiet,
     .only_prints = only_prints,
 };

@@ -52,6 +52,10 @@ static bool is_constant(const struct device *device, uint32_t offset, uint32_t b
     return (offset == RX_DATA || offset == STATUS) && device->settings[SERIAL_IS_DEAF];
 }
 
+static bool is_quiet(uint32_t offset) {
+    return offset != RX_DATA;
+}
+
 static bool only_prints(const struct device *device, uint32_t offset, uint32_t bits) {
     return offset == TX_DATA && (bits & 0xFF) && !device->settings[SERIAL_IS_MUTE];
 }
@@ -64,5 +68,6 @@ const struct device_type uart_device = {
     .store = store,
     .signal = signal_lines,
     .is_constant = is_constant,
+    .is_quiet = is_quiet,
     .only_prints = only_prints,
 };

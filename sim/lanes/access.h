@@ -3,6 +3,7 @@
 #define SIM_LANES_ACCESS_H
 
 #include "sim/bus.h"
+#include "sim/devices/device.h"
 #include "sim/lanes/group.h"
 #include "sim/plain.h"
 #include "sim/stream.h"
@@ -88,15 +89,34 @@ static bool print(struct lanes *lanes, const struct row *data, lane_set set) {
     return true;
 }
 
+static bool have_device_as_machine(const struct lanes *lanes, lane_set set,
+                                   const struct device *device) {
+    uint32_t first = device_place(lanes->machine->system, device);
+    for (uint32_t place = first; 4 * (size_t)(place - first) < device->type->state_size; place++) {
+        const struct row *row = overlay_find(&lanes->other_state, place);
+        if (row && (set & ~lanes_holding(row, lanes->machine->words[place])))
+            return false;
+    }
+    return true;
+}
+
 static bool transfer_with_device(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                  uint32_t address) {
+    const struct map *map = &lanes->machine->system->map;
+    uint32_t masked = address & map->address_mask;
+    if (masked < map->first_device_address || masked > map->last_device_address)
+        return false;
     const struct shortcut *shortcut = bus_shortcut(lanes->machine, address, transfer->bytes);
     if (transfer->is_store)
         return shortcut->only_prints && print(lanes, transfer->data, set);
-    if (shortcut->is_constant)
-        row_set(transfer->data, set,
-                op_extend(broadcast(shortcut->value), transfer->bytes, transfer->is_signed)[0]);
-    return shortcut->is_constant;
+    uint32_t value = shortcut->value;
+    if (shortcut->quiet_device && have_device_as_machine(lanes, set, shortcut->quiet_device))
+        value = bus_load_quietly(lanes->machine, shortcut);
+    else if (!shortcut->is_constant)
+        return false;
+    row_set(transfer->data, set,
+            op_extend(broadcast(value), transfer->bytes, transfer->is_signed)[0]);
+    return true;
 }
 
 // False, with nothing changed, when the lanes need careful steps.

@@ -1,4 +1,5 @@
 // What a lane must do alone. The machine stands for it meanwhile.
+#include "sim/bus.h"
 #include "sim/lanes/internal.h"
 
 static uint32_t used(const struct allowance *allowance, lane_set lane) {
@@ -76,6 +77,49 @@ void lanes_step(struct lanes *lanes, lane_set set) {
         machine_step(enter(lanes, lane));
         leave(lanes, lane);
     }
+}
+
+static uint64_t counter(const struct row rows[2], const struct allowance *allowance,
+                        lane_set lane) {
+    return ((uint64_t)rows[1].lane[lane] << 32 | rows[0].lane[lane]) + used(allowance, lane);
+}
+
+// Alignment is left out of it, and so are lanes whose cores may take the error differently.
+static lane_set lanes_astray(const struct lanes *lanes, lane_set set, const struct op *op,
+                             unsigned bytes) {
+    const struct map *map = &lanes->machine->system->map;
+    lane_set astray = 0;
+    FOR_EACH_LANE (lane, set & ~lanes->own_events) {
+        uint32_t address = lanes->rows[op->a].lane[lane] + lanes->rows[op->b].lane[lane] + op->imm;
+        if (address % bytes == 0 && bus_leads_nowhere(map, address))
+            astray |= lane_bit(lane);
+    }
+    return astray;
+}
+
+// Most faults in an address end like this, so one lane tries it for all.
+void lanes_step_access(struct lanes *lanes, lane_set set, const struct op *op, unsigned bytes) {
+    const struct lane_errand *errand = lanes->errand;
+    lane_set astray =
+        errand->crashed_like && (set & (set - 1)) ? lanes_astray(lanes, set, op, bytes) : 0;
+    lane_set first = astray & -astray;
+    uint64_t cycles = 0;
+    FOR_EACH_LANE (lane, first) {
+        const struct state *state = enter(lanes, lane)->state;
+        cycles = state->cycles;
+        machine_step(lanes->machine);
+        cycles = state->cycles - cycles;
+        astray = state->end == END_EXCEPTION && lanes->machine->crash.has_fault ? astray : first;
+        leave(lanes, lane);
+    }
+    FOR_EACH_LANE (lane, astray & ~first) {
+        struct limit counters = {counter(&lanes->rows[ROW_TIME], &lanes->time, lane) + 1,
+                                 counter(&lanes->rows[ROW_CYCLES], &lanes->cycles, lane) + cycles};
+        errand->crashed_like(errand->context, (unsigned)lane, (unsigned)__builtin_ctzll(first),
+                             counters);
+    }
+    lanes->running &= ~(astray & ~first);
+    lanes_step(lanes, set & ~astray);
 }
 
 void lanes_attend(struct lanes *lanes, lane_set set) {

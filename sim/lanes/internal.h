@@ -69,6 +69,8 @@ static inline lane_set lane_bit(lane_set lane) {
 void lanes_admit(struct lanes *lanes, lane_set set);
 // Each does one careful step.
 void lanes_step(struct lanes *lanes, lane_set set);
+// The same, for lanes at one load or store.
+void lanes_step_access(struct lanes *lanes, lane_set set, const struct op *op, unsigned bytes);
 // For lanes that have used what they were granted.
 void lanes_attend(struct lanes *lanes, lane_set set);
 

@@ -9,8 +9,9 @@ struct loop {
     const struct row *mask; // NULL when no other lane holds anything of use.
     const struct op *op, *first_op, *join_op;
     uint32_t base, size;
-    lane_set placed;  // Have left with their own PCs.
-    lane_set refused; // Need a careful step.
+    lane_set placed;        // Have left with their own PCs.
+    lane_set refused;       // Need a careful step,
+    unsigned refused_bytes; // for an access of this size if it is not 0.
 };
 
 ALWAYS_INLINE word *reg(const struct loop *loop, unsigned slot) {
@@ -131,6 +132,7 @@ ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bo
         group_access(loop->lanes, &loop->group, loop->mask, &op, bytes, is_store, is_signed);
     if (G_LIKELY(!loop->refused))
         return next(loop);
+    loop->refused_bytes = bytes;
     part_to_next(loop, loop->group.set & ~loop->refused);
     return false;
 }
@@ -237,11 +239,6 @@ ALWAYS_INLINE bool execute(struct loop *loop) {
     // clang-format on
 }
 
-static void step(struct lanes *lanes, lane_set set) {
-    add_cost(lanes, set, STEP_COST);
-    lanes_step(lanes, set);
-}
-
 ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
                              const struct window *window, const struct row *mask) {
     const struct op *first_op = &lanes->machine->ops[window->first_place];
@@ -260,8 +257,13 @@ ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
     }
     row_set(&lanes->rows[ROW_PC], group->set & ~loop.placed, current_pc(&loop) & pc_mask(&loop));
     charge(lanes, &loop.group);
-    if (loop.refused)
-        step(lanes, loop.refused);
+    if (!loop.refused)
+        return;
+    add_cost(lanes, loop.refused, STEP_COST);
+    if (loop.refused_bytes)
+        lanes_step_access(lanes, loop.refused, loop.op, loop.refused_bytes);
+    else
+        lanes_step(lanes, loop.refused);
 }
 
 __attribute__((noinline)) static void run_all(struct lanes *lanes, const struct group *group,
@@ -280,12 +282,14 @@ __attribute__((noinline)) static void run_some(struct lanes *lanes, const struct
 static void run_next_group(struct lanes *lanes) {
     struct group group = choose_group(lanes);
     struct window window;
-    if (!map_window_at(&lanes->machine->system->map, group.pc, &window))
-        step(lanes, group.set);
-    else if (group.set == (lanes->running | lanes->exits.stopped))
+    if (!map_window_at(&lanes->machine->system->map, group.pc, &window)) {
+        add_cost(lanes, group.set, STEP_COST);
+        lanes_step(lanes, group.set);
+    } else if (group.set == (lanes->running | lanes->exits.stopped)) {
         run_all(lanes, &group, &window);
-    else
+    } else {
         run_some(lanes, &group, &window);
+    }
 }
 
 static void evict(struct lanes *lanes, lane_set set) {

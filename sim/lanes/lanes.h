@@ -40,6 +40,9 @@ struct lane_errand {
     bool repacks;
     // The lane's run has ended, and `machine` stands for it during the call, which must not run it.
     void (*ended)(void *context, unsigned lane, struct machine *machine);
+    // Optional. The lane has met the same bus error, at the same instruction, as one that has
+    // ended.
+    void (*crashed_like)(void *context, unsigned lane, unsigned ended, struct limit counters);
     void *context;
 };
 

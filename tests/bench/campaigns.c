@@ -21,6 +21,9 @@ static const struct subject {
     {{.name = "sha1", .file = "mpc565/sha1.elf"}, 25},
     {{.name = "sha1-ttr", .file = "mpc565/sha1-ttr.elf", .votes = true}, 0},
     {{.name = "quicksort", .file = "mpc565/quicksort.elf"}, 5},
+    {{.name = "aes", .file = "mpc565/aes.elf"}, 5},
+    {{.name = "matmul", .file = "mpc565/matmul.elf"}, 5},
+    {{.name = "dijkstra", .file = "mpc565/dijkstra.elf"}, 5},
 };
 
 // Of one workload at one vector width.

@@ -29,15 +29,19 @@ static void signal_to_usiu(const struct device_call *call, struct signals *signa
 const struct device_type sci_level_device = {
     .name = "sci level",
     .state_size = sizeof(uint32_t),
+    .is_timeless = true,
     .load = load,
     .store = store_level,
     .signal = signal_at_level,
+    .is_quiet = device_always_quiet,
 };
 
 const struct device_type uimb_device = {
     .name = "uimb",
     .state_size = sizeof(uint32_t),
+    .is_timeless = true,
     .load = load,
     .store = device_ignore_store,
     .signal = signal_to_usiu,
+    .is_quiet = device_always_quiet,
 };
