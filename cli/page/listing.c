@@ -73,8 +73,9 @@ static void show_lines_around(struct listing *listing, struct source *source, un
 static json_t *function_json(struct listing *listing, uint32_t pc) {
     const struct naming *naming = listing->portrait->naming;
     const struct symbol *symbol = program_symbol_at(naming->program, pc);
-    void *index = GUINT_TO_POINTER(g_hash_table_size(listing->functions));
+    void *index;
     if (!g_hash_table_lookup_extended(listing->functions, symbol, NULL, &index)) {
+        index = GUINT_TO_POINTER(g_hash_table_size(listing->functions));
         g_hash_table_insert(listing->functions, (void *)symbol, index);
         json_array_append_new(listing->function_list,
                               value_text(symbol ? naming_symbol(naming, symbol) : "(no symbol)"));

@@ -78,7 +78,9 @@ function markRows(rows, steps) {
 function routineListing(campaign, {steps}) {
     const {files} = campaign.code;
     const total = (campaign.weighted ?? campaign.perRead).outcomes[VF].amount;
-    const source = [...new Set(steps.map(step => step.file))].filter(i => files[i]?.isFound)
+    const used = [...new Set(steps.map(step => step.file))].filter(i => i in files);
+    const missing = used.filter(i => !files[i].isFound).map(i => files[i].path);
+    const source = used.filter(i => files[i].isFound)
         .flatMap(i => sourceRows(files[i], steps.filter(step => step.file === i), total));
     const panes = [source, instructionRows(files, steps, total)].filter(rows => rows.length);
     /** @param {Step[]} chosen */
@@ -91,19 +93,17 @@ function routineListing(campaign, {steps}) {
                 offerReplay(campaign, example[0], 'strikes ' + describeExample(example));
         };
     }
-    return {mark, node: element('div.listing',
-        panes.map(rows => element('div.pane', element('div', rows.map(row => row.node)))))};
+    const lack = note(missing.length > 0 && `No source file was found for ${missing.join(', ')}, ` +
+        'so that code goes by address. Name its folder with report --source FOLDER.');
+    return {mark, node: element('div', lack, element('div.listing',
+        panes.map(rows => element('div.pane', element('div', rows.map(row => row.node))))))};
 }
 
 /** @param {Campaign['code']} code */
 function codeNotes({files, isCut, isRebuilt, note: lack}) {
-    const missing = files.filter(file => !file.isFound).map(file => file.path);
     return element('div', note(lack),
-        note(missing.length > 0 && `No source file was found for ${missing.slice(0, 5).join(', ')}` +
-            `${missing.length > 5 ? ` and ${missing.length - 5} more` : ''}, so that code goes by ` +
-            'address. Name its folder with report --source FOLDER.'),
-        note(isRebuilt && missing.length < files.length && 'The program has been rebuilt since this ' +
-            'campaign, so the source files may no longer match its line numbers.'),
+        note(isRebuilt && files.some(file => file.isFound) && 'The program has been rebuilt since ' +
+            'this campaign, so the source files may no longer match its line numbers.'),
         note(isCut && 'To keep the page small, the code with the least corruption is left out.'));
 }
 
@@ -111,24 +111,22 @@ function codeNotes({files, isCut, isRebuilt, note: lack}) {
 function codeSection(campaign) {
     const routines = listRoutines(campaign.code);
     const holder = element('div');
-    const menu = /** @type {HTMLSelectElement} */ (element('select',
-        routines.map(routine => element('option', routine.name))));
-    menu.setAttribute('aria-label', 'Function');
+    const names = routines.map(routine => routine.name);
+    const allNames = menu('Function', names, index => chooser.press(index));
     /** @type {Step|undefined} */
     let wanted;
-    const chooser = tabs(routines.slice(0, FUNCTION_TABS).map(routine => routine.name), index => {
+    const chooser = tabs(names.slice(0, FUNCTION_TABS), index => {
         const routine = routines[index] ?? {name: '', steps: [], failures: 0};
         const listing = routineListing(campaign, routine);
         const step = wanted ?? [...routine.steps].sort((a, b) => b.failures - a.failures)[0];
         wanted = undefined;
-        menu.selectedIndex = index;
+        allNames.selectedIndex = index;
         holder.replaceChildren(listing.node);
         // At first the section is not in the document yet, and cannot scroll.
         queueMicrotask(() => listing.mark([step]));
     });
-    menu.onchange = () => chooser.press(menu.selectedIndex);
     if (routines.length > FUNCTION_TABS)
-        chooser.node.append(menu);
+        chooser.node.append(allNames);
     const node = section('code', 'Source and disassembly',
         'Shaded by the share of the silent corruption that each line reads. Click a line for its ' +
             'instructions and a fault to replay.',

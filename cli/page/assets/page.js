@@ -1,30 +1,53 @@
 // Puts the page together, for one of its campaigns at a time.
 
 /** @type {Campaign[]} */
-const campaigns =
-    [...document.querySelectorAll('script.campaign')].map(node => JSON.parse(node.textContent ?? ''));
+const campaigns = [...document.querySelectorAll('script.campaign')]
+    .map(node => JSON.parse(node.textContent ?? ''));
+const campaignMenu =
+    menu('Campaign', campaigns.map(({name}) => name), index => showCampaign(campaigns[index]));
 
 /** @param {Campaign} campaign */
 function showCampaign(campaign) {
     const code = codeSection(campaign);
+    campaignMenu.selectedIndex = campaigns.indexOf(campaign);
     document.title = `${campaign.name} – flipsim report`;
     document.querySelector('main')?.replaceChildren(title(campaign), outcomesSection(campaign),
         findingsSection(campaign), mapSection(campaign), rankingsSection(campaign, code.show),
-        code.node, detectionSection(campaign), originSection(campaign));
+        code.node, detectionSection(campaign), ...campaigns.length > 1 ? [campaignsSection()] : [],
+        originSection(campaign));
 }
 
-function campaignMenu() {
-    const menu = /** @type {HTMLSelectElement} */ (element('select',
-        campaigns.map(campaign => element('option', campaign.name))));
-    menu.setAttribute('aria-label', 'Campaign');
-    menu.onchange = () => showCampaign(campaigns[menu.selectedIndex]);
-    return menu;
+function campaignsSection() {
+    /** @param {Campaign} campaign */
+    const link = campaign => button('button.link', campaign.name, () => {
+        showCampaign(campaign);
+        scrollTo(0, 0);
+    });
+    /** @param {Campaign} campaign */
+    const exposure = campaign => campaign.weighted?.outcomes[VF];
+    /** @param {Campaign} campaign */
+    const share = campaign => campaign.perRead.outcomes[VF].percent;
+    return section('campaigns', 'All campaigns',
+        'Compare programs by bit-cycles, never by shares. flipsim compare gives the details.',
+        element('div.card', table([
+            {title: 'Campaign', style: 'name', key: row => row.name,
+                cell: row => [link(row), row.facts.done < row.facts.planned && element('abbr', 'partial')]},
+            {title: 'Silent bit-cycles', style: 'number', key: row => exposure(row)?.amount ?? null,
+                cell: row => (row.weighted ? whole(row.weighted.outcomes[VF].amount) : '–')},
+            campaigns.some(row => exposure(row)?.amountLimits) && {title: 'Range',
+                style: 'number.faint', cell: row => range(exposure(row)?.amountLimits ?? null, brief)},
+            {title: 'Silent faults', style: 'number', key: share, cell: row => percent(share(row))},
+            {title: 'Outcomes', cell: row => stack(row.perRead.outcomes.map(({amount}) => amount))},
+            {title: 'Cycles', style: 'number', key: row => row.facts.cycles,
+                cell: row => whole(row.facts.cycles)},
+        ], campaigns)));
 }
 
 function navigation() {
     const sections = {outcomes: 'Outcomes', findings: 'Findings', map: 'Fault space',
-        rankings: 'Rankings', code: 'Code', detection: 'Detection', origin: 'Reproduce'};
-    return element('nav', element('b', 'flipsim'), campaigns.length > 1 && campaignMenu(),
+        rankings: 'Rankings', code: 'Code', detection: 'Detection',
+        ...campaigns.length > 1 && {campaigns: 'All campaigns'}, origin: 'Reproduce'};
+    return element('nav', element('b', 'flipsim'), campaigns.length > 1 && campaignMenu,
         element('div', Object.entries(sections).map(([id, text]) =>
             Object.assign(element('a', text), {href: '#' + id}))));
 }

@@ -54,7 +54,7 @@ const MEANINGS = ['No impact', 'Silent corruption', 'Corrected by software',
 const whole = number => Math.round(number).toLocaleString('en-US');
 /** @param {number} number */
 const brief = number =>
-    number.toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 3});
+    Math.round(number).toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 3});
 /** @param {number} address */
 const hex = address => '0x' + address.toString(16).padStart(8, '0');
 /** @param {number[]} numbers */
@@ -137,6 +137,15 @@ function tabs(labels, show) {
     }
     press(0);
     return {node: element('div.tabs', buttons), press};
+}
+
+/** @param {string} label @param {string[]} choices @param {(index: number) => void} show */
+function menu(label, choices, show) {
+    const node = /** @type {HTMLSelectElement} */ (
+        element('select', choices.map(choice => element('option', choice))));
+    node.setAttribute('aria-label', label);
+    node.onchange = () => show(node.selectedIndex);
+    return node;
 }
 
 /**
