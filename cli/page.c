@@ -33,7 +33,8 @@ static bool check_path(void *database, struct option_value *option, GError **err
         return true;
     if (!S_ISREG(file.st_mode))
         return refuse(error, "that is no plain file; name one, or give - for the standard output");
-    bool is_page = g_regex_match_simple("\\.html?$", option->text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    bool is_page =
+        g_regex_match_simple("\\.html?$", option->text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
     return ((is_page || file.st_size == 0) && !is_same_file(&file, database)) ||
            refuse(error, "the page would overwrite that file; name another, such as report.html");
 }

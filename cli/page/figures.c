@@ -80,11 +80,11 @@ static json_t *classes_json(const struct tally *tally, const GArray *classes) {
     for (unsigned i = 0; i < MIN(classes->len, OBSERVED_ROWS); i++) {
         const struct fault_class *class = &g_array_index(classes, struct fault_class, i);
         json_array_append_new(
-            rows, json_pack("{so so so so}", "subject", value_text(class->subject), "name",
-                            value_taken(cells_class_title(class)), "perRead",
-                            figure_json(view_figure(tally, &class->count, VIEW_PER_READ)),
-                            "weighted",
-                            figure_json(view_figure(tally, &class->count, view_count(tally) - 1))));
+            rows,
+            json_pack("{so so so so}", "subject", value_text(class->subject), "name",
+                      value_taken(cells_class_title(class)), "perRead",
+                      figure_json(view_figure(tally, &class->count, VIEW_PER_READ)), "weighted",
+                      figure_json(view_figure(tally, &class->count, view_count(tally) - 1))));
     }
     return rows;
 }
@@ -102,12 +102,12 @@ static json_t *facts_json(const struct tally *tally) {
 
 json_t *figures_json(const struct portrait *portrait) {
     const struct tally *tally = portrait->tally;
-    return json_pack(
-        "{so so so so so s{so so} so so}", "name", value_text(tally->campaign->name), "facts",
-        facts_json(tally), "perRead", view_json(tally, VIEW_PER_READ), "weighted",
-        view_json(tally, VIEW_WEIGHTED), "rankings", rankings_json(portrait), "latency", "DHW",
-        latency_json(tally->latencies[DETECTOR_HARDWARE].cycles), "DSW",
-        latency_json(tally->latencies[DETECTOR_SOFTWARE].cycles), "details",
-        classes_json(tally, tally->details), "observations",
-        classes_json(tally, tally->observations));
+    return json_pack("{so so so so so s{so so} so so}", "name", value_text(tally->campaign->name),
+                     "facts", facts_json(tally), "perRead", view_json(tally, VIEW_PER_READ),
+                     "weighted", view_json(tally, VIEW_WEIGHTED), "rankings",
+                     rankings_json(portrait), "latency", "DHW",
+                     latency_json(tally->latencies[DETECTOR_HARDWARE].cycles), "DSW",
+                     latency_json(tally->latencies[DETECTOR_SOFTWARE].cycles), "details",
+                     classes_json(tally, tally->details), "observations",
+                     classes_json(tally, tally->observations));
 }

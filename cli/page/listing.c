@@ -134,8 +134,13 @@ json_t *listing_json(const struct portrait *portrait, const struct options *opti
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, free_source);
-    struct listing listing = {portrait, options, listed, functions, sources,
-                              .instruction_list = json_array(), .function_list = json_array(),
+    struct listing listing = {portrait,
+                              options,
+                              listed,
+                              functions,
+                              sources,
+                              .instruction_list = json_array(),
+                              .function_list = json_array(),
                               .file_list = json_array()};
     add_code(&listing);
     return json_pack("{so so so sb sb ss?}", "instructions", listing.instruction_list, "functions",

@@ -15,8 +15,8 @@ static off_t size_of(const char *path) {
 static char **split_lines(const char *bytes, size_t size) {
     g_autofree char *text = g_utf8_make_valid(bytes, (gssize)size);
     const char *mark = "\xEF\xBB\xBF";
-    return g_regex_split_simple("\r\n|\r|\n", text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0),
-                                G_REGEX_RAW, 0);
+    return g_regex_split_simple(
+        "\r\n|\r|\n", text + (g_str_has_prefix(text, mark) ? strlen(mark) : 0), G_REGEX_RAW, 0);
 }
 
 static char **read_source(const char *folder, const char *name) {

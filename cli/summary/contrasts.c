@@ -22,7 +22,8 @@ static void print_side(const char *label, const struct tally *tally) {
 static void print_verdict(const struct comparison *comparison) {
     const struct contrast *failures = &comparison->outcomes[OUTCOME_VF];
     if (failures->trend == TREND_UNCLEAR)
-        printf("Unclear: the samples cannot tell. Take more, or draw them with --sampling weight.\n");
+        printf(
+            "Unclear: the samples cannot tell. Take more, or draw them with --sampling weight.\n");
     else if (failures->trend == TREND_SAME)
         printf("No gain: the value failures are the same.\n");
     else if (failures->trend == TREND_FEWER && failures->ratio < 0.01 && failures->ratio > 0)
@@ -52,9 +53,10 @@ static void print_table(const char *subject, const struct contrast *rows, unsign
                         bool with_limits) {
     enum { RATIO_DECIMALS = 3 };
     const struct column columns[] = {
-        {.name = subject},       number_column("before"), number_column("after"),
-        number_column("change"), number_column("ratio"),  number_column(with_limits ? "low" : NULL),
-        number_column("high"),   {0},
+        {.name = subject},      number_column("before"),
+        number_column("after"), number_column("change"),
+        number_column("ratio"), number_column(with_limits ? "low" : NULL),
+        number_column("high"),  {0},
     };
     printf("\n");
     OWNED(table) table = table_new(FORMAT_TEXT, TABLE_ROWS, columns);

@@ -31,8 +31,8 @@ bool gate_check(const struct gate *gate, const struct tally *tally, GError **err
     if (isinf(gate->percent) && isinf(gate->count))
         return true;
     if (!tally_is_complete(tally))
-        return give_up(error, "campaign '%s' is unfinished, so it cannot pass --fail-above; finish it",
-                       name);
+        return give_up(
+            error, "campaign '%s' is unfinished, so it cannot pass --fail-above; finish it", name);
     const struct count *failures = &tally->all.outcomes[OUTCOME_VF];
     double percent = view_figure(tally, failures, VIEW_PER_READ).percent;
     long double count = roundl(view_figure(tally, failures, view_count(tally) - 1).amount);

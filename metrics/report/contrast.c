@@ -16,8 +16,9 @@ static struct interval joint_limits(const struct comparison *comparison, enum si
     if (view_has_limits(comparison->tallies[!side]))
         wider.confidence = (1 + wider.confidence) / 2;
     struct figure figure = view_figure(&wider, count, VIEW_WEIGHTED);
-    return view_has_limits(&wider) ? figure.amount_limits
-                                   : (struct interval){(double)figure.amount, (double)figure.amount};
+    return view_has_limits(&wider)
+               ? figure.amount_limits
+               : (struct interval){(double)figure.amount, (double)figure.amount};
 }
 
 static void add_limits(const struct comparison *comparison, const struct count counts[SIDE_COUNT],
@@ -153,7 +154,8 @@ struct comparison *comparison_new(const struct tally *before, const struct tally
     };
     contrast_totals(comparison);
     // Addresses mean nothing from one program to another.
-    bool has_names = !naming_why_no_symbols(before->naming) && !naming_why_no_symbols(after->naming);
+    bool has_names =
+        !naming_why_no_symbols(before->naming) && !naming_why_no_symbols(after->naming);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         add_differing_options(comparison, side);
         if (has_names)

@@ -100,6 +100,7 @@ struct rig *naming_rig(const struct naming *naming) {
     g_autofree char *limit = g_strdup_printf("%" PRIu64, facts->instructions + 1);
     options_add(naming->options, "limit", limit);
     OWNED(rig) rig = rig_new(naming->options, NULL);
-    bool is_same = rig && rig->end->time == facts->instructions && rig->end->cycles == facts->cycles;
+    bool is_same =
+        rig && rig->end->time == facts->instructions && rig->end->cycles == facts->cycles;
     return is_same ? g_steal_pointer(&rig) : NULL;
 }

@@ -105,8 +105,8 @@ static bool passes_filter(struct ranking *ranking, struct grouped_fault fault) {
 
 static void offer_example(struct example *example, const struct site *site, unsigned index) {
     if (!example->id || site->weight > example->weight)
-        *example = (struct example){site->id + index, site->weight, site->time,
-                                    site_location(site), site->first_bit + index};
+        *example = (struct example){site->id + index, site->weight, site->time, site_location(site),
+                                    site->first_bit + index};
 }
 
 // The bits from `first` up to `end` are in one row.

@@ -33,8 +33,11 @@ void space_free(struct space *space) {
 }
 
 static void offer_example(struct space_cell *cell, uint64_t id, enum outcome outcome) {
-    static const int gravity[OUTCOME_COUNT] = {
-        [OUTCOME_CSW] = 1, [OUTCOME_DHW] = 2, [OUTCOME_DSW] = 3, [OUTCOME_TO] = 4, [OUTCOME_VF] = 5};
+    static const int gravity[OUTCOME_COUNT] = {[OUTCOME_CSW] = 1,
+                                               [OUTCOME_DHW] = 2,
+                                               [OUTCOME_DSW] = 3,
+                                               [OUTCOME_TO] = 4,
+                                               [OUTCOME_VF] = 5};
     if (id && (!cell->example || gravity[outcome] > gravity[cell->example_outcome])) {
         cell->example = id;
         cell->example_outcome = outcome;

@@ -122,7 +122,8 @@ struct tally *tally_filtered(struct store *store, const char *name, const struct
                              const struct tally_filter *filter, GError **error) {
     OWNED(tally) tally = tally_new(store, name, grouping, error);
     bool is_ready = tally && (!filter || ranking_filter(tally->ranking, filter, error));
-    return is_ready && tally_count(tally, store, NULL, NULL, error) ? g_steal_pointer(&tally) : NULL;
+    return is_ready && tally_count(tally, store, NULL, NULL, error) ? g_steal_pointer(&tally)
+                                                                    : NULL;
 }
 
 void tally_free(struct tally *tally) {

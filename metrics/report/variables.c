@@ -110,7 +110,8 @@ const char *variables_name_of_area(const struct variables *variables, uint32_t a
 static char *name_memory(const struct variables *variables, const struct site *site, unsigned bit) {
     unsigned byte = bit / 8 % 4;
     const char *area = variables_name_of_area(
-        variables, site->address + (variables->naming->program->arch->big_endian ? 3 - byte : byte));
+        variables,
+        site->address + (variables->naming->program->arch->big_endian ? 3 - byte : byte));
     if (area == stack_name)
         return name_in_reader(variables, area, site);
     return g_strdup(area ? area : site_location(site).text);

@@ -10,7 +10,7 @@ setup_file() {
     build_weak weak.c padded.elf -DPADDING=200
     weak_campaign weak.elf weak.db
     weak_campaign padded.elf padded.db
-    local program options=(--set length=40 --until report --output digest --jobs 1)
+    local program options=(--set length=20 --until report --output digest --jobs 1)
     for program in crc32 crc32-ttr; do
         "$FLIPSIM" campaign "$WORKLOADS/mpc565/$program.elf" --db crc.db "${options[@]}" >/dev/null
     done
@@ -85,6 +85,15 @@ coverage_of() {
     assert_contains "$output" 'warning: the campaigns differ in --targets'
     run -0 "$FLIPSIM" compare weak.db padded.db
     [[ $output != *warning* ]]
+}
+
+@test "each query of the manual gives rows" {
+    local query count=0
+    while read -rd ';' query; do
+        [[ $(sqlite3 crc.db <<<"$query;") == *'|'* ]]
+        count=$((count + 1))
+    done < <(awk '/^```/ { is_sql = /sql/; next } is_sql' "$SOURCE_DIR/docs/reports.md")
+    ((count > 0))
 }
 
 @test "what cannot be compared is refused" {
