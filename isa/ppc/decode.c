@@ -1,4 +1,6 @@
 // Finds a word's row, and gives its operation a cost.
+#include <glib.h>
+
 #include "isa/ppc/fpu/registers.h"
 #include "isa/ppc/instruction.h"
 
@@ -66,12 +68,31 @@ static void raise_illegal(struct cpu *cpu) {
 const struct ppc_instruction ppc_illegal = {
     .mnemonic = ".long", .class = PPC_CONTROL, .op = HELPER(raise_illegal)};
 
+enum { OPCODE_SHIFT = 26, OPCODE_COUNT = 64 };
+
+// The rows of each primary opcode, in the order of search. They are sorted once, and only read.
+static GPtrArray *const *rows_by_opcode(void) {
+    static GPtrArray *lists[OPCODE_COUNT];
+    static gsize is_sorted;
+    if (g_once_init_enter(&is_sorted)) {
+        for (size_t i = 0; i < OPCODE_COUNT; i++)
+            lists[i] = g_ptr_array_new();
+        for (const struct ppc_chapter *const *chapter = ppc_chapters; *chapter; chapter++)
+            for (size_t i = 0; i < (*chapter)->count; i++) {
+                const struct ppc_instruction *row = &(*chapter)->rows[i];
+                g_ptr_array_add(lists[row->encoding.match >> OPCODE_SHIFT], (void *)row);
+            }
+        g_once_init_leave(&is_sorted, true);
+    }
+    return lists;
+}
+
 const struct ppc_instruction *ppc_find(uint32_t word) {
-    for (const struct ppc_chapter *const *chapter = ppc_chapters; *chapter; chapter++) {
-        const struct ppc_instruction *rows = (*chapter)->rows;
-        for (size_t i = 0; i < (*chapter)->count; i++)
-            if ((word & rows[i].encoding.mask) == rows[i].encoding.match)
-                return &rows[i];
+    const GPtrArray *rows = rows_by_opcode()[word >> OPCODE_SHIFT];
+    for (unsigned i = 0; i < rows->len; i++) {
+        const struct ppc_instruction *row = rows->pdata[i];
+        if ((word & row->encoding.mask) == row->encoding.match)
+            return row;
     }
     return &ppc_illegal;
 }

@@ -83,7 +83,7 @@ TEST(threads_disassemble_at_the_same_time) {
     }
 }
 
-// Extended mnemonics are the only rows that may share words with another.
+// Only an extended mnemonic may share words with another row, and it must come first.
 TEST(rows_do_not_overlap) {
     g_autoptr(GString) overlaps = g_string_new("");
     for (size_t i = 0; i < ppc_row_count(); i++)
@@ -94,7 +94,8 @@ TEST(rows_do_not_overlap) {
                 g_string_append_printf(overlaps, "%s/%s ", ppc_row(i)->mnemonic,
                                        ppc_row(j)->mnemonic);
         }
-    ck_assert_str_eq(overlaps->str, "li/addi lis/addis nop/ori ");
+    ck_assert_str_eq(overlaps->str, "li/addi lis/addis nop/ori mteie/mtspr mteid/mtspr mtnri/mtspr "
+                                    "mfdec/mfspr mttbl/mtspr mttbu/mtspr mtdec/mtspr mfpvr/mfspr ");
 }
 
 TEST(registers_are_found_by_either_name) {

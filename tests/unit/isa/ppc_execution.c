@@ -89,22 +89,22 @@ static const struct {
 } exceptions[] = {
     {0x00000000, 0, "illegal instruction"},
     {0xFFFFFFE1, 0, "illegal instruction"},
-    {0xFC20102C, 0, "illegal instruction"},                    // fsqrt f1, f2
-    {0x7C0027EC, 0, "illegal instruction"},                    // dcbz 0, r4
-    {0x7C6202A6, 0, "illegal instruction"},                    // mfspr r3, 2
-    {0x80640000, UNMAPPED, "machine check"},                   // lwz r3, 0(r4)
-    {0x98640000, UNMAPPED, "machine check"},                   // stb r3, 0(r4)
-    {0x7CC41CAA, UNMAPPED, "machine check"},                   // lswi r6, r4, 3
-    {0x80640000, 1, "none"},                                   // lwz r3, 0(r4)
-    {0x7CC445AA, 1, "none"},                                   // stswi r6, r4, 8
-    {0xBBC40000, 2, "alignment"},                              // lmw r30, 0(r4)
-    {0xBFC40000, 1, "alignment"},                              // stmw r30, 0(r4)
-    {0x7C602028, 2, "alignment"},                              // lwarx r3, 0, r4
-    {0x7C60212D, 3, "alignment"},                              // stwcx. r3, 0, r4
-    {0x7FE00008, 0, "trap"},                                   // trap
-    {0x0E040000, 0xFFFFFFFF, "trap"},                          // twlti r4, 0
-    {0x0C440000, 0xFFFFFFFF, "none"},                          // twllti r4, 0
-    {0x44000002, 0, "system call"},                            // sc
+    {0xFC20102C, 0, "illegal instruction"},  // fsqrt f1, f2
+    {0x7C0027EC, 0, "illegal instruction"},  // dcbz 0, r4
+    {0x7C6202A6, 0, "illegal instruction"},  // mfspr r3, 2
+    {0x80640000, UNMAPPED, "machine check"}, // lwz r3, 0(r4)
+    {0x98640000, UNMAPPED, "machine check"}, // stb r3, 0(r4)
+    {0x7CC41CAA, UNMAPPED, "machine check"}, // lswi r6, r4, 3
+    {0x80640000, 1, "none"},                 // lwz r3, 0(r4)
+    {0x7CC445AA, 1, "none"},                 // stswi r6, r4, 8
+    {0xBBC40000, 2, "alignment"},            // lmw r30, 0(r4)
+    {0xBFC40000, 1, "alignment"},            // stmw r30, 0(r4)
+    {0x7C602028, 2, "alignment"},            // lwarx r3, 0, r4
+    {0x7C60212D, 3, "alignment"},            // stwcx. r3, 0, r4
+    {0x7FE00008, 0, "trap"},                 // trap
+    {0x0E040000, 0xFFFFFFFF, "trap"},        // twlti r4, 0
+    {0x0C440000, 0xFFFFFFFF, "none"},        // twllti r4, 0
+    {0x44000002, 0, "system call"},          // sc
 };
 
 TEST_EACH(exceptions_are_named, exceptions) {
