@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/number.h"
 #include "cli/debugger.h"
@@ -25,15 +26,19 @@ static char *hex_of(GBytes *bytes) {
 // The console is passed on as it comes, so a run may print without limit.
 static bool run_to_end(struct golden *golden, bool shows_console, GError **error) {
     GByteArray *console = golden->streams->pdata[STREAM_CONSOLE];
+    bool is_line_open = false;
     do {
         if (!golden_run_slice(golden, error))
             return false;
         if (shows_console && console->len) {
             fwrite(console->data, 1, console->len, stdout);
             fflush(stdout);
+            is_line_open = console->data[console->len - 1] != '\n';
             g_byte_array_set_size(console, 0);
         }
     } while (golden_is_running(golden) && !ferror(stdout));
+    if (is_line_open && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO))
+        fputc('\n', stderr); // The summary starts a line of its own.
     return true;
 }
 

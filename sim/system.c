@@ -18,10 +18,11 @@ bool system_check_span(const struct system *system, struct span span, GError **e
     if (map_holds(&system->map, span.address, span.size))
         return true;
     g_autofree char *memory = board_describe_memory(system->board);
-    return refuse(error,
-                  "the %u bytes at 0x%08x are not in the memory of the board %s (%s); check "
-                  "the address and --board",
-                  span.size, span.address, system->board->name, memory);
+    g_autofree char *subject =
+        span.size == 1 ? g_strdup_printf("0x%08x is", span.address)
+                       : g_strdup_printf("the %u bytes at 0x%08x are", span.size, span.address);
+    return refuse(error, "%s not in the memory of the board %s (%s); check the address and --board",
+                  subject, system->board->name, memory);
 }
 
 bool system_add_trigger(struct system *system, struct when when, enum action action,

@@ -153,6 +153,13 @@ edit_refused() {
     assert_refused 2 plant.elf R2 -march=r1 -- run plant.elf --board system.h
 }
 
+@test "a custom instruction is named, with the remedy" {
+    assemble custom.elf 0x10000 <<<'.word 0x32'
+    sed -i '/^#endif/i #define ALT_CI_CRC_N 0x0' system.h
+    run -1 "$FLIPSIM" run custom.elf --board system.h
+    assert_contains "$output" 'unsupported custom instruction at PC 0x00010000' --stub
+}
+
 @test "a board for the other architecture, or a misspelt one, is refused" {
     plant_with
     crc32=$WORKLOADS/mpc565/crc32.elf

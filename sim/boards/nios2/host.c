@@ -170,6 +170,12 @@ static bool answer(struct machine *machine, struct cpu *cpu) {
     }
 }
 
+static char *explain(const struct machine *machine) {
+    return machine->state->end_detail == NIOS2_UNSUPPORTED_CUSTOM
+               ? g_strdup("custom logic is not modelled (--stub can replace the function)")
+               : NULL;
+}
+
 // A small HAL has no exit: it drops the result of main and spins. Interrupt handlers may go on
 // working then, so a run that is told when to end is left to them.
 static bool prepare(struct system *system, const struct options *options, GError **error) {
@@ -183,4 +189,5 @@ const struct host nios2_host = {
     .state_size = sizeof(struct host_state),
     .prepare = prepare,
     .answer = answer,
+    .explain = explain,
 };
