@@ -9,9 +9,10 @@
 #include "isa/ppc/ppc.h"
 
 static bool is_runnable(const struct arch *arch, const struct op *op) {
+    bool compares = op->kind == OP_COMPARE_SIGNED || op->kind == OP_COMPARE_UNSIGNED;
     return op->kind != OP_UNDECODED && op->kind < OP_KIND_COUNT && op->cycles > 0 &&
            op->d < arch->slots_used && op->a < arch->slots_used && op->b < arch->slots_used &&
-           ((op->kind != OP_COMPARE_SIGNED && op->kind != OP_COMPARE_UNSIGNED) || op->shift < 32) && (op->kind != OP_HELPER || op->helper) &&
+           (!compares || op->shift < 32) && (op->kind != OP_HELPER || op->helper) &&
            (op->kind != OP_COMPUTE || op->compute);
 }
 
