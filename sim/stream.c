@@ -31,7 +31,10 @@ static void compare(struct machine *machine, unsigned stream, uint8_t byte) {
     bool is_extra = state->matched == expected->len;
     if (state->differs || (is_extra && machine->system->ends_by_clock))
         return;
-    *state = stream_state_after(*state, expected, byte);
+    if (!is_extra && expected->data[state->matched] == byte)
+        state->matched++;
+    else
+        *state = (struct stream_state){.differs = true}; // All wrong streams are one state.
     if (state->differs && stream_of(machine, stream)->kind == STREAM_BUS)
         machine_end(machine, END_MISMATCH, 0);
     if (machine->state->flags & STATE_OVERTIME)

@@ -17,14 +17,6 @@ void stream_print_span(struct machine *machine, struct span span);
 // Sends a stored value to the streams of the addresses that it covers.
 void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
 
-// Compares one more byte. All wrong streams are one state.
-static inline struct stream_state stream_state_after(struct stream_state state,
-                                                     const GByteArray *expected, uint8_t byte) {
-    bool is_right =
-        !state.differs && state.matched < expected->len && expected->data[state.matched] == byte;
-    return (struct stream_state){is_right ? state.matched + 1 : 0, !is_right};
-}
-
 // Whether the bytes so far are all the expected ones.
 bool stream_is_as_expected(const struct machine *machine, unsigned stream);
 

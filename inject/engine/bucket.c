@@ -1,6 +1,6 @@
 #include "inject/engine/bucket.h"
 
-enum { PC_BITS = 14, FRAME_BITS = 10, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
 
 void bucket_clear(struct bucket *bucket) {
     g_free(bucket->strands);
@@ -30,18 +30,22 @@ static uint32_t company_key(const struct machine *golden, const struct change *l
                             uint32_t count) {
     const struct system *system = golden->system;
     const struct arch *arch = system->core->arch;
-    uint32_t pc_offset = 0;
+    uint32_t pc = golden->state->pc;
     uint32_t frame = 0;
     for (const struct change *change = list;
          change < list + count && change->place < MAP_FIRST_PLACE; change++) {
         if (change->place == PLACE_PC)
-            pc_offset = (change->value - golden->state->pc) / 4;
+            pc = change->value;
         else if (change->place == arch->stack_pointer)
             frame += change->value * 0x9E3779B1;
         else if (change->place == arch->frame_pointer && map_page(&system->map, change->value))
             frame += change->value * 0x85EBCA6B;
     }
-    return frame >> (32 - FRAME_BITS) << PC_BITS | pc_offset % (1U << PC_BITS);
+    if (pc == golden->state->pc && frame == 0)
+        return 0;
+    uint32_t word = pc / 4;
+    return 1U << 3 * DIGIT_BITS | (word >> 7) % DIGITS << 2 * DIGIT_BITS |
+           frame >> (32 - DIGIT_BITS - 1) << 7 | word % 128;
 }
 
 // Stable, so that faults of one moment stay together.
@@ -70,7 +74,6 @@ uint32_t bucket_sort(struct bucket *bucket, const struct machine *golden) {
         memcpy(rest, spare, strays * sizeof *rest);
         return in_step;
     }
-    _Static_assert(PC_BITS + FRAME_BITS == 3 * DIGIT_BITS, "three passes sort the keys");
     sort_by_digit(spare, rest, strays, 0);
     sort_by_digit(rest, spare, strays, DIGIT_BITS);
     sort_by_digit(spare, rest, strays, 2 * DIGIT_BITS);

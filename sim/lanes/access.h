@@ -1,28 +1,12 @@
-// For the kernels: loads and stores. Lanes that share an address go at once, the rest one by one.
+// For the kernels: loads and stores. Lanes that share an address go at once.
 #ifndef SIM_LANES_ACCESS_H
 #define SIM_LANES_ACCESS_H
 
-#include "sim/bus.h"
-#include "sim/devices/device.h"
+#include "sim/lanes/devices.h"
+#include "sim/lanes/gather.h"
 #include "sim/lanes/group.h"
-#include "sim/plain.h"
-#include "sim/stream.h"
 
-enum { FEWEST_SHARING = 4 };
-
-// A load or store of one instruction.
-struct transfer {
-    struct row addresses;
-    struct row *data; // The register.
-    unsigned bytes;
-    bool is_store, is_signed;
-    uint32_t longest_wait;
-};
-
-// Without a mask, every lane is written.
-ALWAYS_INLINE void put(struct row *row, const struct row *mask, unsigned v, word value) {
-    vectors(row)[v] = mask ? blend(vectors(mask)[v], value, vectors(row)[v]) : value;
-}
+enum { FEWEST_SHARING = 8, FEWEST_GATHERED = 4 };
 
 ALWAYS_INLINE void load_together(struct lanes *lanes, struct row *data, const struct row *mask,
                                  uint32_t place, unsigned shift, unsigned bytes, bool is_signed) {
@@ -74,58 +58,13 @@ static void transfer_spanning(struct lanes *lanes, struct transfer *transfer,
     }
 }
 
-// False when the console has more listeners than the comparison.
-static bool print(struct lanes *lanes, const struct row *data, lane_set set) {
-    const struct machine *machine = lanes->machine;
-    const GByteArray *expected = machine->expected ? machine->expected[STREAM_CONSOLE] : NULL;
-    if (machine->recorded || machine->system->cut.stream)
-        return false;
-    FOR_EACH_LANE (lane, expected ? set & lanes_holding(&lanes->rows[ROW_DIFFERS], 0) : 0) {
-        struct stream_state state = {.matched = lanes->rows[ROW_MATCHED].lane[lane]};
-        state = stream_state_after(state, expected, (uint8_t)data->lane[lane]);
-        lanes->rows[ROW_MATCHED].lane[lane] = state.matched;
-        lanes->rows[ROW_DIFFERS].lane[lane] = state.differs;
-    }
-    return true;
-}
-
-static bool have_device_as_machine(const struct lanes *lanes, lane_set set,
-                                   const struct device *device) {
-    uint32_t first = device_place(lanes->machine->system, device);
-    for (uint32_t place = first; 4 * (size_t)(place - first) < device->type->state_size; place++) {
-        const struct row *row = overlay_find(&lanes->other_state, place);
-        if (row && (set & ~lanes_holding(row, lanes->machine->words[place])))
-            return false;
-    }
-    return true;
-}
-
-static bool transfer_with_device(struct lanes *lanes, struct transfer *transfer, lane_set set,
-                                 uint32_t address) {
-    const struct map *map = &lanes->machine->system->map;
-    uint32_t masked = address & map->address_mask;
-    if (masked < map->first_device_address || masked > map->last_device_address)
-        return false;
-    const struct shortcut *shortcut = bus_shortcut(lanes->machine, address, transfer->bytes);
-    if (transfer->is_store)
-        return shortcut->only_prints && print(lanes, transfer->data, set);
-    uint32_t value = shortcut->value;
-    if (shortcut->quiet_device && have_device_as_machine(lanes, set, shortcut->quiet_device))
-        value = bus_load_quietly(lanes->machine, shortcut);
-    else if (!shortcut->is_constant)
-        return false;
-    row_set(transfer->data, set,
-            op_extend(broadcast(value), transfer->bytes, transfer->is_signed)[0]);
-    return true;
-}
-
 // False, with nothing changed, when the lanes need careful steps.
 ALWAYS_INLINE bool transfer_shared(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                    uint32_t address, unsigned bytes, bool is_store,
                                    bool is_signed) {
     struct plain plain = plain_find(lanes->machine, address, bytes, is_store);
     if (!plain.place)
-        return transfer_with_device(lanes, transfer, set, address);
+        return transfer_with_device(lanes, transfer->data, set, address, bytes, is_store, is_signed);
     struct row mask;
     FOR_EACH_VECTOR (v)
         vectors(&mask)[v] = mask_of(set, v);
@@ -155,7 +94,7 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
     uint32_t address = transfer->addresses.lane[lane];
     struct plain plain = plain_find(lanes->machine, address, bytes, is_store);
     if (G_UNLIKELY(!plain.place))
-        return transfer_with_device(lanes, transfer, lane_bit(lane), address);
+        return transfer_with_device(lanes, transfer->data, lane_bit(lane), address, bytes, is_store, is_signed);
     struct overlay *overlay = &lanes->overlay;
     uint32_t *data = &transfer->data->lane[lane];
     uint32_t bits = low_bytes(bytes);
@@ -181,27 +120,31 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
 // Gives the lanes that need a careful step instead, for which nothing has changed.
 ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                       unsigned bytes, bool is_store, bool is_signed) {
-    lane_set alone = 0;
     lane_set refused = 0;
+    lane_set alone = 0;
     for (unsigned misses = 0; set && misses < 2;) {
-        uint32_t address = transfer->addresses.lane[first_lane(set)];
+        uint32_t address = transfer->addresses.lane[misses ? last_lane(set) : first_lane(set)];
         lane_set sharing = lanes_holding(&transfer->addresses, address) & set;
         set &= ~sharing;
-        if (__builtin_popcountll(sharing) < FEWEST_SHARING) {
+        if (__builtin_popcountll(sharing) < FEWEST_SHARING && (set || alone)) {
             alone |= sharing;
             misses++;
-        } else if (!transfer_shared(lanes, transfer, sharing, address, bytes, is_store,
-                                    is_signed)) {
+        } else if (!transfer_shared(lanes, transfer, sharing, address, bytes, is_store, is_signed)) {
             refused |= sharing;
         }
     }
     alone |= set;
+    if (!alone)
+        return refused;
+    uint32_t count = (uint32_t)__builtin_popcountll(alone);
+    add_cost(lanes, alone, GATHERING_COST + PARTING_COST / count);
+    if (count >= FEWEST_GATHERED)
+        alone &= ~transfer_gathering(lanes, transfer, alone, bytes, is_store, is_signed);
+    if (alone)
+        add_cost(lanes, alone, LONE_ACCESS_COST);
     FOR_EACH_LANE (lane, alone)
         if (G_UNLIKELY(!transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed)))
             refused |= lane_bit(lane);
-    if (alone)
-        add_cost(lanes, alone,
-                 LONE_ACCESS_COST + PARTING_COST / (uint32_t)__builtin_popcountll(alone));
     return refused;
 }
 
@@ -244,23 +187,36 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
     return refused;
 }
 
+// Most accesses are through a few registers that seldom change, so the answer is remembered.
+ALWAYS_INLINE bool is_uniform(const struct lanes *lanes, struct group *group, unsigned slot,
+                              unsigned leader) {
+    const struct row *row = &lanes->rows[slot];
+    if (!(group->uniform >> slot & 1) && (group->set & ~lanes_holding(row, row->lane[leader])))
+        return false;
+    group->uniform |= (uint64_t)1 << slot;
+    return true;
+}
+
 // Gives the lanes that need a careful step instead.
 ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group,
                                     const struct row *mask, const struct op *op, unsigned bytes,
                                     bool is_store, bool is_signed) {
+    const struct machine *machine = lanes->machine;
     unsigned leader = first_lane(group->set);
     uint32_t address = lanes->rows[op->a].lane[leader] + lanes->rows[op->b].lane[leader] + op->imm;
-    lane_set sharing = 0;
-    FOR_EACH_VECTOR (v)
-        sharing |= lanes_where(ALL_IF(addresses_of(lanes, op, v) == address), v);
-    const struct machine *machine = lanes->machine;
-    struct plain plain =
-        plain_in_page(machine, map_page(&machine->system->map, address), address, bytes, is_store);
-    if (G_UNLIKELY((group->set & ~sharing) || !plain.place || address % bytes != 0)) {
+    bool is_shared = is_uniform(lanes, group, op->a, leader) && is_uniform(lanes, group, op->b, leader);
+    struct plain plain = plain_in_page(machine, map_page(&machine->system->map, address), address,
+                                       bytes, is_store);
+    if (!is_store)
+        note_write(group, op->d);
+    if (G_UNLIKELY(!is_shared || !plain.place || address % bytes != 0)) {
+        if (is_shared && !op->flags && transfer_with_device(lanes, &lanes->rows[op->d], group->set, address, bytes, is_store, is_signed))
+            return 0;
         uint32_t longest_wait;
         lane_set refused = access_apart(lanes, op, group->set, &longest_wait);
         reserve_cycles(group, longest_wait);
         hasten_review(group, PARTING_HASTE);
+        note_write(group, op->flags & OP_UPDATE ? op->a : REG_DISCARD);
         return refused;
     }
     transfer_together(lanes, &lanes->rows[op->d], mask, plain, bytes, is_store, is_signed);

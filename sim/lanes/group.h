@@ -7,6 +7,7 @@
 // Lanes at one PC.
 struct group {
     lane_set set;
+    uint64_t uniform; // A bit for each register that is known to be the same in all of them.
     uint32_t pc;
     uint32_t join_pc; // The next address at which other lanes wait.
     int32_t time_left, cycles_left;
@@ -22,7 +23,7 @@ ALWAYS_INLINE uint32_t choose_pc(const struct lanes *lanes) {
 
 ALWAYS_INLINE struct group choose_group(const struct lanes *lanes) {
     struct group group = {.pc = lanes->rows[ROW_PC].lane[first_lane(lanes->running)],
-                          .join_pc = UINT32_MAX};
+                          .join_pc = UINT32_MAX, .uniform = (uint64_t)1 << REG_ZERO};
     group.set = lanes_holding(&lanes->rows[ROW_PC], group.pc) & lanes->running;
     if (group.set != lanes->running) {
         group.pc = choose_pc(lanes);
@@ -38,6 +39,10 @@ ALWAYS_INLINE struct group choose_group(const struct lanes *lanes) {
     group.time_granted = group.time_left;
     group.cycles_granted = group.cycles_left;
     return group;
+}
+
+ALWAYS_INLINE void note_write(struct group *group, unsigned slot) {
+    group->uniform &= ~((uint64_t)1 << slot);
 }
 
 // Some lanes were charged up to `most` cycles of their own, which the group must leave room for.

@@ -18,7 +18,9 @@ ALWAYS_INLINE word *reg(const struct loop *loop, unsigned slot) {
     return vectors(&loop->lanes->rows[slot]);
 }
 
-ALWAYS_INLINE void set_register(const struct loop *loop, unsigned slot, unsigned v, word value) {
+ALWAYS_INLINE void set_register(struct loop *loop, unsigned slot, unsigned v, word value) {
+    if (v == 0)
+        note_write(&loop->group, slot);
     put(&loop->lanes->rows[slot], loop->mask, v, value);
 }
 
@@ -71,7 +73,7 @@ ALWAYS_INLINE bool go_to(struct loop *loop, uint32_t target, unsigned cycles) {
     return spend(loop, cycles) && (!loop->mask || target < loop->group.join_pc);
 }
 
-ALWAYS_INLINE void record(const struct loop *loop, unsigned v, word result) {
+ALWAYS_INLINE void record(struct loop *loop, unsigned v, word result) {
     set_register(loop, REG_CONDITION, v,
                  op_record(result, reg(loop, REG_FLAGS)[v], reg(loop, REG_CONDITION)[v]));
 }
@@ -113,6 +115,7 @@ ALWAYS_INLINE bool compute(struct loop *loop) {
         loop->lanes->cycles.left.lane[lane] -= computed.extra_cycles;
         longest = MAX(longest, computed.extra_cycles);
     }
+    note_write(&loop->group, op.d);
     reserve_cycles(&loop->group, longest);
     return finish_value(loop);
 }

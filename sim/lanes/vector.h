@@ -74,11 +74,7 @@ ALWAYS_INLINE word lesser(word a, word b) {
 #endif
 }
 
-// The least of the set's words less `origin`, unsigned. All ones for an empty set.
-ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t origin) {
-    word least = broadcast(UINT32_MAX);
-    FOR_EACH_VECTOR (v)
-        least = lesser(least, (vectors(row)[v] - origin) | ~mask_of(set, v));
+ALWAYS_INLINE uint32_t least_of(word least) {
 #if VECTOR_BYTES == 64
     return _mm512_reduce_min_epu32((__m512i)least);
 #else
@@ -87,6 +83,14 @@ ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t 
 #endif
     return MIN(MIN(least[0], least[1]), MIN(least[2], least[3]));
 #endif
+}
+
+// The least of the set's words less `origin`, unsigned. All ones for an empty set.
+ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t origin) {
+    word least = broadcast(UINT32_MAX);
+    FOR_EACH_VECTOR (v)
+        least = lesser(least, (vectors(row)[v] - origin) | ~mask_of(set, v));
+    return least_of(least);
 }
 
 ALWAYS_INLINE void row_add(struct row *row, lane_set set, uint32_t amount) {
@@ -99,8 +103,31 @@ ALWAYS_INLINE void row_set(struct row *row, lane_set set, uint32_t value) {
         vectors(row)[v] = blend(mask_of(set, v), broadcast(value), vectors(row)[v]);
 }
 
+// Zero where `mask` is not all ones. Indices are below 2^31.
+ALWAYS_INLINE word gather(const uint32_t *words, word indices, word mask) {
+#if VECTOR_BYTES == 64
+    return (word)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), _mm512_movepi32_mask((__m512i)mask),
+                                             (__m512i)indices, words, 4);
+#elif VECTOR_BYTES == 32
+    return (word)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)words,
+                                             (__m256i)indices, (__m256i)mask, 4);
+#else
+    indices &= mask;
+    return mask & (word){words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
+#endif
+}
+
+// Without a mask, every lane is written.
+ALWAYS_INLINE void put(struct row *row, const struct row *mask, unsigned v, word value) {
+    vectors(row)[v] = mask ? blend(vectors(mask)[v], value, vectors(row)[v]) : value;
+}
+
 ALWAYS_INLINE unsigned first_lane(lane_set set) {
     return (unsigned)__builtin_ctzll(set);
+}
+
+ALWAYS_INLINE unsigned last_lane(lane_set set) {
+    return LANE_COUNT - 1 - (unsigned)__builtin_clzll(set);
 }
 
 #endif
