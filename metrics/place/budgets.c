@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double LARGEST_SHARE_OF_RUN = 100;
+static const double largest_share_of_run = 100;
 
 static bool add_share(struct budgets *budgets, double share, GError **error) {
     unsigned at = 0;
@@ -21,7 +21,7 @@ static bool add_share(struct budgets *budgets, double share, GError **error) {
 static bool read_shares(void *context, struct option_value *option, GError **error) {
     struct budgets *budgets = context;
     g_auto(GStrv) parts = g_strsplit(option->text, ",", -1);
-    double most = budgets->kind == BUDGET_MTO ? 1 : LARGEST_SHARE_OF_RUN;
+    double most = budgets->kind == BUDGET_MTO ? 1 : largest_share_of_run;
     for (char **part = parts; *part; part++) {
         OWNED(options) one = options_new();
         options_add(one, "share", g_strstrip(*part));

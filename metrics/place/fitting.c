@@ -3,7 +3,7 @@
 #include <math.h>
 
 // Small, as a slightly cheaper choice may already fit.
-static const double STEP_BACK = 0.98;
+static const double step_back = 0.98;
 
 struct fitting {
     struct lab *lab;
@@ -148,7 +148,7 @@ static bool tighten(struct fitting *fitting, const struct measurement *measureme
             continue;
         double expected = constraint_use(constraint, fitting->problem.count, &measurement->on);
         if (expected >= 1)
-            constraint->room = floor(expected * STEP_BACK);
+            constraint->room = floor(expected * step_back);
         else
             rule_out_last(&fitting->problem, &measurement->on);
         return true;

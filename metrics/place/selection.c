@@ -5,8 +5,11 @@
 // Steers only how long the search takes.
 enum { SEED_COUNT = 8 };
 
-// Gains below this share are rounding.
-static const double NEGLIGIBLE = 1e-9;
+static const double rounding = 1e-9;
+
+// What a candidate must gain, as a share of all value failures. Less is lost in what the forecast
+// cannot see, such as the registers that the compiler gives out anew.
+static const double least_share = 1e-4;
 
 const char *const selection_method_names[METHOD_COUNT + 1] = {"BAF", "FAF", "MEAF", "NET", NULL};
 
@@ -21,7 +24,7 @@ double constraint_use(const struct constraint *constraint, unsigned count,
 bool problem_admits(const struct problem *problem, const struct subset *on) {
     for (unsigned i = 0; i < problem->constraint_count; i++) {
         const struct constraint *constraint = &problem->constraints[i];
-        if (constraint_use(constraint, problem->count, on) > constraint->room * (1 + NEGLIGIBLE))
+        if (constraint_use(constraint, problem->count, on) > constraint->room * (1 + rounding))
             return false;
     }
     return true;
@@ -104,9 +107,9 @@ static struct choice fill(const struct search *search, struct subset on, struct 
 }
 
 static bool keep_better(const struct search *search, struct choice *best, struct choice other) {
-    double gain = best->failures - other.failures;
+    double added = (double)subset_size(&other.on) - (double)subset_size(&best->on);
     bool is_better =
-        gain > search->least_gain || (gain >= 0 && subset_size(&other.on) < subset_size(&best->on));
+        best->failures - other.failures > added * search->least_gain + rounding * best->failures;
     *best = is_better ? other : *best;
     return is_better;
 }
@@ -129,11 +132,11 @@ static struct choice fill_and_exchange(const struct search *search, struct subse
 static void set_prices(struct search *search) {
     const struct problem *problem = search->problem;
     for (unsigned i = 0; i < problem->count; i++) {
-        search->prices[i] = NEGLIGIBLE;
+        search->prices[i] = rounding;
         for (unsigned row = 0; row < problem->constraint_count; row++) {
             const struct constraint *constraint = &problem->constraints[row];
             search->prices[i] =
-                MAX(search->prices[i], constraint->costs[i] / MAX(constraint->room, NEGLIGIBLE));
+                MAX(search->prices[i], constraint->costs[i] / MAX(constraint->room, rounding));
         }
     }
 }
@@ -143,7 +146,7 @@ static void set_prices(struct search *search) {
 static struct subset minimise_failures(const struct problem *problem) {
     struct subset none = {0};
     double bare = forecast_failures(problem->forecast, &none);
-    struct search search = {.problem = problem, .least_gain = NEGLIGIBLE * bare};
+    struct search search = {.problem = problem, .least_gain = least_share * bare};
     set_prices(&search);
     double gains[CANDIDATE_LIMIT];
     forecast_additions(problem->forecast, &none, gains);

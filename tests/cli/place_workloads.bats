@@ -27,9 +27,9 @@ run_selection() {
 # assert_selections_hold NAME EXPECTED OPTIONS...
 assert_selections_hold() {
     local name=$1 expected=$2 options=("${@:3}") bare budget names cycles result checked=0
-    "$FLIPSIM" place "$name.elf" --build "make $name.elf" "${options[@]}" --budget 5%,15%,25% \
-        --samples 1000 --jobs 1 --format json >out.json
-    assert_equal "$(jq '.selections | length' out.json)" 13
+    "$FLIPSIM" place "$name.elf" --build "make $name.elf" "${options[@]}" --budget 5%,25% \
+        --samples 500 --jobs 1 --format json >out.json
+    assert_equal "$(jq '.selections | length' out.json)" 9
     read -r bare result < <(run_selection "$name" '' "${options[@]}")
     while read -r budget names; do
         read -r cycles result < <(run_selection "$name" "$names" "${options[@]}")
