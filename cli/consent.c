@@ -22,8 +22,7 @@ bool check_campaign_size(const struct campaign *campaign, GError **error) {
 }
 
 // Signal handlers can reach nothing but a global.
-static volatile sig_atomic_t
-    is_interrupted; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+static volatile sig_atomic_t is_interrupted;
 
 static void note_interruption(int number G_GNUC_UNUSED) {
     is_interrupted = true;
