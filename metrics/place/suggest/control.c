@@ -66,9 +66,11 @@ static bool take_apart(const struct source *source, CXCursor statement, struct l
     if (semicolons_before(source, opening, source_closing(source, opening)) != 2)
         return false;
     CXCursor *slots[] = {&loop->start, &loop->condition, &loop->step};
-    for (unsigned i = 0; i + 1 < children->len; i++)
-        *slots[MIN(semicolons_before(source, opening, source_span(source, parts[i]).first), 2)] =
-            parts[i];
+    for (unsigned i = 0; i + 1 < children->len; i++) {
+        unsigned slot = semicolons_before(source, opening, source_span(source, parts[i]).first);
+        if (slot < G_N_ELEMENTS(slots))
+            *slots[slot] = parts[i];
+    }
     return true;
 }
 

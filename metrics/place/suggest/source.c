@@ -48,6 +48,8 @@ static CXTranslationUnit parse(CXIndex index, const struct suggest_request *requ
 }
 
 static bool check_diagnostics(CXTranslationUnit unit, const char *path, GError **error) {
+    if (!unit)
+        return refuse(error, "libclang cannot start on %s; check --cflags", path);
     for (unsigned i = 0; i < clang_getNumDiagnostics(unit); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
         bool is_error = clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
@@ -131,13 +133,8 @@ struct source *source_parse(const struct suggest_request *request, GError **erro
     source->may_contract = !g_ptr_array_find_with_equal_func(
         (GPtrArray *)request->flags, "-ffp-contract=off", g_str_equal, NULL);
     source->unit = parse(source->index, request);
-    if (!source->unit) {
-        error_set(error, ERROR_BAD_INPUT, "libclang cannot start on %s; check --cflags",
-                  request->path);
-        return NULL;
-    }
     if (!check_diagnostics(source->unit, request->path, error))
-        return NULL;
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not see OWNED.
     read_tokens(source, request->path);
     return g_steal_pointer(&source);
 }
