@@ -184,8 +184,9 @@ struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, uns
     const struct device_type *type = device->type;
     uint32_t offset = register_offset(device, address);
     uint32_t bits = low_bytes(bytes) << map_shift(&system->map, address, bytes);
-    shortcut.only_prints =
-        can_only_print(system) && type->only_prints && type->only_prints(device, offset, bits);
+    bool prints = type->only_prints && type->only_prints(device, offset, bits);
+    shortcut.only_prints = prints && can_only_print(system);
+    shortcut.is_setting = !prints && type->is_timeless && !system->watches_stores;
     if (board_forced_value(system->board, address, NEVER))
         return shortcut;
     shortcut.is_constant = type->is_constant && type->is_constant(device, offset, bits);

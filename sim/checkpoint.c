@@ -2,6 +2,8 @@
 
 #include "sim/machine.h"
 
+enum { LAP_LINE_LIMIT = 1024 };
+
 static size_t state_bytes(const struct machine *machine) {
     return machine->system->state_words * sizeof(uint32_t);
 }
@@ -28,7 +30,18 @@ static void save_line(struct checkpoint *checkpoint, const uint32_t *words, uint
     memcpy(saved->words, &words[saved->first_place], sizeof saved->words);
 }
 
+static void forget_lines(struct machine *machine, unsigned level) {
+    struct checkpoint *checkpoint = &machine->checkpoints[level];
+    for (uint32_t i = 0; i < checkpoint->count; i++)
+        machine->lines[checkpoint->lines[i].first_place / LINE_WORDS] |= (uint8_t)(1 << level);
+    checkpoint->count = 0;
+}
+
 void machine_prepare_store(struct machine *machine, uint32_t place) {
+    if (machine->checkpoints[CHECKPOINT_LAP].count == LAP_LINE_LIMIT) {
+        forget_lines(machine, CHECKPOINT_LAP);
+        machine->checkpoints[CHECKPOINT_LAP].has_overflowed = true;
+    }
     uint8_t *flags = &machine->lines[place / LINE_WORDS];
     for (unsigned level = 0; level < CHECKPOINT_COUNT; level++)
         if (*flags & 1 << level)
@@ -38,16 +51,10 @@ void machine_prepare_store(struct machine *machine, uint32_t place) {
         op_forget(&machine->ops[place]);
 }
 
-static void forget_lines(struct machine *machine, unsigned level) {
-    struct checkpoint *checkpoint = &machine->checkpoints[level];
-    for (uint32_t i = 0; i < checkpoint->count; i++)
-        machine->lines[checkpoint->lines[i].first_place / LINE_WORDS] |= (uint8_t)(1 << level);
-    checkpoint->count = 0;
-}
-
 void machine_save(struct machine *machine, enum checkpoint_level level) {
     for (unsigned moved = level; moved <= MAX(level, CHECKPOINT_INNER); moved++) {
         forget_lines(machine, moved);
+        machine->checkpoints[moved].has_overflowed = false;
         memcpy(machine->checkpoints[moved].state, machine->words, state_bytes(machine));
     }
 }

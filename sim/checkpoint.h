@@ -6,6 +6,7 @@
 #ifndef SIM_CHECKPOINT_H
 #define SIM_CHECKPOINT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { LINE_WORDS = 16 };
@@ -21,6 +22,7 @@ struct checkpoint {
     uint32_t *state;
     struct saved_line *lines;
     uint32_t count, capacity;
+    bool has_overflowed; // Only the third does, which keeps few lines. It is then of no use.
 };
 
 struct machine;

@@ -39,6 +39,7 @@ struct shortcut {
     uint32_t address, value;
     uint8_t bytes;
     bool is_constant, only_prints;
+    bool is_setting; // A store there prints nothing, and no stream takes note of it.
     const struct device *quiet_device; // Or NULL.
 };
 

@@ -10,6 +10,7 @@ enum {
     SHORTEST_LEG_FOR_STRAYS = 128, // Machines at other PCs need time to find each other.
     CALENDAR_BUDGET = 24 << 20,    // Bytes. Past it, machines run to their ends.
     MOST_LEFTOVER_CHANGES = 1 << 20,
+    MOST_WILD_LINES = 256,
     SEARCH_FOR_HANG = 256, // Instructions.
 };
 
@@ -31,6 +32,12 @@ static void judge_at_end(struct fast *fast, uint32_t fault) {
     fast->verdicts[fault] = judge_after_running(fast->rig, fast->machine);
 }
 
+// It has written so much more than the golden run that no machine will be like it.
+static bool has_run_wild(const struct fast *fast) {
+    return fast->machine->checkpoints[CHECKPOINT_INNER].count >
+           fast->ahead->checkpoints[CHECKPOINT_INNER].count + MOST_WILD_LINES;
+}
+
 static void run_alone(struct fast *fast, uint32_t fault, const struct change *list,
                       uint32_t count) {
     struct machine *machine = fast->machine;
@@ -38,7 +45,7 @@ static void run_alone(struct fast *fast, uint32_t fault, const struct change *li
     machine_apply(machine, list, count);
     run_up_to(fast, leg_limit(fast));
     if (state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
-        state->time != fast->leg_end->time) {
+        state->time != fast->leg_end->time || has_run_wild(fast)) {
         judge_at_end(fast, fault);
     } else {
         machine_changes(machine, fast->ahead, &fast->changes);

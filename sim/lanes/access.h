@@ -64,7 +64,8 @@ ALWAYS_INLINE bool transfer_shared(struct lanes *lanes, struct transfer *transfe
                                    bool is_signed) {
     struct plain plain = plain_find(lanes->machine, address, bytes, is_store);
     if (!plain.place)
-        return transfer_with_device(lanes, transfer->data, set, address, bytes, is_store, is_signed);
+        return transfer_with_device(lanes, transfer->data, set, address, bytes, is_store,
+                                    is_signed);
     struct row mask;
     FOR_EACH_VECTOR (v)
         vectors(&mask)[v] = mask_of(set, v);
@@ -94,7 +95,8 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
     uint32_t address = transfer->addresses.lane[lane];
     struct plain plain = plain_find(lanes->machine, address, bytes, is_store);
     if (G_UNLIKELY(!plain.place))
-        return transfer_with_device(lanes, transfer->data, lane_bit(lane), address, bytes, is_store, is_signed);
+        return transfer_with_device(lanes, transfer->data, lane_bit(lane), address, bytes, is_store,
+                                    is_signed);
     struct overlay *overlay = &lanes->overlay;
     uint32_t *data = &transfer->data->lane[lane];
     uint32_t bits = low_bytes(bytes);
@@ -117,11 +119,18 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
     return true;
 }
 
+ALWAYS_INLINE bool is_mostly_shared(const struct row *addresses, lane_set set) {
+    lane_set sharing = lanes_holding(addresses, addresses->lane[first_lane(set)]) & set;
+    return 4 * __builtin_popcountll(sharing) >= 3 * __builtin_popcountll(set);
+}
+
 // Gives the lanes that need a careful step instead, for which nothing has changed.
 ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                       unsigned bytes, bool is_store, bool is_signed) {
     lane_set refused = 0;
     lane_set alone = 0;
+    if (!is_store && !is_mostly_shared(&transfer->addresses, set))
+        set &= ~load_from_table(lanes, transfer, set, bytes, is_signed);
     for (unsigned misses = 0; set && misses < 2;) {
         uint32_t address = transfer->addresses.lane[misses ? last_lane(set) : first_lane(set)];
         lane_set sharing = lanes_holding(&transfer->addresses, address) & set;
@@ -129,7 +138,8 @@ ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *tran
         if (__builtin_popcountll(sharing) < FEWEST_SHARING && (set || alone)) {
             alone |= sharing;
             misses++;
-        } else if (!transfer_shared(lanes, transfer, sharing, address, bytes, is_store, is_signed)) {
+        } else if (!transfer_shared(lanes, transfer, sharing, address, bytes, is_store,
+                                    is_signed)) {
             refused |= sharing;
         }
     }
@@ -204,13 +214,16 @@ ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group,
     const struct machine *machine = lanes->machine;
     unsigned leader = first_lane(group->set);
     uint32_t address = lanes->rows[op->a].lane[leader] + lanes->rows[op->b].lane[leader] + op->imm;
-    bool is_shared = is_uniform(lanes, group, op->a, leader) && is_uniform(lanes, group, op->b, leader);
-    struct plain plain = plain_in_page(machine, map_page(&machine->system->map, address), address,
-                                       bytes, is_store);
+    bool is_shared =
+        is_uniform(lanes, group, op->a, leader) && is_uniform(lanes, group, op->b, leader);
+    struct plain plain =
+        plain_in_page(machine, map_page(&machine->system->map, address), address, bytes, is_store);
     if (!is_store)
         note_write(group, op->d);
     if (G_UNLIKELY(!is_shared || !plain.place || address % bytes != 0)) {
-        if (is_shared && !op->flags && transfer_with_device(lanes, &lanes->rows[op->d], group->set, address, bytes, is_store, is_signed))
+        if (is_shared && !op->flags &&
+            transfer_with_device(lanes, &lanes->rows[op->d], group->set, address, bytes, is_store,
+                                 is_signed))
             return 0;
         uint32_t longest_wait;
         lane_set refused = access_apart(lanes, op, group->set, &longest_wait);

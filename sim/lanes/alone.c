@@ -1,12 +1,7 @@
 // What a lane must do alone. The machine stands for it meanwhile.
-#include "sim/bus.h"
 #include "sim/lanes/internal.h"
 
-static uint32_t used(const struct allowance *allowance, lane_set lane) {
-    return allowance->granted.lane[lane] - allowance->left.lane[lane];
-}
-
-static struct machine *enter(struct lanes *lanes, lane_set lane) {
+struct machine *lanes_enter(struct lanes *lanes, lane_set lane) {
     const struct overlay *other = &lanes->other_state;
     struct machine *machine = lanes->machine;
     uint32_t *state = lanes->state;
@@ -16,8 +11,8 @@ static struct machine *enter(struct lanes *lanes, lane_set lane) {
         state[lanes->row_places[row]] = lanes->rows[row].lane[lane];
     for (uint32_t row = 1; row <= other->count; row++)
         state[other->places[row]] = other->rows[row].lane[lane];
-    machine->state->time += used(&lanes->time, lane);
-    machine->state->cycles += used(&lanes->cycles, lane);
+    machine->state->time += allowance_used(&lanes->time, lane);
+    machine->state->cycles += allowance_used(&lanes->cycles, lane);
     lanes->overlay.lane = (unsigned)lane;
     return machine;
 }
@@ -51,7 +46,7 @@ static void keep_state(struct lanes *lanes, lane_set lane) {
 }
 
 // Words without a row must be the machine's again for the next lane.
-static void leave(struct lanes *lanes, lane_set lane) {
+void lanes_leave(struct lanes *lanes, lane_set lane) {
     struct machine *machine = lanes->machine;
     if (machine->state->end == RUNNING) {
         keep_state(lanes, lane);
@@ -65,67 +60,25 @@ static void leave(struct lanes *lanes, lane_set lane) {
 
 void lanes_admit(struct lanes *lanes, lane_set set) {
     FOR_EACH_LANE (lane, set) {
-        if (enter(lanes, lane)->state->end == RUNNING)
+        if (lanes_enter(lanes, lane)->state->end == RUNNING)
             grant(lanes, lane);
         else
-            leave(lanes, lane);
+            lanes_leave(lanes, lane);
     }
 }
 
 void lanes_step(struct lanes *lanes, lane_set set) {
     FOR_EACH_LANE (lane, set) {
-        machine_step(enter(lanes, lane));
-        leave(lanes, lane);
+        machine_step(lanes_enter(lanes, lane));
+        lanes_leave(lanes, lane);
     }
-}
-
-static uint64_t counter(const struct row rows[2], const struct allowance *allowance,
-                        lane_set lane) {
-    return ((uint64_t)rows[1].lane[lane] << 32 | rows[0].lane[lane]) + used(allowance, lane);
-}
-
-// Alignment is left out of it, and so are lanes whose cores may take the error differently.
-static lane_set lanes_astray(const struct lanes *lanes, lane_set set, const struct op *op,
-                             unsigned bytes) {
-    const struct map *map = &lanes->machine->system->map;
-    lane_set astray = 0;
-    FOR_EACH_LANE (lane, set & ~lanes->own_events) {
-        uint32_t address = lanes->rows[op->a].lane[lane] + lanes->rows[op->b].lane[lane] + op->imm;
-        if (address % bytes == 0 && bus_leads_nowhere(map, address))
-            astray |= lane_bit(lane);
-    }
-    return astray;
-}
-
-// Most faults in an address end like this, so one lane tries it for all.
-void lanes_step_access(struct lanes *lanes, lane_set set, const struct op *op, unsigned bytes) {
-    const struct lane_errand *errand = lanes->errand;
-    lane_set astray =
-        errand->crashed_like && (set & (set - 1)) ? lanes_astray(lanes, set, op, bytes) : 0;
-    lane_set first = astray & -astray;
-    uint64_t cycles = 0;
-    FOR_EACH_LANE (lane, first) {
-        const struct state *state = enter(lanes, lane)->state;
-        cycles = state->cycles;
-        machine_step(lanes->machine);
-        cycles = state->cycles - cycles;
-        astray = state->end == END_EXCEPTION && lanes->machine->crash.has_fault ? astray : first;
-        leave(lanes, lane);
-    }
-    FOR_EACH_LANE (lane, astray & ~first) {
-        struct limit counters = {counter(&lanes->rows[ROW_TIME], &lanes->time, lane) + 1,
-                                 counter(&lanes->rows[ROW_CYCLES], &lanes->cycles, lane) + cycles};
-        errand->crashed_like(errand->context, (unsigned)lane, (unsigned)__builtin_ctzll(first),
-                             counters);
-    }
-    lanes->running &= ~(astray & ~first);
-    lanes_step(lanes, set & ~astray);
 }
 
 void lanes_attend(struct lanes *lanes, lane_set set) {
     FOR_EACH_LANE (lane, set) {
-        struct machine *machine = enter(lanes, lane);
-        if (used(&lanes->time, lane) && machine->state->cycles >= machine->state->next_event) {
+        struct machine *machine = lanes_enter(lanes, lane);
+        if (allowance_used(&lanes->time, lane) &&
+            machine->state->cycles >= machine->state->next_event) {
             machine_settle(machine);
         } else if (limit_reached(lanes->errand->limit, machine->state)) {
             lanes->running &= ~lane_bit(lane);
@@ -134,6 +87,6 @@ void lanes_attend(struct lanes *lanes, lane_set set) {
         } else {
             machine_step(machine);
         }
-        leave(lanes, lane);
+        lanes_leave(lanes, lane);
     }
 }

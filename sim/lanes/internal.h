@@ -33,6 +33,10 @@ struct allowance {
     struct row left; // Signed.
 };
 
+static inline uint32_t allowance_used(const struct allowance *allowance, lane_set lane) {
+    return allowance->granted.lane[lane] - allowance->left.lane[lane];
+}
+
 struct lanes {
     struct row rows[ROW_COUNT];
     struct allowance time, cycles;
@@ -65,16 +69,22 @@ static inline lane_set lane_bit(lane_set lane) {
 
 // What lanes do one by one.
 
+// Between these two, the machine stands for the lane and may take careful steps.
+struct machine *lanes_enter(struct lanes *lanes, lane_set lane);
+void lanes_leave(struct lanes *lanes, lane_set lane);
+
 // Gives them their first grants.
 void lanes_admit(struct lanes *lanes, lane_set set);
 // Each does one careful step.
 void lanes_step(struct lanes *lanes, lane_set set);
 // The same, for lanes at one load or store.
-void lanes_step_access(struct lanes *lanes, lane_set set, const struct op *op, unsigned bytes);
+void lanes_step_access(struct lanes *lanes, lane_set set, const struct op *op, unsigned bytes,
+                       bool is_store);
 // For lanes that have used what they were granted.
 void lanes_attend(struct lanes *lanes, lane_set set);
 
-// Makes a row for each word in which that state differs from the machine's.
+// Makes a row for each word in which that state differs from the machine's, and lists in `found`
+// those words and others beyond the shared registers that differ.
 void lanes_add_state_rows(struct lanes *lanes, const uint32_t *state);
 // Where the other machine has changed and no lane has, the lanes differ from it too.
 void lanes_add_rows_for(struct lanes *lanes, const struct machine *other);

@@ -12,6 +12,7 @@ struct loop {
     lane_set placed;        // Have left with their own PCs.
     lane_set refused;       // Need a careful step,
     unsigned refused_bytes; // for an access of this size if it is not 0.
+    bool refused_store;
 };
 
 ALWAYS_INLINE word *reg(const struct loop *loop, unsigned slot) {
@@ -136,6 +137,7 @@ ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bo
     if (G_LIKELY(!loop->refused))
         return next(loop);
     loop->refused_bytes = bytes;
+    loop->refused_store = is_store;
     part_to_next(loop, loop->group.set & ~loop->refused);
     return false;
 }
@@ -264,7 +266,7 @@ ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
         return;
     add_cost(lanes, loop.refused, STEP_COST);
     if (loop.refused_bytes)
-        lanes_step_access(lanes, loop.refused, loop.op, loop.refused_bytes);
+        lanes_step_access(lanes, loop.refused, loop.op, loop.refused_bytes, loop.refused_store);
     else
         lanes_step(lanes, loop.refused);
 }

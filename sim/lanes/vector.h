@@ -93,6 +93,13 @@ ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t 
     return least_of(least);
 }
 
+ALWAYS_INLINE uint32_t greatest(const struct row *row, lane_set set) {
+    word least = broadcast(UINT32_MAX);
+    FOR_EACH_VECTOR (v)
+        least = lesser(least, ~(vectors(row)[v] & mask_of(set, v)));
+    return ~least_of(least);
+}
+
 ALWAYS_INLINE void row_add(struct row *row, lane_set set, uint32_t amount) {
     FOR_EACH_VECTOR (v)
         vectors(row)[v] += mask_of(set, v) & amount;
@@ -106,15 +113,34 @@ ALWAYS_INLINE void row_set(struct row *row, lane_set set, uint32_t value) {
 // Zero where `mask` is not all ones. Indices are below 2^31.
 ALWAYS_INLINE word gather(const uint32_t *words, word indices, word mask) {
 #if VECTOR_BYTES == 64
-    return (word)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), _mm512_movepi32_mask((__m512i)mask),
-                                             (__m512i)indices, words, 4);
+    return (word)_mm512_mask_i32gather_epi32(
+        _mm512_setzero_si512(), _mm512_movepi32_mask((__m512i)mask), (__m512i)indices, words, 4);
 #elif VECTOR_BYTES == 32
     return (word)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)words,
                                              (__m256i)indices, (__m256i)mask, 4);
 #else
     indices &= mask;
-    return mask & (word){words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
+    return mask &
+           (word){words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
 #endif
+}
+
+// Each index counts modulo the length of a vector.
+ALWAYS_INLINE word choose(word words, word indices) {
+#if VECTOR_BYTES == 64
+    return (word)_mm512_permutexvar_epi32((__m512i)indices, (__m512i)words);
+#elif VECTOR_BYTES == 32
+    return (word)_mm256_permutevar8x32_epi32((__m256i)words, (__m256i)indices);
+#else
+    indices %= VECTOR_LANES;
+    return (word){words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
+#endif
+}
+
+ALWAYS_INLINE word load_unaligned(const uint32_t *words) {
+    word result;
+    memcpy(&result, words, sizeof result);
+    return result;
 }
 
 // Without a mask, every lane is written.

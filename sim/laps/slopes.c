@@ -51,7 +51,8 @@ bool slopes_measure(const struct machine *machine, struct slopes *slopes) {
     const struct checkpoint *start = &machine->checkpoints[CHECKPOINT_LAP];
     const uint32_t *words = machine->words;
     slopes->count = 0;
-    if (!are_alike(words, start->state, REG_ZERO * sizeof *words, offsetof(struct state, time)) ||
+    if (start->has_overflowed ||
+        !are_alike(words, start->state, REG_ZERO * sizeof *words, offsetof(struct state, time)) ||
         !are_alike(words, start->state, offsetof(struct state, next_event),
                    machine->system->state_words * sizeof *words))
         return false;
