@@ -127,16 +127,15 @@ void campaign_free(struct campaign *campaign) {
 
 // Large chunks merge better. Small ones share out evenly, and lose less when a run is killed.
 uint64_t campaign_chunk_size(const struct campaign *campaign) {
-    enum { MOST = 1 << 19, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21 };
+    enum { MOST = 1 << 18, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21 };
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     bool is_fast = campaign->settings.kind == ENGINE_FAST;
     uint64_t instructions = (uint64_t)1 << (is_fast ? 34 : 28);
     uint64_t size = CLAMP(instructions / (facts->instructions + 1), is_fast ? 1024U : 1U, MOST);
     // Each fault may fill the journal with as many notes as the golden run has.
     size = MIN(size, MOST_NOTES / (campaign->rig->criteria->observer->golden->len + 1) + 1);
-    return MIN(size,
-               shard_size(campaign->shard, facts->planned) / CHUNKS_FOR_EACH_JOB / campaign->jobs +
-                   1);
+    unsigned fewest = is_fast && campaign->jobs == 1 ? 1 : CHUNKS_FOR_EACH_JOB * campaign->jobs;
+    return MIN(size, shard_size(campaign->shard, facts->planned) / fewest + 1);
 }
 
 struct source {

@@ -14,14 +14,26 @@ struct settings {
     char **workloads; // Globs of names, or NULL for all.
 };
 
-bool settings_include(const struct settings *settings, const struct workload *workload);
+bool settings_include(const struct settings *settings, const char *workload);
 
 struct score {
     unsigned rows;
-    unsigned misses; // Rows that fall short of a target.
+    unsigned targets, misses; // Rows that have one, and that fall short of it.
 };
+
+static inline void score_row(struct score *score, bool has_target, bool is_met) {
+    score->rows++;
+    score->targets += has_target;
+    score->misses += has_target && !is_met;
+}
 
 // Each prints its table, or nothing when none of its workloads is chosen.
 void section_campaigns(const struct settings *settings, struct score *score);
+void section_cores(const struct settings *settings, struct score *score);
+void section_runs(const struct settings *settings, struct score *score);
+void section_rtos(const struct settings *settings, struct score *score);
+void section_levers(const struct settings *settings, struct score *score);
+void section_threads(const struct settings *settings, struct score *score);
+void section_memory(const struct settings *settings, struct score *score);
 
 #endif

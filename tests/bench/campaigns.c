@@ -1,17 +1,15 @@
 // Exhaustive campaigns, as whole processes with their database, against Unicorn.
-#include <err.h>
-#include <glib/gstdio.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "cli/table.h"
 #include "tests/bench/baseline.h"
-#include "tests/bench/host.h"
 #include "tests/bench/series.h"
+#include "tests/bench/trial.h"
 
-enum { MEGABYTE = 1000000, MOST_MEGABYTES = 256, MOST_BYTES_A_FAULT = 16 };
+enum { MOST_MEGABYTES = 256, MOST_BYTES_A_FAULT = 16, LEAST_MEAN = 100, SUBJECTS_IN_MEAN = 6 };
 
+// The first ones count in the mean.
 static const struct subject {
     struct workload workload;
     double least_ratio; // At the default vector width; 0 for no target.
@@ -20,10 +18,13 @@ static const struct subject {
     {{.name = "crc32-ttr", .file = "mpc565/crc32-ttr.elf", .votes = true}, 0},
     {{.name = "sha1", .file = "mpc565/sha1.elf"}, 25},
     {{.name = "sha1-ttr", .file = "mpc565/sha1-ttr.elf", .votes = true}, 0},
-    {{.name = "quicksort", .file = "mpc565/quicksort.elf"}, 5},
-    {{.name = "aes", .file = "mpc565/aes.elf"}, 5},
-    {{.name = "matmul", .file = "mpc565/matmul.elf"}, 5},
-    {{.name = "dijkstra", .file = "mpc565/dijkstra.elf"}, 5},
+    {{.name = "aes", .file = "mpc565/aes.elf"}, 0},
+    {{.name = "matmul", .file = "mpc565/matmul.elf"}, 0},
+    {{.name = "quicksort", .file = "mpc565/quicksort.elf"}, 25},
+    {{.name = "dijkstra", .file = "mpc565/dijkstra.elf"}, 25},
+    {{.name = "aes-O2", .file = "mpc565/aes-O2.elf"}, 0},
+    {{.name = "matmul-O2", .file = "mpc565/matmul-O2.elf"}, 0},
+    {{.name = "dijkstra-O2", .file = "mpc565/dijkstra-O2.elf"}, 0},
 };
 
 // Of one workload at one vector width.
@@ -32,28 +33,17 @@ struct figures {
     struct series rate, baseline_rate, ratio, megabytes, bytes_a_fault;
 };
 
-static double file_size(const char *path) {
-    GStatBuf facts;
-    if (g_stat(path, &facts) != 0)
-        err(EXIT_FAILURE, "%s", path);
-    return (double)facts.st_size;
-}
-
 static void measure_campaign(const struct workload *workload, enum vector_width width,
                              double baseline, struct figures *figures) {
-    char *database = database_name();
-    g_autoptr(GStrvBuilder) command = campaign_command(workload, database);
-    g_strv_builder_add_many(command, "--jobs", "1", "--vectors", vector_width_names[width], "--yes",
-                            NULL);
-    struct cost cost = host_run(command);
-    figures->faults = database_fact(database, "faults");
-    double rate = (double)figures->faults / cost.seconds;
+    g_autofree char *options = g_strconcat("--vectors ", vector_width_names[width], NULL);
+    struct trial trial = trial_run(workload, options, NULL);
+    double rate = trial.faults / trial.seconds;
+    figures->faults = (uint64_t)trial.faults;
     series_add(&figures->rate, rate);
     series_add(&figures->baseline_rate, baseline);
     series_add(&figures->ratio, rate / baseline);
-    series_add(&figures->megabytes, (double)cost.peak_bytes / MEGABYTE);
-    series_add(&figures->bytes_a_fault, file_size(database) / (double)figures->faults);
-    database_remove(database);
+    series_add(&figures->megabytes, trial.megabytes);
+    series_add(&figures->bytes_a_fault, trial.bytes_a_fault);
 }
 
 // A few hangs take most of the baseline's time, so each round draws another sample.
@@ -69,9 +59,9 @@ static void measure(const struct settings *settings, const struct workload *work
 }
 
 static const struct column columns[] = {
-    {"workload", false, 9}, {"vectors", false, 8}, {"faults", true, 10}, {"flipsim/s", true, 10},
-    {"Unicorn/s", true, 9}, {"ratio", true, 6},    {"range", true, 9},   {"target", true, 6},
-    {"MB", true, 4},        {"B/fault", true, 7},  {"met", false, 3},    {0},
+    {"workload", false, 11}, {"vectors", false, 8}, {"faults", true, 10}, {"flipsim/s", true, 10},
+    {"Unicorn/s", true, 9},  {"ratio", true, 6},    {"range", true, 9},   {"target", true, 6},
+    {"MB", true, 4},         {"B/fault", true, 7},  {"met", false, 3},    {0},
 };
 
 static struct table *begin_table(void) {
@@ -105,27 +95,52 @@ static bool add_row(struct table *table, const struct subject *subject, enum vec
     return is_met;
 }
 
+struct mean {
+    unsigned count;
+    double logarithms[VECTOR_WIDTH_COUNT];
+};
+
 static void add_rows(struct table *table, const struct settings *settings,
-                     const struct subject *subject, struct score *score) {
+                     const struct subject *subject, struct mean *mean, struct score *score) {
     struct figures figures[VECTOR_WIDTH_COUNT] = {0};
+    bool counts = subject - subjects < SUBJECTS_IN_MEAN;
     measure(settings, &subject->workload, figures);
+    mean->count += counts;
     for (enum vector_width width = VECTOR_WIDTH_COUNT; width-- > 0;) {
         if (settings->has_width[width]) {
-            score->rows++;
-            score->misses += !add_row(table, subject, width, &figures[width]);
+            score_row(score, true, add_row(table, subject, width, &figures[width]));
+            mean->logarithms[width] += counts ? log(series_median(&figures[width].ratio)) : 0;
         }
     }
 }
 
+static void print_mean(const struct mean *mean, enum vector_width width, struct score *score) {
+    double ratio = exp(mean->logarithms[width] / SUBJECTS_IN_MEAN);
+    bool has_target = width == vector_width_best();
+    printf("Geometric mean of %s to %s with %s: %.1f", subjects[0].workload.name,
+           subjects[SUBJECTS_IN_MEAN - 1].workload.name, vector_width_names[width], ratio);
+    if (has_target)
+        printf(" (target %d, %s)", LEAST_MEAN, ratio >= LEAST_MEAN ? "met" : "not met");
+    putchar('\n');
+    score_row(score, has_target, ratio >= LEAST_MEAN);
+}
+
 void section_campaigns(const struct settings *settings, struct score *score) {
     OWNED(table) table = NULL;
+    struct mean mean = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(subjects); i++) {
-        if (!settings_include(settings, &subjects[i].workload))
+        if (!settings_include(settings, subjects[i].workload.name))
             continue;
         if (!table)
             table = begin_table();
-        add_rows(table, settings, &subjects[i], score);
+        add_rows(table, settings, &subjects[i], &mean, score);
     }
     if (table)
         table_finish(table);
+    if (mean.count < SUBJECTS_IN_MEAN)
+        return;
+    putchar('\n');
+    for (enum vector_width width = VECTOR_WIDTH_COUNT; width-- > 0;)
+        if (settings->has_width[width])
+            print_mean(&mean, width, score);
 }

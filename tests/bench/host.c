@@ -26,12 +26,18 @@ char *host_processor(void) {
     return g_strdup("an unknown processor");
 }
 
-void host_pin(void) {
+bool host_use_cores(int count) {
+    static cpu_set_t allowed;
     cpu_set_t cores;
     CPU_ZERO(&cores);
-    CPU_SET((size_t)sched_getcpu(), &cores);
+    if (CPU_COUNT(&allowed) == 0 && sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        err(EXIT_FAILURE, "cannot list the cores");
+    for (size_t core = 0; core < CPU_SETSIZE && CPU_COUNT(&cores) < count; core++)
+        if (CPU_ISSET(core, &allowed))
+            CPU_SET(core, &cores);
     if (sched_setaffinity(0, sizeof cores, &cores) != 0)
-        err(EXIT_FAILURE, "cannot keep to one core");
+        err(EXIT_FAILURE, "cannot keep to %d cores", count);
+    return CPU_COUNT(&cores) == count;
 }
 
 static pid_t start_child(void) {
@@ -53,17 +59,30 @@ static struct rusage await_success(pid_t child, const char *name) {
     return usage;
 }
 
-struct cost host_run(GStrvBuilder *command) {
-    g_auto(GStrv) arguments = g_strv_builder_end(command);
-    double start = host_seconds();
+static pid_t start_command(char **arguments) {
     pid_t child = start_child();
     if (child == 0) {
         if (dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO) >= 0)
             execvp(arguments[0], arguments);
         err(EXIT_FAILURE, "cannot run %s", arguments[0]);
     }
-    struct rusage usage = await_success(child, arguments[0]);
+    return child;
+}
+
+struct cost host_run(GStrvBuilder *command) {
+    g_auto(GStrv) arguments = g_strv_builder_end(command);
+    double start = host_seconds();
+    struct rusage usage = await_success(start_command(arguments), arguments[0]);
     return (struct cost){host_seconds() - start, (uint64_t)usage.ru_maxrss * 1024};
+}
+
+double host_run_pair(GStrvBuilder *first, GStrvBuilder *second) {
+    g_auto(GStrv) arguments = g_strv_builder_end(first);
+    double start = host_seconds();
+    pid_t child = start_command(arguments);
+    host_run(second);
+    await_success(child, arguments[0]);
+    return host_seconds() - start;
 }
 
 void host_isolate(const char *name, void (*work)(const void *job, void *result), const void *job,

@@ -3,13 +3,14 @@
 #define TESTS_BENCH_HOST_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 double host_seconds(void);
 // The processor's model. The caller frees it.
 char *host_processor(void);
-// Keeps this process and its children on the core where it now runs.
-void host_pin(void);
+// Keeps this process and its children on that many cores. False if it may not use so many.
+bool host_use_cores(int count);
 
 struct cost {
     double seconds; // By the wall clock, from start to exit.
@@ -19,6 +20,9 @@ struct cost {
 // Runs a command, which must succeed, and discards its output. Linux counts what this process
 // holds towards the child's peak, so anything large belongs in a process of its own.
 struct cost host_run(GStrvBuilder *command);
+
+// Runs both at once, and gives the seconds until the later one has ended.
+double host_run_pair(GStrvBuilder *first, GStrvBuilder *second);
 
 // Runs `work` in a process of its own, and brings back the `size` bytes that it leaves in `result`.
 void host_isolate(const char *name, void (*work)(const void *job, void *result), const void *job,

@@ -13,7 +13,9 @@ static const struct bench_section {
     const char *name;
     void (*run)(const struct settings *settings, struct score *score);
 } sections[] = {
-    {"campaigns", section_campaigns},
+    {"campaigns", section_campaigns}, {"cores", section_cores},   {"runs", section_runs},
+    {"rtos", section_rtos},           {"levers", section_levers}, {"threads", section_threads},
+    {"memory", section_memory},
 };
 
 // No globs match everything.
@@ -24,8 +26,8 @@ static bool matches(char **globs, const char *name) {
     return !globs;
 }
 
-bool settings_include(const struct settings *settings, const struct workload *workload) {
-    return matches(settings->workloads, workload->name);
+bool settings_include(const struct settings *settings, const char *workload) {
+    return matches(settings->workloads, workload);
 }
 
 struct request {
@@ -37,11 +39,11 @@ static struct request parse_request(int argc, char **argv) {
     struct request request = {.rounds = DEFAULT_ROUNDS, .samples = DEFAULT_SAMPLES};
     const GOptionEntry entries[] = {
         {"section", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.sections,
-         "Only this section, such as campaigns", "GLOB"},
+         "Only campaigns, cores, runs, rtos, levers, threads or memory", "GLOB"},
         {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.workloads,
          "Only this workload, such as sha1 or 'crc32*'", "GLOB"},
         {"vectors", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.vectors,
-         "Only avx512, avx2 or baseline", "GLOB"},
+         "avx512, avx2 or baseline (default: the first two)", "GLOB"},
         {"rounds", 0, 0, G_OPTION_ARG_INT, &request.rounds, "Side-by-side runs of each row", "N"},
         {"samples", 0, 0, G_OPTION_ARG_INT, &request.samples, "Faults for Unicorn in a round", "N"},
         {0},
@@ -69,8 +71,10 @@ static struct settings settings_for(const struct request *request) {
                                 .workloads = request->workloads};
     bool has_any = false;
     for (enum vector_width width = 0; width < VECTOR_WIDTH_COUNT; width++) {
-        settings.has_width[width] = vector_width_is_supported(width) &&
-                                    matches(request->vectors, vector_width_names[width]);
+        settings.has_width[width] =
+            vector_width_is_supported(width) &&
+            (request->vectors ? matches(request->vectors, vector_width_names[width])
+                              : width != VECTORS_BASELINE || width == vector_width_best());
         has_any |= settings.has_width[width];
     }
     if (!has_any)
@@ -90,7 +94,7 @@ int main(int argc, char **argv) {
     struct request request = parse_request(argc, argv);
     struct settings settings = settings_for(&request);
     struct score score = {0};
-    host_pin();
+    host_use_cores(1);
     print_method(&settings);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         if (matches(request.sections, sections[i].name))
@@ -100,6 +104,6 @@ int main(int argc, char **argv) {
     g_strfreev(request.vectors);
     if (score.rows == 0)
         errx(ERROR_BAD_INPUT, "nothing matches --section and --workload; see --help");
-    printf("\n%u of %u rows meet their targets.\n", score.rows - score.misses, score.rows);
+    printf("\n%u of %u targets are met.\n", score.targets - score.misses, score.targets);
     return score.misses ? ERROR_JOB_FAILED : EXIT_SUCCESS;
 }

@@ -19,11 +19,6 @@ setup() {
     assert_equal "$(reference_outcomes)" 'DHW NI TO VF'
 }
 
-@test "each shortcut can be switched off" {
-    assert_engines_agree "$WORKLOADS/mpc565/crc32.elf" --set length=20 -- \
-        '--without lanes' '--without merging' '--without lanes,merging'
-}
-
 @test "SHA-1" {
     assert_engines_agree "$WORKLOADS/mpc565/sha1.elf" --set length=3 --during 3000..4500 -- "${widths[@]}"
 }

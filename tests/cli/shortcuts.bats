@@ -1,0 +1,131 @@
+# Each shortcut of the fast engine is exact, and can be switched off.
+
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+@test "each can be switched off, and the interpreters agree with careful steps" {
+    assert_engines_agree "$WORKLOADS/mpc565/crc32.elf" --set length=12 -- \
+        '--without lanes' '--without repacking' '--without merging' '--without skipping' \
+        '--without loops' '--without interpreters' '--without lanes,merging,skipping,loops'
+}
+
+@test "on the Nios II, where stray addresses lead to memory" {
+    assert_engines_agree "$WORKLOADS/de0-nano/crc32.elf" --set length=9 -- \
+        '--vectors baseline' '--jobs 1' '--without interpreters'
+}
+
+@test "an unknown shortcut is refused with the list" {
+    run -2 "$FLIPSIM" campaign "$WORKLOADS/mpc565/crc32.elf" --db results.db --without magic
+    [[ $output == *'lanes, repacking, merging, skipping, loops, interpreters'* ]]
+}
+
+# Each loop's last comparison, the counters left behind and the trap's latency all count.
+counted_loops() {
+    compile_asm loops.elf <<'ASM'
+        lis r30, counter@ha
+        addi r30, r30, counter@l
+        li r4, 3
+        mtctr r4
+1:      addi r5, r5, 7
+        bdnz 1b
+        li r6, -4
+2:      stw r6, 0(r30)
+        lwz r7, 0(r30)
+        addi r6, r7, 2
+        cmpwi r6, 1
+        blt 2b
+        li r8, 9
+        li r9, 0
+3:      addi r8, r8, -1
+        addi r9, r9, 2
+        mr r10, r9
+        cmplw r8, r10
+        bgt 3b
+        li r11, 3
+        li r12, 1
+4:      subf. r11, r12, r11
+        addi r5, r5, 1
+        bne 4b
+        add r3, r5, r8
+        twlgti r3, 2000
+        blr
+        .data
+counter: .long 0
+ASM
+}
+
+@test "counted loops are passed to their exact ends" {
+    counted_loops
+    assert_engines_agree loops.elf --targets gpr,ctr,mem --in main --timeout 200000 \
+        --output counter --output r5 --output r9 -- '--jobs 1' '--without lanes'
+    assert_equal "$(reference_outcomes)" 'DHW NI TO VF'
+}
+
+@test "a loop of two billion turns is passed, with its latency" {
+    counted_loops
+    "$FLIPSIM" campaign loops.elf --targets ctr --in main --timeout 100000000000 --db long.db
+    # At the first bdnz, the flip adds 2^31 turns of 2 instructions. Without it, 51 are left.
+    assert_equal "$(sqlite3 long.db "SELECT outcome, latency FROM experiments
+        WHERE bit = 31 ORDER BY time LIMIT 1")" "DHW|$((2 ** 32 + 51))"
+}
+
+@test "a loop that waits for the time base is not passed" {
+    compile_asm wait.elf <<'ASM'
+        lis r4, 0x30
+        li r5, 1
+        sth r5, -0x3e00(r4)             /* TBSCR: the time base runs */
+        li r6, 20
+1:      mftb r7
+        cmplw r7, r6
+        li r7, 0
+        blt 1b
+        twlgti r6, 20
+        li r3, 0
+        blr
+ASM
+    assert_engines_agree wait.elf --targets r6 --timeout 100000 --during 0..40 -- '--jobs 1'
+    assert_equal "$(reference_outcomes)" 'DHW NI TO'
+}
+
+@test "an idle loop is passed from one interrupt to the next" {
+    assert_engines_agree "$WORKLOADS/de0-nano/rtos-merge.elf" --set length=6 --set tick_us=400 \
+        --sampling weight --targets mem --samples 300 --timeout 3x -- '--jobs 1'
+}
+
+@test "a difference is carried to its next read, and one that is overwritten is dropped" {
+    compile_asm late.elf <<'ASM'
+        lis r30, words@ha
+        addi r30, r30, words@l
+        li r4, 5
+        stw r4, 0(r30)
+        stw r4, 4(r30)
+        stw r4, 8(r30)
+        mr r20, r4
+        mr r21, r4
+        li r5, 700
+        mtctr r5
+1:      mullw r6, r6, r5
+        bdnz 1b
+        stw r5, 0(r30)
+        stb r5, 7(r30)
+        li r20, 0
+        mtctr r5
+2:      mullw r6, r6, r5
+        bdnz 2b
+        li r4, 0
+        stw r4, 8(r30)
+        lwz r3, 4(r30)
+        li r21, 0
+        mtctr r5
+3:      mullw r6, r6, r5
+        bdnz 3b
+        blr
+        .data
+words:  .long 0, 0, 0
+ASM
+    assert_engines_agree late.elf --targets gpr --during 0..60 -- '--jobs 1'
+    assert_equal "$(reference_outcomes | grep -o 'NI\|VF' | xargs)" 'NI VF'
+}
