@@ -10,9 +10,13 @@ endif()
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 
 option(FLIPSIM_TESTS "Build the tests and benchmarks, which need Check and Unicorn" OFF)
+option(FLIPSIM_WERROR "Stop at a warning" ON)
 option(FLIPSIM_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Werror)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
+                    $<$<BOOL:${FLIPSIM_WERROR}>:-Werror>)
+# A table's row leaves out the fields that are zero. GCC allows that after a designator; Clang not.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers>)
 # A machine's state is read both as structures and as an array of words.
 add_compile_options(-fno-strict-aliasing)
 if(FLIPSIM_SANITIZE)
@@ -66,9 +70,8 @@ foreach(source ${environments})
     target_compile_options(environment_${name} PRIVATE -ffp-contract=off)
     target_link_libraries(environment_${name} m)
     add_dependencies(flipsim environment_${name})
-    install(TARGETS environment_${name} DESTINATION lib/flipsim)
+    list(APPEND modules environment_${name})
 endforeach()
-install(DIRECTORY include/flipsim DESTINATION include)
 
 # Only `place --suggest` needs libclang, so it is a module, and flipsim builds and runs without it.
 file(GLOB llvm_folders /usr/lib/llvm-*)
@@ -81,7 +84,7 @@ if(LIBCLANG_INCLUDE_DIR AND LIBCLANG_LIBRARY)
     target_include_directories(suggest SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
     target_link_libraries(suggest ${LIBCLANG_LIBRARY} PkgConfig::glib-2.0)
     add_dependencies(flipsim suggest)
-    install(TARGETS suggest DESTINATION lib/flipsim)
+    list(APPEND modules suggest)
 endif()
 
 # GCC would otherwise merge the handlers' jumps, which the host predicts better apart.
@@ -104,6 +107,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_kernel(avx2 32 -mavx2 -mbmi -mbmi2)
     add_kernel(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2)
 endif()
+
+add_subdirectory(packaging)
 
 if(FLIPSIM_TESTS)
     enable_testing()
