@@ -15,6 +15,31 @@ static void distrust_schema(sqlite3 *db) {
     sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
 }
 
+static bool check_marks(const struct store *store, int64_t application, int64_t version,
+                        GError **error) {
+    if (application != SCHEMA_APPLICATION_ID || version < 1)
+        return sql_foreign(store, error);
+    if (version > SCHEMA_VERSION)
+        return refuse(error, "%s has format %" PRId64 ", newer than this flipsim's %d; upgrade it",
+                      store->path, version, SCHEMA_VERSION);
+    return true;
+}
+
+// A first query would play back a journal or a write-ahead log, which is not ours to do to another
+// program's file. The bytes come through SQLite, as closing a second descriptor would drop locks.
+static bool check_header(const struct store *store, GError **error) {
+    enum { VERSION_WORD = 15, APPLICATION_WORD = 17 };
+    static const char magic[] = "SQLite format 3";
+    int32_t words[APPLICATION_WORD + 1];
+    sqlite3_file *file;
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    if (file->pMethods->xRead(file, words, sizeof words, 0) != SQLITE_OK ||
+        memcmp(words, magic, sizeof magic) != 0)
+        return true;
+    return check_marks(store, GINT32_FROM_BE(words[APPLICATION_WORD]),
+                       GINT32_FROM_BE(words[VERSION_WORD]), error);
+}
+
 // Even a reader asks to write, since it may have to undo the last transaction of a killed writer.
 static bool connect_to_file(struct store *store, enum store_mode mode, GError **error) {
     // "./" keeps SQLite from giving a meaning to names like ":memory:" and "file:x".
@@ -26,6 +51,8 @@ static bool connect_to_file(struct store *store, enum store_mode mode, GError **
                 (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(path, &store->db, flags, NULL) != SQLITE_OK)
         return sql_failed(store, error);
+    if (!check_header(store, error))
+        return false;
     distrust_schema(store->db);
     sqlite3_busy_timeout(store->db, SQL_BUSY_SECONDS * 1000);
     // This is also the first read, so the undoing is over before anyone looks at the file's size.
@@ -35,15 +62,9 @@ static bool connect_to_file(struct store *store, enum store_mode mode, GError **
 
 static bool check_format(struct store *store, GError **error) {
     int64_t application = 0, version = 0;
-    if (!sql_integer(store, &application, error, "PRAGMA application_id") ||
-        !sql_integer(store, &version, error, "PRAGMA user_version"))
-        return false;
-    if (application != SCHEMA_APPLICATION_ID || version < 1)
-        return sql_foreign(store, error);
-    if (version > SCHEMA_VERSION)
-        return refuse(error, "%s has format %" PRId64 ", newer than this flipsim's %d; upgrade it",
-                      store->path, version, SCHEMA_VERSION);
-    return true;
+    return sql_integer(store, &application, error, "PRAGMA application_id") &&
+           sql_integer(store, &version, error, "PRAGMA user_version") &&
+           check_marks(store, application, version, error);
 }
 
 // SQLite's own test would take a file of one byte for an empty one.
@@ -72,11 +93,17 @@ static bool prepare_to_write(struct store *store, GError **error) {
            sql_each(store, read_soundness, store, error, "PRAGMA quick_check(1)");
 }
 
+static bool prepare_to_read(struct store *store, GError **error) {
+    if (is_empty(store))
+        return refuse(error, "%s is empty so far; run a campaign into it", store->path);
+    return check_format(store, error);
+}
+
 struct store *store_open(const char *path, enum store_mode mode, GError **error) {
     struct store *store = g_new0(struct store, 1);
     store->path = g_strdup(path);
     if (connect_to_file(store, mode, error) &&
-        (mode == STORE_READ ? check_format : prepare_to_write)(store, error))
+        (mode == STORE_READ ? prepare_to_read : prepare_to_write)(store, error))
         return store;
     store_free(store);
     return NULL;
