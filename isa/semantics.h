@@ -42,8 +42,7 @@ ALWAYS_INLINE word op_value(enum op_kind kind, word a, word b, uint32_t imm, uin
 ALWAYS_INLINE word op_compare(enum op_kind kind, word a, word b, word flags, word condition,
                               unsigned shift) {
     word less = kind == OP_COMPARE_SIGNED ? LESS(a, b) : ALL_IF(a < b);
-    word equal = ALL_IF(a == b);
-    word field = (less & 8) | (~(less | equal) & 4) | (equal & 2) | (flags >> 31);
+    word field = 2 + (ALL_IF(a != b) & 2) + (less & 4) + (flags >> 31); // 8, 4 or 2, and the flag.
     return (condition & ~(15U << shift)) | (field << shift);
 }
 

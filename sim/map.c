@@ -55,15 +55,23 @@ static void choose_alias(struct map *map) {
         map->alias_mask = UINT32_MAX >> __builtin_clz(map->alias->region.size - 1);
 }
 
+// The stack gets most accesses, and is usually in the largest memory.
+static uint64_t busyness(const struct region *region) {
+    return g_strcmp0(region->name, "stack") == 0 ? UINT64_MAX : region->size;
+}
+
 static void choose_main(struct map *map) {
+    uint64_t busiest = 0;
     for (const struct area *area = map->areas; area < map->areas + map->area_count; area++) {
         const struct region *region = &area->region;
         bool is_reachable =
             (uint64_t)region->base + region->size <= (uint64_t)map->board->address_mask + 1;
-        if (region->is_writable && is_reachable && area->first_place % LINE_WORDS == 0 &&
-            region->size > map->main.size)
-            map->main = (struct main_memory){region->base, region->size, area->first_place,
-                                             region->load_wait, region->store_wait};
+        if (!region->is_writable || !is_reachable || area->first_place % LINE_WORDS != 0 ||
+            busyness(region) <= busiest)
+            continue;
+        busiest = busyness(region);
+        map->main = (struct main_memory){region->base, region->size, area->first_place,
+                                         region->load_wait, region->store_wait};
     }
 }
 

@@ -54,4 +54,20 @@ ALWAYS_INLINE struct plain plain_find(const struct machine *machine, uint32_t ad
                : plain_spanning(machine, page, address, bytes, is_store);
 }
 
+static inline void plain_put(struct machine *machine, uint32_t place, uint32_t bits, uint32_t value) {
+    if (G_UNLIKELY(machine->lines[place / LINE_WORDS]))
+        machine_prepare_store(machine, place);
+    machine->words[place] = merge_bits(machine->words[place], bits, value);
+}
+
+struct loaded {
+    uint32_t value; // In its low bytes.
+    int waits;
+};
+
+// For a machine that stands for no lane. They also take the bus's shortcuts, and give the waits, or
+// BUS_REFUSED with nothing changed.
+struct loaded plain_load(struct machine *machine, uint32_t address, unsigned bytes);
+int plain_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
+
 #endif

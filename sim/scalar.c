@@ -4,7 +4,6 @@
 #include "sim/bus.h"
 #include "sim/pins.h"
 #include "sim/plain.h"
-#include "sim/stream.h"
 
 // Each kind of operation has a handler for all its forms, and up to two that skip some of the work.
 enum form {
@@ -51,6 +50,7 @@ void scalar_choose_handler(const struct map *map, uint32_t place, struct op *op)
 struct course {
     struct machine *machine;
     struct limit limit;
+    uint32_t host_swap, pc_mask;
     int64_t granted; // The budget at the last refill.
     // The region that is being executed.
     const struct op *first_op;
@@ -68,7 +68,7 @@ struct loop {
     int64_t budget;
     uint8_t *main_bytes;
     const uint8_t *main_lines;
-    uint32_t main_base, main_size;
+    uint32_t main_base, main_words;
 };
 
 ALWAYS_INLINE uint32_t current_pc(const struct loop *loop, const struct course *course) {
@@ -81,9 +81,16 @@ ALWAYS_INLINE bool refill(struct loop *loop, struct course *course) {
     state->time += ((uintptr_t)loop->op - loop->origin) / sizeof *loop->op;
     state->cycles += (uint64_t)(course->granted - loop->budget);
     loop->origin = (uintptr_t)loop->op;
-    loop->budget = course->granted = (int64_t)MIN(
-        MIN(course->limit.time - state->time, course->limit.cycles - state->cycles), INT32_MAX);
+    uint64_t room = MIN(course->limit.time - state->time, course->limit.cycles - state->cycles);
+    // One less, so that the sign alone tells when it is spent.
+    loop->budget = course->granted = (int64_t)MIN(room, INT32_MAX) - 1;
     return !limit_reached(course->limit, state);
+}
+
+// The empty statement stops the compiler from keeping the old pointer too, which costs a move.
+ALWAYS_INLINE void advance(struct loop *loop) {
+    loop->op++;
+    __asm__("" : "+r"(loop->op));
 }
 
 ALWAYS_INLINE void go_to(struct loop *loop, const struct op *target) {
@@ -109,7 +116,7 @@ static bool enter_region(struct course *course, uint32_t target) {
 
 // False, with nothing changed, when the target is anything but an instruction in memory.
 ALWAYS_INLINE bool jump(struct loop *loop, struct course *course, uint32_t target) {
-    if (G_UNLIKELY(target & ~course->machine->system->core->pc_mask) ||
+    if (G_UNLIKELY(target & ~course->pc_mask) ||
         (G_UNLIKELY(target - course->base >= course->size) && !enter_region(course, target)))
         return false;
     go_to(loop, course->first_op + (target - course->base) / 4);
@@ -131,10 +138,16 @@ ALWAYS_INLINE uint32_t address_of(const struct loop *loop, enum form form) {
     return loop->r[loop->op->a] + second(loop, form) + loop->op->imm;
 }
 
+// A misaligned offset becomes a huge one, so that one test serves for both.
+ALWAYS_INLINE bool is_in_main(const struct loop *loop, uint32_t offset, unsigned bytes) {
+    if (bytes == 4)
+        return ROTATE_LEFT(offset, 30U) < loop->main_words;
+    return offset / 4 < loop->main_words && offset % bytes == 0;
+}
+
 ALWAYS_INLINE void *in_main(const struct loop *loop, const struct course *course, uint32_t offset,
                             unsigned bytes) {
-    return loop->main_bytes +
-           (bytes == 4 ? offset : offset ^ (course->machine->system->map.host_swap & (4 - bytes)));
+    return loop->main_bytes + (bytes == 4 ? offset : offset ^ (course->host_swap & (4 - bytes)));
 }
 
 ALWAYS_INLINE void update(const struct loop *loop, enum form form, uint32_t address) {
@@ -146,7 +159,7 @@ ALWAYS_INLINE bool load_main(const struct loop *loop, const struct course *cours
                              unsigned bytes, bool is_signed) {
     uint32_t address = address_of(loop, form);
     uint32_t offset = address - loop->main_base;
-    if (G_UNLIKELY(offset >= loop->main_size || offset % bytes != 0))
+    if (G_UNLIKELY(!is_in_main(loop, offset, bytes)))
         return false;
     const void *source = in_main(loop, course, offset, bytes);
     uint32_t value = bytes == 4   ? *(const uint32_t *)source
@@ -161,7 +174,7 @@ ALWAYS_INLINE bool store_main(const struct loop *loop, const struct course *cour
                               unsigned bytes) {
     uint32_t address = address_of(loop, form);
     uint32_t offset = address - loop->main_base;
-    if (G_UNLIKELY(offset >= loop->main_size || offset % bytes != 0 ||
+    if (G_UNLIKELY(!is_in_main(loop, offset, bytes) ||
                    loop->main_lines[offset / (4 * LINE_WORDS)]))
         return false;
     void *target = in_main(loop, course, offset, bytes);
@@ -177,56 +190,42 @@ ALWAYS_INLINE bool store_main(const struct loop *loop, const struct course *cour
 }
 
 // These two give the waits, or BUS_REFUSED with nothing changed.
-ALWAYS_INLINE int load_elsewhere(struct machine *machine, const struct op *op, unsigned bytes,
-                                 bool is_signed) {
-    uint32_t *r = machine->words;
+ALWAYS_INLINE int load_elsewhere(struct machine *machine, uint32_t *r, const struct op *op,
+                                 unsigned bytes, bool is_signed) {
     uint32_t address = r[op->a] + r[op->b] + op->imm;
-    struct plain plain = plain_find(machine, address, bytes, false);
-    uint32_t value = r[plain.place] >> plain.shift;
-    if (G_UNLIKELY(plain.high_place)) {
-        value |= r[plain.high_place] << (32 - plain.shift);
-    } else if (!plain.place) {
-        const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
-        if (!shortcut->is_constant && !shortcut->quiet_device)
-            return BUS_REFUSED;
-        value = shortcut->is_constant ? shortcut->value : bus_load_quietly(machine, shortcut);
-    }
-    r[op->d] = op_extend(value, bytes, is_signed);
-    if (op->flags & OP_UPDATE)
-        r[op->a] = address;
-    return (int)plain.wait;
-}
-
-ALWAYS_INLINE void put_bits(struct machine *machine, uint32_t place, uint32_t bits,
-                            uint32_t value) {
-    if (G_UNLIKELY(machine->lines[place / LINE_WORDS]))
-        machine_prepare_store(machine, place);
-    machine->words[place] = merge_bits(machine->words[place], bits, value);
-}
-
-ALWAYS_INLINE int store_elsewhere(struct machine *machine, const struct op *op, unsigned bytes) {
-    uint32_t *r = machine->words;
-    uint32_t address = r[op->a] + r[op->b] + op->imm;
-    uint32_t value = r[op->d];
-    struct plain plain = plain_find(machine, address, bytes, true);
-    if (plain.place)
-        put_bits(machine, plain.place, low_bytes(bytes) << plain.shift, value << plain.shift);
-    else if (bus_shortcut(machine, address, bytes)->only_prints)
-        stream_print(machine, (uint8_t)value);
-    else
+    struct plain plain =
+        plain_in_page(machine, map_page(&machine->system->map, address), address, bytes, false);
+    struct loaded loaded = G_LIKELY(plain.place && address % bytes == 0)
+                               ? (struct loaded){r[plain.place] >> plain.shift, (int)plain.wait}
+                               : plain_load(machine, address, bytes);
+    if (loaded.waits == BUS_REFUSED)
         return BUS_REFUSED;
-    if (G_UNLIKELY(plain.high_place))
-        put_bits(machine, plain.high_place, low_bytes(bytes) >> (32 - plain.shift),
-                 value >> (32 - plain.shift));
+    r[op->d] = op_extend(loaded.value, bytes, is_signed);
     if (op->flags & OP_UPDATE)
         r[op->a] = address;
-    return (int)plain.wait;
+    return loaded.waits;
+}
+
+ALWAYS_INLINE int store_elsewhere(struct machine *machine, uint32_t *r, const struct op *op,
+                                  unsigned bytes) {
+    uint32_t address = r[op->a] + r[op->b] + op->imm;
+    struct plain plain =
+        plain_in_page(machine, map_page(&machine->system->map, address), address, bytes, true);
+    int waits = (int)plain.wait;
+    if (G_LIKELY(plain.place && address % bytes == 0))
+        plain_put(machine, plain.place, low_bytes(bytes) << plain.shift, r[op->d] << plain.shift);
+    else
+        waits = plain_store(machine, address, bytes, r[op->d]);
+    if (waits != BUS_REFUSED && (op->flags & OP_UPDATE))
+        r[op->a] = address;
+    return waits;
 }
 
 // clang-format off
 #define DISPATCH() do { goto *table[loop.op->handler]; } while (0)
-#define SPEND(cycles) do { if (G_UNLIKELY((loop.budget -= (cycles)) <= 0)) goto exhausted; DISPATCH(); } while (0)
-#define NEXT() SPEND(loop.op++->cycles)
+#define SPEND(cycles) do { if (G_UNLIKELY((loop.budget -= (cycles)) < 0)) goto exhausted; DISPATCH(); } while (0)
+#define NEXT_AFTER(cost) do { advance(&loop); SPEND(loop.op[-1].cost); } while (0)
+#define NEXT() NEXT_AFTER(cycles)
 #define OR_STOP(succeeds) do { if (G_UNLIKELY(!(succeeds))) goto stop; } while (0)
 
 #define ENTRY(name, form) [OP_##name + FORM_##form * OP_KIND_COUNT] = &&name##_##form,
@@ -247,16 +246,16 @@ ALWAYS_INLINE int store_elsewhere(struct machine *machine, const struct op *op, 
     name##_ANY: if (!RESULT_OF(name, FORM_ANY)) NEXT(); \
         goto far_branch;
 #define LOAD_IN(name, form, bytes, is_signed) \
-    if (load_main(&loop, &course, form, bytes, is_signed)) SPEND(loop.op++->taken_cycles); \
+    if (load_main(&loop, &course, form, bytes, is_signed)) NEXT_AFTER(taken_cycles); \
     goto name##_elsewhere;
 #define LOAD(name, bytes, is_signed) THREE_FORMS(LOAD_IN, name, bytes, is_signed) \
-    name##_elsewhere: waits = load_elsewhere(machine, loop.op, bytes, is_signed); \
+    name##_elsewhere: waits = load_elsewhere(machine, r, loop.op, bytes, is_signed); \
     OR_STOP(waits != BUS_REFUSED); loop.budget -= waits; NEXT();
 #define STORE_IN(name, form, bytes) \
-    if (store_main(&loop, &course, form, bytes)) SPEND(loop.op++->taken_cycles); \
+    if (store_main(&loop, &course, form, bytes)) NEXT_AFTER(taken_cycles); \
     goto name##_elsewhere;
 #define STORE(name, bytes) THREE_FORMS(STORE_IN, name, bytes) \
-    name##_elsewhere: waits = store_elsewhere(machine, loop.op, bytes); \
+    name##_elsewhere: waits = store_elsewhere(machine, r, loop.op, bytes); \
     OR_STOP(waits != BUS_REFUSED); loop.budget -= waits; NEXT();
 #define COMPARE_IN(name, form, ...) \
     r[REG_CONDITION] = op_compare(OP_##name, r[loop.op->a], second(&loop, form) + loop.op->imm, \
@@ -278,7 +277,8 @@ void scalar_run(struct machine *machine, struct limit limit) {
         [0 ... FORM_COUNT * OP_KIND_COUNT - 1] = &&hold,
     };
     const struct main_memory *main = &machine->system->map.main;
-    struct course course = {.machine = machine, .limit = limit};
+    struct course course = {.machine = machine, .limit = limit, .host_swap = machine->system->map.host_swap,
+                            .pc_mask = machine->system->core->pc_mask};
     if (limit_reached(limit, machine->state) || !enter_region(&course, machine->state->pc))
         return;
     const void *const *table = machine->system->pins.count && pins_guard(machine) ? holding : handlers;
@@ -289,7 +289,7 @@ void scalar_run(struct machine *machine, struct limit limit) {
         .main_bytes = (uint8_t *)&r[main->first_place],
         .main_lines = &machine->lines[main->first_place / LINE_WORDS],
         .main_base = main->base,
-        .main_size = main->size,
+        .main_words = main->size / 4,
     };
     loop.origin = (uintptr_t)loop.op;
     const struct op *branch;

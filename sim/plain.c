@@ -1,0 +1,33 @@
+#include "sim/plain.h"
+
+#include "sim/bus.h"
+#include "sim/stream.h"
+
+static struct loaded load_from_device(struct machine *machine, uint32_t address, unsigned bytes) {
+    const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
+    if (shortcut->quiet_device)
+        return (struct loaded){bus_load_quietly(machine, shortcut), 0};
+    return (struct loaded){shortcut->value, shortcut->is_constant ? 0 : BUS_REFUSED};
+}
+
+struct loaded plain_load(struct machine *machine, uint32_t address, unsigned bytes) {
+    struct plain plain = plain_find(machine, address, bytes, false);
+    if (!plain.place)
+        return load_from_device(machine, address, bytes);
+    uint32_t high = plain.high_place ? machine->words[plain.high_place] << (32 - plain.shift) : 0;
+    return (struct loaded){machine->words[plain.place] >> plain.shift | high, (int)plain.wait};
+}
+
+int plain_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
+    struct plain plain = plain_find(machine, address, bytes, true);
+    unsigned rest = 32 - plain.shift;
+    if (plain.place)
+        plain_put(machine, plain.place, low_bytes(bytes) << plain.shift, value << plain.shift);
+    else if (bus_shortcut(machine, address, bytes)->only_prints)
+        stream_print(machine, (uint8_t)value);
+    else
+        return BUS_REFUSED;
+    if (plain.high_place)
+        plain_put(machine, plain.high_place, low_bytes(bytes) >> rest, value >> rest);
+    return (int)plain.wait;
+}
