@@ -5,21 +5,27 @@
 #include "inject/rig.h"
 #include "inject/store/extras_reader.h"
 
-struct naming *naming_new(struct store *store, const struct stored_campaign *campaign,
-                          GError **error) {
-    OWNED(naming) naming = g_new0(struct naming, 1);
-    naming->campaign = campaign;
-    naming->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    naming->options = reader_options(store, campaign, error);
+static bool load(struct naming *naming, struct store *store, GError **error) {
+    naming->options = reader_options(store, naming->campaign, error);
     if (!naming->options)
-        return NULL;
+        return false;
     const struct option_value *file = options_find(naming->options, "program");
     naming->program = program_open(file->text, file->file, error);
     if (!naming->program)
-        return NULL;
+        return false;
     naming->lines = lines_new(naming->program);
-    naming->task_switches = reader_tasks(store, campaign, error);
-    return naming->task_switches ? g_steal_pointer(&naming) : NULL;
+    naming->task_switches = reader_tasks(store, naming->campaign, error);
+    return naming->task_switches != NULL;
+}
+
+struct naming *naming_new(struct store *store, const struct stored_campaign *campaign,
+                          GError **error) {
+    struct naming *naming = g_new0(struct naming, 1);
+    naming->campaign = campaign;
+    naming->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    if (!load(naming, store, error))
+        g_clear_pointer(&naming, naming_free);
+    return naming;
 }
 
 void naming_free(struct naming *naming) {

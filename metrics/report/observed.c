@@ -57,12 +57,13 @@ static bool continues_array(const struct sorter *sorter, const char *name) {
 
 struct sorter *sorter_new(struct store *store, struct stored_campaign *campaign, GArray *classes,
                           GError **error) {
-    OWNED(sorter) sorter = g_new0(struct sorter, 1);
+    struct endings *endings = endings_open(store, campaign, error);
+    if (!endings)
+        return NULL;
+    struct sorter *sorter = g_new0(struct sorter, 1);
+    sorter->endings = endings;
     sorter->classes = classes;
     sorter->subjects = g_array_new(false, false, sizeof(struct subject));
-    sorter->endings = endings_open(store, campaign, error);
-    if (!sorter->endings)
-        return NULL;
     const GArray *items = endings_items(sorter->endings);
     sorter->subject_by_item = g_new(unsigned, items->len);
     for (unsigned i = 0; i < items->len; i++) {
@@ -72,7 +73,7 @@ struct sorter *sorter_new(struct store *store, struct stored_campaign *campaign,
             add_subject(sorter, campaign->strings, name, item);
         sorter->subject_by_item[i] = sorter->subjects->len - 1;
     }
-    return g_steal_pointer(&sorter);
+    return sorter;
 }
 
 void sorter_free(struct sorter *sorter) {

@@ -129,9 +129,19 @@ static void sort_groups(struct pool *pool) {
     g_ptr_array_sort_with_data(pool->groups, compare_worst_first, failures);
 }
 
+static bool fill(struct pool *pool, struct store *store, const char *const *names,
+                 const struct pool_plan *plan, GError **error) {
+    for (; *names; names++)
+        if (!add_campaign(pool, store, *names, plan, error))
+            return false;
+    if (plan->grouping && !plan->grouping->fixed_row)
+        sort_groups(pool);
+    return check_matches(pool, plan, error);
+}
+
 struct pool *pool_new(struct store *store, const char *const *names, const struct pool_plan *plan,
                       GError **error) {
-    OWNED(pool) pool = g_new(struct pool, 1);
+    struct pool *pool = g_new(struct pool, 1);
     *pool = (struct pool){
         .campaigns = g_ptr_array_new_with_free_func(g_free),
         .groups = g_ptr_array_new_with_free_func(g_free),
@@ -140,12 +150,9 @@ struct pool *pool_new(struct store *store, const char *const *names, const struc
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
         .view_count = plan->is_equal ? VIEW_WEIGHTED : VIEW_COUNT,
     };
-    for (; *names; names++)
-        if (!add_campaign(pool, store, *names, plan, error))
-            return NULL;
-    if (plan->grouping && !plan->grouping->fixed_row)
-        sort_groups(pool);
-    return check_matches(pool, plan, error) ? g_steal_pointer(&pool) : NULL;
+    if (!fill(pool, store, names, plan, error))
+        g_clear_pointer(&pool, pool_free);
+    return pool;
 }
 
 void pool_free(struct pool *pool) {

@@ -20,21 +20,25 @@ static void free_ranking(void *ranking) {
     ranking_free(ranking);
 }
 
-struct portrait *portrait_new(struct store *store, const char *name, GError **error) {
-    OWNED(portrait) portrait = g_new0(struct portrait, 1);
-    portrait->rankings = g_ptr_array_new_with_free_func(free_ranking);
-    portrait->tally = tally_new(store, name, NULL, error);
-    portrait->naming = portrait->tally ? naming_new(store, portrait->tally->campaign, error) : NULL;
-    if (!portrait->naming)
-        return NULL;
+static bool count_all(struct portrait *portrait, struct store *store, GError **error) {
     add_rankings(portrait);
     portrait->space = space_new(portrait->naming);
     if (!tally_count(portrait->tally, store, add_site, portrait, error))
-        return NULL;
+        return false;
     for (unsigned i = 0; i < portrait->rankings->len; i++)
         ranking_finish(portrait->rankings->pdata[i]);
     space_finish(portrait->space);
-    return g_steal_pointer(&portrait);
+    return true;
+}
+
+struct portrait *portrait_new(struct store *store, const char *name, GError **error) {
+    struct portrait *portrait = g_new0(struct portrait, 1);
+    portrait->rankings = g_ptr_array_new_with_free_func(free_ranking);
+    portrait->tally = tally_new(store, name, NULL, error);
+    portrait->naming = portrait->tally ? naming_new(store, portrait->tally->campaign, error) : NULL;
+    if (!portrait->naming || !count_all(portrait, store, error))
+        g_clear_pointer(&portrait, portrait_free);
+    return portrait;
 }
 
 void portrait_free(struct portrait *portrait) {

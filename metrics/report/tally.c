@@ -96,7 +96,7 @@ static bool add_ranking(struct tally *tally, struct store *store, GError **error
 
 struct tally *tally_new(struct store *store, const char *name, const struct grouping *grouping,
                         GError **error) {
-    OWNED(tally) tally = g_new(struct tally, 1);
+    struct tally *tally = g_new(struct tally, 1);
     *tally = (struct tally){
         .database = g_strdup(store_path(store)),
         .campaign = reader_campaign(store, name, error),
@@ -110,7 +110,9 @@ struct tally *tally_new(struct store *store, const char *name, const struct grou
         tally->latencies[i] = (struct latencies){histogram_new(), histogram_new()};
     bool is_ready = tally->campaign && read_settings(tally, error) &&
                     (!grouping || add_ranking(tally, store, error));
-    return is_ready ? g_steal_pointer(&tally) : NULL;
+    if (!is_ready)
+        g_clear_pointer(&tally, tally_free);
+    return tally;
 }
 
 struct tally *tally_campaign(struct store *store, const char *name, const struct grouping *grouping,
