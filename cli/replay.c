@@ -67,7 +67,8 @@ static bool read_view(const struct invocation *invocation, struct view *view, GE
     const char *before = options_text(options, "before");
     bool is_whole = before && g_ascii_strcasecmp(before, "all") == 0;
     if (!*ids == !options_find(options, "samples"))
-        return refuse(error, "give either ids from the view `experiments`, or --samples N");
+        return refuse(error,
+                      "give either ids, such as the examples of report --by line, or --samples N");
     *view = (struct view){
         .before = is_whole ? UINT64_MAX : 0,
         .is_checklist = !*ids || ids[1] || strstr(*ids, "..") || options_find(options, "remote"),

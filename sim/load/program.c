@@ -28,6 +28,8 @@ static bool check_target(struct program *program, Elf *elf, const GElf_Ehdr *hea
     if (program->arch->big_endian != (header->e_ident[EI_DATA] == ELFDATA2MSB))
         return refuse(error, "%s has the wrong byte order for %s; %s", program->path,
                       program->arch->name, remedy);
+    if (header->e_type == ET_REL)
+        return refuse(error, "%s is an object file; give the linker's output", program->path);
     if (header->e_type != ET_EXEC)
         return refuse(error, "%s is not an executable at a fixed address; link it with -static",
                       program->path);

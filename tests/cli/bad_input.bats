@@ -102,5 +102,11 @@ campaign_refused() {
     assert_refused 2 PROGRAM.elf -- run
     assert_refused 2 --db -- campaign "$crc32"
     assert_refused 2 json -- run "$crc32" --format xml
-    run -2 "$FLIPSIM" run "$crc32" --frobnicate
+    assert_refused 2 'no option --frobnicate' 'run --help' -- run "$crc32" --frobnicate
+    assert_refused 2 'did you mean --until' -- run "$crc32" --untill=5
+    assert_refused 2 'did you mean --until' -- run "$crc32" -until 5
+    assert_refused 2 '--until WHEN' -- run "$crc32" --until
+    assert_refused 2 'takes no value' -- faults "$crc32" --list=yes
+    assert_refused 2 --arg -- run "$crc32" -- 7
+    assert_contains "$("$FLIPSIM" run -h)" 'Usage: flipsim run' --until=WHEN
 }

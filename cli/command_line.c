@@ -1,0 +1,143 @@
+#include "cli/command_line.h"
+
+#include <argp.h>
+#include <getopt.h>
+
+#include "base/suggest.h"
+#include "cli/shared_options.h"
+
+static const struct option_spec common_options[] = {
+    {"format", "FORMAT", "text, csv or json (default: text)"},
+    {"help", NULL, "Print this text"},
+    {0},
+};
+
+// Keys past the characters have no short form.
+enum { FIRST_KEY = 256 };
+
+struct reading {
+    const struct command *command;
+    GArray *known; // Of struct argp_option, with keys in order.
+    struct options *options;
+    GPtrArray *arguments;
+};
+
+static void add_group(GArray *known, const struct option_spec *specs, int group) {
+    for (const struct option_spec *spec = specs; spec->name; spec++) {
+        struct argp_option option = {
+            spec->name, FIRST_KEY + (int)known->len, spec->argument, 0, spec->help, group};
+        g_array_append_val(known, option);
+    }
+}
+
+static GArray *list_options(const struct command *command) {
+    GArray *known = g_array_new(true, true, sizeof(struct argp_option));
+    for (int group = 0; group < COMMAND_GROUP_LIMIT && command->groups[group]; group++)
+        add_group(known, command->groups[group], group + 1);
+    add_group(known, common_options, COMMAND_GROUP_LIMIT + 1);
+    return known;
+}
+
+static const struct argp_option *known_option(const GArray *known, int key) {
+    return &g_array_index(known, struct argp_option, key - FIRST_KEY);
+}
+
+void command_line_print_help(const struct command *command) {
+    g_autoptr(GArray) known = list_options(command);
+    g_autofree char *title = g_strconcat("flipsim ", command->name, NULL);
+    struct argp argp = {.options = known_option(known, FIRST_KEY),
+                        .args_doc = command->arguments,
+                        .doc = command->summary};
+    argp_help(&argp, stdout, ARGP_HELP_SHORT_USAGE | ARGP_HELP_DOC | ARGP_HELP_LONG, title);
+}
+
+static bool refuse_unknown(const struct reading *reading, const char *word, GError **error) {
+    g_autofree char *flag = g_strndup(word, strcspn(word, "="));
+    struct suggestion nearest = {.typed = flag + strspn(flag, "-")};
+    const char *name = reading->command->name;
+    for (const struct argp_option *option = known_option(reading->known, FIRST_KEY); option->name;
+         option++)
+        suggest(&nearest, option->name);
+    if (nearest.best)
+        return refuse(error, "%s has no option %s; did you mean --%s?", name, flag, nearest.best);
+    return refuse(error, "%s has no option %s; flipsim %s --help lists them", name, flag, name);
+}
+
+// getopt leaves in `optopt` the key of an option that it knows.
+static bool refuse_word(const struct reading *reading, const char *word, GError **error) {
+    if (optopt < FIRST_KEY)
+        return refuse_unknown(reading, word, error);
+    const struct argp_option *option = known_option(reading->known, optopt);
+    return option->arg ? refuse(error, "--%s needs a value: --%s %s", option->name, option->name,
+                                option->arg)
+                       : refuse(error, "--%s takes no value; give it alone", option->name);
+}
+
+static struct option *list_for_getopt(const GArray *known) {
+    struct option *list = g_new0(struct option, known->len + 1);
+    for (unsigned i = 0; i < known->len; i++) {
+        const struct argp_option *option = &g_array_index(known, struct argp_option, i);
+        list[i] = (struct option){option->name, option->arg ? required_argument : no_argument, NULL,
+                                  option->key};
+    }
+    return list;
+}
+
+// argp could parse too, but its messages take three lines and suggest nothing.
+static bool read_words(struct reading *reading, int argc, char **argv, GError **error) {
+    enum { ARGUMENT = 1 };
+    g_autofree struct option *list = list_for_getopt(reading->known);
+    for (int key, at = optind; (key = getopt_long(argc, argv, "-:", list, NULL)) != -1;
+         at = optind) {
+        if (key == ARGUMENT)
+            g_ptr_array_add(reading->arguments, optarg);
+        else if (key >= FIRST_KEY)
+            options_add(reading->options, known_option(reading->known, key)->name,
+                        optarg ? optarg : "");
+        else if (g_str_equal(argv[at], "-h") || g_str_equal(argv[at], "-?"))
+            options_add(reading->options, "help", "");
+        else
+            return refuse_word(reading, argv[at], error);
+    }
+    for (int i = optind; i < argc; i++)
+        g_ptr_array_add(reading->arguments, argv[i]);
+    return true;
+}
+
+static bool has_option(const GArray *known, const char *name) {
+    const struct argp_option *option = known_option(known, FIRST_KEY);
+    while (option->name && !g_str_equal(option->name, name))
+        option++;
+    return option->name != NULL;
+}
+
+static bool check_arguments(const struct reading *reading, GError **error) {
+    const struct command *command = reading->command;
+    const GPtrArray *arguments = reading->arguments;
+    if (arguments->len == 0 && command->arguments[0] != '[')
+        return refuse(error, "name a file: flipsim %s %s", command->name, command->arguments);
+    if (arguments->len > 1 && !g_str_has_suffix(command->arguments, "..."))
+        return refuse(error, "'%s' is one argument too many: flipsim %s %s%s",
+                      (char *)arguments->pdata[1], command->name, command->arguments,
+                      has_option(reading->known, "arg") ? "; --arg passes one to a Linux program"
+                                                        : "");
+    return true;
+}
+
+bool command_line_run(const struct command *command, int argc, char **argv, GError **error) {
+    g_autoptr(GArray) known = list_options(command);
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, NULL, true);
+    OWNED(options) options = options_new();
+    struct reading reading = {command, known, options, arguments};
+    if (!read_words(&reading, argc, argv, error))
+        return false;
+    if (options_find(options, "help")) {
+        command_line_print_help(command);
+        return true;
+    }
+    enum format format;
+    if (!check_arguments(&reading, error) || !format_read(options, &format, error))
+        return false;
+    struct invocation invocation = {options, (const char *const *)arguments->pdata, format};
+    return command->run(&invocation, error);
+}
