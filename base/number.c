@@ -3,7 +3,15 @@
 #include <glib.h>
 #include <stdio.h>
 
+static bool parse_grouped(const char *text, uint64_t *number) {
+    g_autoptr(GString) digits = g_string_new(text);
+    g_string_replace(digits, ",", "", 0);
+    return number_parse(digits->str, number) && g_str_equal(GROUPED(*number), text);
+}
+
 bool number_parse(const char *text, uint64_t *number) {
+    if (strchr(text, ','))
+        return parse_grouped(text, number);
     bool is_hex = g_ascii_strncasecmp(text, "0x", 2) == 0;
     return g_ascii_string_to_unsigned(is_hex ? text + 2 : text, is_hex ? 16 : 10, 0, UINT64_MAX,
                                       number, NULL);
@@ -12,7 +20,9 @@ bool number_parse(const char *text, uint64_t *number) {
 bool number_parse_sized(const char *text, unsigned bytes, uint64_t *number) {
     uint64_t most = UINT64_MAX >> (64 - 8 * bytes);
     bool is_negative = text[0] == '-';
-    if (!number_parse(text + is_negative, number) || *number > (is_negative ? most / 2 + 1 : most))
+    // A value may be meant for a float, and 1,500 as one and a half.
+    if (strchr(text, ',') || !number_parse(text + is_negative, number) ||
+        *number > (is_negative ? most / 2 + 1 : most))
         return false;
     *number = (is_negative ? -*number : *number) & most;
     return true;

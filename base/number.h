@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdbool.h>
 
-// Decimal, or hexadecimal after 0x. A leading zero does not mean octal.
+// Decimal, also as GROUPED writes it, or hexadecimal after 0x. A leading zero does not mean octal.
 bool number_parse(const char *text, uint64_t *number);
 // Also a negative number, as its two's complement. False when it does not fit in `bytes`.
 bool number_parse_sized(const char *text, unsigned bytes, uint64_t *number);

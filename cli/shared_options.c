@@ -35,7 +35,8 @@ const struct option_spec judging_options[] = {
 };
 
 const struct option_spec scope_options[] = {
-    {"in", "CODE", "Only in this function's own instructions, or this address range"},
+    {"in", "CODE",
+     "Only in this function's own instructions, this FILE:LINE or this address range"},
     {"not-in", "CODE", "Not there"},
     {"under", "FUNCTION", "Only in this function and its callees"},
     {"during", "WHEN..WHEN", "Only in this span of time"},

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "sim/location.h"
+#include "sim/source_line.h"
 
 // Far past any run, and safe to add to or multiply.
 static const double LATEST = 1e18;
@@ -15,6 +15,11 @@ static const struct {
 
 static bool parse_amount(const struct board *board, const char *text, struct when *when,
                          GError **error) {
+    uint64_t count;
+    if (number_parse(text, &count) && count <= (uint64_t)LATEST) {
+        when->limit.time = count;
+        return true;
+    }
     char *unit;
     double amount = g_ascii_strtod(text, &unit);
     unit += strspn(unit, " ");
@@ -35,23 +40,34 @@ static bool parse_amount(const struct board *board, const char *text, struct whe
                   text);
 }
 
+static bool parse_address(const struct program *program, const char *text, uint32_t *address,
+                          GError **error) {
+    if (source_line_is_named(text)) {
+        g_autoptr(GArray) spans = source_line_spans(program, text, error);
+        if (spans)
+            *address = g_array_index(spans, struct span, 0).address;
+        return spans != NULL;
+    }
+    struct location location;
+    if (!location_parse_memory(program, text, &location, error))
+        return false;
+    *address = location.span.address;
+    return (*address % 4 == 0 &&
+            (!location.symbol || !location.symbol->size || location.is_code)) ||
+           refuse(error, "'%s' is not the address of an instruction; name a function or a label",
+                  text);
+}
+
 static bool parse_visit(const struct program *program, const char *text, struct when *when,
                         GError **error) {
     g_auto(GStrv) parts = g_strsplit(text, "#", 2);
-    struct location location;
     uint64_t visit = 1;
     if (!parts[0])
         return refuse(error, "the moment is empty; give a count, a time or a symbol");
     if (parts[1] && (!number_parse(parts[1], &visit) || visit == 0 || visit > UINT32_MAX))
         return refuse(error, "'%s' is not a visit; they count from 1, as in loop#5", parts[1]);
-    if (!location_parse_memory(program, parts[0], &location, error))
+    if (!parse_address(program, parts[0], &when->address, error))
         return false;
-    if (location.span.address % 4 != 0 ||
-        (location.symbol && location.symbol->size && !location.is_code))
-        return refuse(error,
-                      "'%s' is not the address of an instruction; name a function or a label",
-                      parts[0]);
-    when->address = location.span.address;
     when->visit = (uint32_t)visit;
     return true;
 }

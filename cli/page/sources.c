@@ -24,11 +24,11 @@ static char **read_source(const char *folder, const char *name) {
     g_autofree char *path = realpath(joined, NULL);
     g_autofree char *bytes = NULL;
     size_t size;
-    bool is_read = path &&
-                   g_regex_match_simple("\\.(c|cc|cpp|cxx|h|hh|hpp|inc|inl|s|sx|asm)\\z", path,
-                                        G_REGEX_RAW | G_REGEX_CASELESS, 0) &&
-                   size_of(path) > 0 && size_of(path) <= SOURCE_LIMIT &&
-                   g_file_get_contents(path, &bytes, &size, NULL);
+    bool is_read =
+        path &&
+        g_regex_match_simple(LINES_SOURCE_SUFFIX "\\z", path, G_REGEX_RAW | G_REGEX_CASELESS, 0) &&
+        size_of(path) > 0 && size_of(path) <= SOURCE_LIMIT &&
+        g_file_get_contents(path, &bytes, &size, NULL);
     return is_read ? split_lines(bytes, size) : NULL;
 }
 

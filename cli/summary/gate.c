@@ -12,12 +12,13 @@ static bool read_threshold(void *context, struct option_value *option, GError **
         gate->percent = g_ascii_strtod(text, NULL);
         return true;
     }
-    if (!g_regex_match_simple("^(\\d+|[1-9]\\d{0,2}(,\\d{3})+|\\d(\\.\\d+)?e\\d{1,2})$", text,
-                              G_REGEX_RAW | G_REGEX_CASELESS, 0))
+    uint64_t count;
+    if (number_parse(text, &count))
+        gate->count = (double)count;
+    else if (g_regex_match_simple("^\\d(\\.\\d+)?[eE]\\d{1,2}$", text, G_REGEX_RAW, 0))
+        gate->count = g_ascii_strtod(text, NULL);
+    else
         return refuse(error, "give a weighted count like 250000, or a per-read share like 2.5%%");
-    g_auto(GStrv) groups = g_strsplit(text, ",", -1);
-    g_autofree char *digits = g_strjoinv("", groups);
-    gate->count = g_ascii_strtod(digits, NULL);
     return true;
 }
 

@@ -1,7 +1,7 @@
 #include "inject/analysis/scope.h"
 
 #include "inject/observe/loop_plan.h"
-#include "sim/location.h"
+#include "sim/source_line.h"
 
 // The outermost call of a function that --under names.
 struct call {
@@ -28,6 +28,10 @@ static bool parse_code(const struct scope *scope, const char *text, struct span 
 }
 
 static bool add_code(const struct scope *scope, GArray *spans, const char *text, GError **error) {
+    if (source_line_is_named(text)) {
+        g_autoptr(GArray) parts = source_line_spans(scope->system->program, text, error);
+        return parts && g_array_append_vals(spans, parts->data, parts->len);
+    }
     struct span span;
     return parse_code(scope, text, &span, error) && g_array_append_val(spans, span);
 }

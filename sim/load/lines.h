@@ -8,6 +8,9 @@
 
 #include "sim/load/program.h"
 
+// A regular expression for the end of the name of a C, C++ or assembly file, in either case.
+#define LINES_SOURCE_SUFFIX "\\.(c|cc|cpp|cxx|h|hh|hpp|inc|inl|s|sx|asm)"
+
 // Adjacent instructions of one line. A line may have several such runs.
 struct line {
     uint32_t address, size;

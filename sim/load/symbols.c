@@ -87,7 +87,8 @@ bool symbols_read(struct program *program, Elf *elf) {
     return true;
 }
 
-// GCC calls a function's static variable `name.0`.
+// GCC calls a function's static variable `name.0`, and a function whose arguments it has changed
+// `name.constprop.0` or `name.isra.0`.
 static bool has_name(const struct symbol *symbol, const char *name, bool allows_suffix) {
     const char *colon = strrchr(name, ':');
     if (colon) {
@@ -100,7 +101,8 @@ static bool has_name(const struct symbol *symbol, const char *name, bool allows_
     if (strncmp(symbol->name, name, length) != 0)
         return false;
     const char *rest = symbol->name + length;
-    return !*rest || (allows_suffix && rest[0] == '.' && g_ascii_isdigit(rest[1]));
+    return !*rest || (allows_suffix && rest[0] == '.' &&
+                      g_regex_match_simple("^(\\.(constprop|isra|\\d+))+$", rest, G_REGEX_RAW, 0));
 }
 
 // Gives the first match, and in `other` one at another address.
@@ -139,7 +141,8 @@ static void explain_unknown(const struct program *program, const char *name, GEr
         error_set(error, ERROR_BAD_INPUT, "%s has no symbol '%s'; did you mean '%s'?",
                   program->path, name, nearest.best);
     else
-        error_set(error, ERROR_BAD_INPUT, "%s has no symbol '%s'; nm lists those it has",
+        error_set(error, ERROR_BAD_INPUT,
+                  "%s has no symbol '%s'; nm lists those it has, and an inlined function has none",
                   program->path, name);
 }
 

@@ -139,7 +139,7 @@ YAML
     refused 'campaigns:\n  a: {}\n  b: {sead: 2}' bad.yaml:5: "did you mean 'seed'"
     refused 'model: stuk0' bad.yaml:3: stuck0
     refused 'in: lopo' bad.yaml:3: "did you mean 'loop'"
-    refused 'samples: 2,000' bad.yaml:3: 'whole number'
+    refused 'samples: 2,5' bad.yaml:3: 'whole number'
     refused 'seed: 1\nseed: 2' bad.yaml:4: 'keep one'
     refused 'model: [set, clear]' bad.yaml:3: matrix
     refused 'trigger:' bad.yaml:3: 'needs a value'
