@@ -38,6 +38,11 @@ data_of() {
         jq -r "$2"
 }
 
+# obey COMMAND: runs one that the page shows.
+obey() {
+    xargs "$FLIPSIM" <<<"${1#flipsim}"
+}
+
 grouped_by_sql() {
     sqlite3 weak.db "SELECT printf('%,d', $1) FROM experiments WHERE outcome = 'VF' AND ${2:-1}"
 }
@@ -70,9 +75,9 @@ grouped_by_sql() {
     assert_contains "${lines[7]}" 'machine check' "Hardware $(sqlite3 weak.db "SELECT
         printf('%,d', count(*)) FROM experiments WHERE outcome = 'DHW' AND per_read") "
     assert_equal "${lines[8]}" 'flipsim campaign weak.elf --output total --name weak --db weak.db'
-    assert_contains "$("$FLIPSIM" ${lines[9]#flipsim})" '(add_samples+' 'VF: '
+    assert_contains "$(obey "${lines[9]}")" '(add_samples+' 'VF: '
     assert_equal "${lines[10]}" 213,94,0,255
-    assert_contains "$("$FLIPSIM" ${lines[11]#flipsim})" '(samples)' 'VF: '
+    assert_contains "$(obey "${lines[11]}")" '(samples)' 'VF: '
     assert_equal "${lines[12]}" 1280
 }
 
