@@ -73,12 +73,13 @@ static bool refuse_word(const struct reading *reading, const char *word, GError 
                        : refuse(error, "--%s takes no value; give it alone", option->name);
 }
 
-static struct option *list_for_getopt(const GArray *known) {
-    struct option *list = g_new0(struct option, known->len + 1);
-    for (unsigned i = 0; i < known->len; i++) {
-        const struct argp_option *option = &g_array_index(known, struct argp_option, i);
-        list[i] = (struct option){option->name, option->arg ? required_argument : no_argument, NULL,
-                                  option->key};
+static GArray *list_for_getopt(const GArray *known) {
+    GArray *list = g_array_new(true, true, sizeof(struct option));
+    for (const struct argp_option *option = known_option(known, FIRST_KEY); option->name;
+         option++) {
+        struct option entry = {option->name, option->arg ? required_argument : no_argument, NULL,
+                               option->key};
+        g_array_append_val(list, entry);
     }
     return list;
 }
@@ -86,7 +87,8 @@ static struct option *list_for_getopt(const GArray *known) {
 // argp could parse too, but its messages take three lines and suggest nothing.
 static bool read_words(struct reading *reading, int argc, char **argv, GError **error) {
     enum { ARGUMENT = 1 };
-    g_autofree struct option *list = list_for_getopt(reading->known);
+    g_autoptr(GArray) entries = list_for_getopt(reading->known);
+    const struct option *list = &g_array_index(entries, struct option, 0);
     for (int key, at = optind; (key = getopt_long(argc, argv, "-:", list, NULL)) != -1;
          at = optind) {
         if (key == ARGUMENT)
