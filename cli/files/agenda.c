@@ -145,9 +145,9 @@ static bool choose(void *context, struct option_value *option, GError **error) {
 
 static bool drop_unchosen(struct agenda *agenda, GError **error) {
     const struct options *options = agenda->campaigns->pdata[0];
-    g_autofree bool *is_chosen = g_new0(bool, agenda->names->len);
     if (!options_find(options, "campaign"))
         return true;
+    g_autofree bool *is_chosen = g_new0(bool, agenda->names->len);
     if (!options_each(options, "campaign", choose, &(struct selection){agenda, is_chosen}, error))
         return false;
     for (unsigned i = agenda->names->len; i-- > 0;) {
@@ -159,21 +159,28 @@ static bool drop_unchosen(struct agenda *agenda, GError **error) {
     return true;
 }
 
+static bool add_chosen(struct agenda *agenda, const struct options *command_line, GError **error) {
+    if (!agenda->is_file)
+        add_program(agenda, command_line);
+    else if (!add_file(agenda, command_line, error))
+        return false;
+    if (!drop_unchosen(agenda, error))
+        return false;
+    agenda->common = agenda->campaigns->pdata[0];
+    return format_read(agenda->common, &agenda->format, error);
+}
+
 struct agenda *agenda_new(const struct invocation *invocation, GError **error) {
-    OWNED(agenda) agenda = g_new0(struct agenda, 1);
+    struct agenda *agenda = g_new0(struct agenda, 1);
     agenda->path = invocation->arguments[0];
     agenda->is_file = is_campaign_file(agenda->path);
     agenda->campaigns = g_ptr_array_new_with_free_func((GDestroyNotify)options_free);
     agenda->names = g_ptr_array_new_null_terminated(1, g_free, true);
     agenda->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!agenda->is_file)
-        add_program(agenda, invocation->options);
-    else if (!add_file(agenda, invocation->options, error))
-        return NULL;
-    if (!drop_unchosen(agenda, error))
-        return NULL;
-    agenda->common = agenda->campaigns->pdata[0];
-    return format_read(agenda->common, &agenda->format, error) ? g_steal_pointer(&agenda) : NULL;
+    if (add_chosen(agenda, invocation->options, error))
+        return agenda;
+    agenda_free(agenda);
+    return NULL;
 }
 
 void agenda_free(struct agenda *agenda) {
@@ -208,29 +215,29 @@ struct campaign *agenda_plan(struct agenda *agenda, unsigned index, GError **err
     return campaign;
 }
 
-// Where the message first names the option or its file, or NULL.
-static const char *find_mention(const char *message, const struct option_value *option) {
+// Where the message first names the option or its file, or SIZE_MAX.
+static size_t find_mention(const char *message, const struct option_value *option) {
     g_autofree char *flag = g_strconcat("--", option->name, NULL);
     if (option->file && !g_str_equal(option->name, "program") &&
         g_str_has_prefix(message, option->text))
-        return message;
+        return 0;
     for (const char *found = message; (found = strstr(found, flag)); found++)
         if (!g_ascii_isalnum(found[strlen(flag)]) && found[strlen(flag)] != '-')
-            return found;
-    return NULL;
+            return (size_t)(found - message);
+    return SIZE_MAX;
 }
 
 // The option that the message names first, or else the program. NULL if the message has its line
 // already, or is about the command line.
 static const char *find_origin(const struct options *options, const char *message) {
     const struct option_value *culprit = options_find(options, "program");
-    const char *first = NULL;
+    size_t first = SIZE_MAX;
     for (unsigned i = 0; i < options->values->len; i++) {
         const struct option_value *option = options->values->pdata[i];
-        const char *mention = find_mention(message, option);
+        size_t mention = find_mention(message, option);
         if (option->origin && g_str_has_prefix(message, option->origin))
             return NULL;
-        if (mention && (option->origin || mention == message) && (!first || mention < first)) {
+        if (mention < first && (option->origin || mention == 0)) {
             first = mention;
             culprit = option;
         }
