@@ -1,5 +1,5 @@
 # Doležel (2020), chapter 5: timed bit flips in a scheduler's code, without and with CFCSS.
-# docs/studies.md has the results.
+# docs/case-studies.md has the results.
 db: rtos.db
 
 targets: schedule
@@ -8,7 +8,7 @@ trigger: time
 duration: U(0us, 1000000us)
 samples: 2000
 
-# A hang keeps the tick going, so each is simulated to the time-out.
+# Most runs hang, and the usual 10x would spend nearly all the time on those.
 timeout: 2x
 detected: control_flow_error
 cut: "<--"
