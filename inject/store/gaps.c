@@ -78,7 +78,8 @@ static bool refuse_shards(const GPtrArray *survey, const struct surveyed *first,
         }
         g_autofree char *its = states_of(other, count);
         for (unsigned number = 1; number <= count; number++)
-            states[number] = states[number] == its[number] ? states[number] : UNFINISHED;
+            if (states[number] != its[number])
+                states[number] = UNFINISHED;
         others++;
     }
     g_autoptr(GString) gaps = g_string_new("");

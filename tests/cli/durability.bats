@@ -101,14 +101,18 @@ assert_refused_untouched() {
     assert_refused_untouched 'not a flipsim results database'
 }
 
+# They do not bind root, so flipsim then gives up that privilege.
+obey_permissions() {
+    ((EUID == 0)) || return 0
+    printf '#!/bin/bash\nexec setpriv --bounding-set=-dac_override %q "$@"\n' "$FLIPSIM" >bound
+    chmod +x bound
+    FLIPSIM=$PWD/bound
+}
+
 @test "so is a read-only file, or one in a read-only folder, which can still be read" {
     mkdir theirs
     "$FLIPSIM" "${campaign[@]}" --db theirs/x.db >expected.txt
-    if ((EUID == 0)); then
-        printf '#!/bin/sh\nexec setpriv --bounding-set=-dac_override %q "$@"\n' "$FLIPSIM" >bound
-        chmod +x bound
-        FLIPSIM=$PWD/bound
-    fi
+    obey_permissions
     local path
     for path in theirs/x.db theirs; do
         chmod a-w "$path"

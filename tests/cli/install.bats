@@ -86,6 +86,7 @@ completions() {
 
 # zsh_completes LINE
 # The line as it stands after a Tab, in a real terminal.
+# shellcheck disable=SC2016 # The variables are zsh's.
 zsh_completes() {
     FUNCTIONS=$prefix/share/zsh/vendor-completions HOME=$PWD timeout 100 zsh -f -c '
         zmodload zsh/zpty
