@@ -6,7 +6,7 @@
 #include "sim/source_line.h"
 
 // Far past any run, and safe to add to or multiply.
-static const double LATEST = 1e18;
+#define LATEST 1e18
 
 static const struct {
     const char *name;

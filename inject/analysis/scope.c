@@ -63,21 +63,23 @@ static bool read_during(void *context, struct option_value *option, GError **err
 
 struct scope *scope_new(const struct system *system, const struct options *options,
                         GError **error) {
-    OWNED(scope) scope = g_new0(struct scope, 1);
+    struct loop_plan plan;
+    if (!loop_plan_read(system, options, &plan, error))
+        return NULL;
+    struct scope *scope = g_new0(struct scope, 1);
     scope->system = system;
     scope->inside = g_array_new(false, false, sizeof(struct span));
     scope->outside = g_array_new(false, false, sizeof(struct span));
     scope->calls = g_array_new(false, false, sizeof(struct call));
     scope->periods = g_array_new(false, false, sizeof(struct period));
-    struct loop_plan plan;
-    if (!loop_plan_read(system, options, &plan, error))
-        return NULL;
     scope->loops = loop_counter_for(&plan);
     bool is_read = options_each(options, "in", read_in, scope, error) &&
                    options_each(options, "not-in", read_not_in, scope, error) &&
                    options_each(options, "under", read_under, scope, error) &&
                    options_each(options, "during", read_during, scope, error);
-    return is_read ? g_steal_pointer(&scope) : NULL;
+    if (!is_read)
+        g_clear_pointer(&scope, scope_free);
+    return scope;
 }
 
 void scope_free(struct scope *scope) {
