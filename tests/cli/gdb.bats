@@ -1,5 +1,5 @@
 # --gdb: the real GDB drives a run, and a peer that is no GDB is shown out.
-# shellcheck disable=SC2016 # Those dollars are GDB's.
+# shellcheck disable=SC2016,SC2154 # Those dollars are GDB's, and `serve` sets the port.
 
 load replaying
 

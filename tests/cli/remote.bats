@@ -1,5 +1,5 @@
 # replay --remote: stored faults go into QEMU, into our own server, and into targets that fail.
-# shellcheck disable=SC2016 # The shell of --reset expands those.
+# shellcheck disable=SC2016,SC2154 # The shell of --reset expands those, and `serve` sets the port.
 
 load replaying
 

@@ -34,10 +34,10 @@ story() {
     assert_equal "$(jq -c 'map(.golden_pc | values)' faulty)" "$(jq -c 'map(.pc)' golden)"
     assert_equal "$(jq -r 'map(select(.pc != .golden_pc))[0].line' faulty)" sum.c:11
     assert_equal "$(jq length faulty)" "$(story "$id" .instructions)"
-    "$FLIPSIM" replay sum.db "$id" --level state --before 1 --format json >state
-    assert_equal "$(jq -c '.[:3] | map(.wrong)' state)" \
+    "$FLIPSIM" replay sum.db "$id" --level state --before 1 --format json >states
+    assert_equal "$(jq -c '.[:3] | map(.wrong)' states)" \
         "[\"\",\"$(address_of values 4)\",\"r10 $(address_of values 4)\"]"
-    assert_equal "$(jq '.[2].r10' state)" 18
+    assert_equal "$(jq '.[2].r10' states)" 18
 }
 
 @test "stored faults of each model, and of both cores, end as stored" {
