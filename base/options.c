@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/number.h"
 
@@ -129,17 +130,26 @@ bool options_choice(const struct options *options, const char *name, const char 
     return option_blame(option, error);
 }
 
+static bool check_size(const char *path, uint64_t size, GError **error) {
+    return size <= OPTION_FILE_LIMIT ||
+           refuse(error, "%s is larger than %d MB, the limit for an input file; check the path",
+                  path, OPTION_FILE_LIMIT >> 20);
+}
+
 // Reads in pieces, so that a pipe works and an endless file is refused.
 static bool read_stream(FILE *stream, const char *path, GByteArray *contents, GError **error) {
     uint8_t piece[1 << 16];
-    while (!feof(stream) && !ferror(stream) && contents->len <= OPTION_FILE_LIMIT)
-        g_byte_array_append(contents, piece, (unsigned)fread(piece, 1, sizeof piece, stream));
-    if (ferror(stream))
-        return refuse(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
-    if (contents->len > OPTION_FILE_LIMIT)
-        return refuse(error, "%s is larger than %d MB, the limit for an input file", path,
-                      OPTION_FILE_LIMIT >> 20);
-    return true;
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && !check_size(path, (uint64_t)status.st_size, error))
+        return false;
+    while (!feof(stream) && !ferror(stream)) {
+        size_t count = fread(piece, 1, sizeof piece, stream);
+        if (!check_size(path, contents->len + count, error))
+            return false;
+        g_byte_array_append(contents, piece, (unsigned)count);
+    }
+    return !ferror(stream) ||
+           refuse(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
 }
 
 static bool read_file(const char *path, GBytes **bytes, GError **error) {

@@ -60,6 +60,17 @@ static bool dispatch(int argc, char **argv, GError **error) {
     return command && command_line_run(command, argc, argv, error);
 }
 
+// GLib would dump core when memory runs out. A database is as safe from this exit as from a kill.
+static void end_on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
+                              void *unused) {
+    if (strstr(message, "failed to allocate")) {
+        fputs("flipsim: out of memory; allow more, or use fewer --jobs or a smaller board\n",
+              stderr);
+        _Exit(ERROR_JOB_FAILED);
+    }
+    g_log_default_handler(domain, level, message, unused);
+}
+
 int main(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);
@@ -67,6 +78,7 @@ int main(int argc, char **argv) {
     }
     // A file that passes its size limit is then an error like a full disk.
     signal(SIGXFSZ, SIG_IGN);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_on_glib_error, NULL);
     g_autoptr(GError) error = NULL;
     bool is_done = dispatch(argc - 1, argv + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && !error)

@@ -49,6 +49,27 @@ static void print_trace(struct walk *walk, const struct invocation *invocation) 
     trace_table_finish(table);
 }
 
+// Counting first takes a moment, where writing up to the limit would take a minute.
+static bool check_length(const struct golden *golden, const struct options *options,
+                         GError **error) {
+    const struct system *system = golden->machine->system;
+    OWNED(machine) machine = machine_new(system);
+    OWNED(scope) scope = scope_new(system, options, error);
+    uint64_t count = 0;
+    while (count <= STORED_TRACE_LIMIT && machine->state->end == RUNNING &&
+           !limit_reached(golden->limit, machine->state)) {
+        uint64_t time = machine->state->time;
+        bool is_inside = scope_admits(scope, machine->state);
+        machine_step(machine);
+        count += is_inside && machine->state->time > time;
+    }
+    return count <= STORED_TRACE_LIMIT ||
+           refuse(error,
+                  "a stored trace has at most %s instructions; choose a part with --during, --in "
+                  "or --until",
+                  GROUPED(STORED_TRACE_LIMIT));
+}
+
 static bool store_trace(struct walk *walk, const struct options *options, const char *path,
                         GError **error) {
     g_autofree char *name = campaign_name(options);
@@ -62,12 +83,7 @@ static bool store_trace(struct walk *walk, const struct options *options, const 
         return false;
     const struct tracer *tracer = walk->tracer;
     uint64_t count = 0;
-    while (walk_on(walk)) {
-        if (++count > STORED_TRACE_LIMIT)
-            return refuse(error,
-                          "a stored trace has at most %s instructions; choose a part with "
-                          "--during, --in or --until",
-                          GROUPED(STORED_TRACE_LIMIT));
+    for (; walk_on(walk); count++) {
         if (!trace_writer_add(writer, tracer->time, tracer->pc, tracer->cycle, walk->registers,
                               error))
             return false;
@@ -96,7 +112,7 @@ static bool trace(const struct invocation *invocation, GError **error) {
     const char *path = options_text(options, "db");
     if (!path)
         print_trace(&walk, invocation);
-    else if (!store_trace(&walk, options, path, error))
+    else if (!check_length(golden, options, error) || !store_trace(&walk, options, path, error))
         return false;
     return !ferror(stdout) && golden_check_end(golden, error);
 }
