@@ -11,7 +11,7 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 
 option(FLIPSIM_TESTS "Build the tests and benchmarks, which need Check and Unicorn" OFF)
 option(FLIPSIM_WERROR "Stop at a warning" ON)
-option(FLIPSIM_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+set(FLIPSIM_SANITIZE "" CACHE STRING "Build with these sanitizers, such as address,undefined")
 
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
                     $<$<BOOL:${FLIPSIM_WERROR}>:-Werror>)
@@ -22,8 +22,8 @@ add_compile_options(-fno-strict-aliasing)
 if(FLIPSIM_SANITIZE)
     # With -O2, the instrumented interpreters take minutes to compile.
     set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-    add_link_options(-fsanitize=address,undefined)
+    add_compile_options(-fsanitize=${FLIPSIM_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${FLIPSIM_SANITIZE})
 endif()
 add_compile_definitions(_GNU_SOURCE FLIPSIM_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
@@ -110,6 +110,14 @@ endif()
 
 add_subdirectory(packaging)
 
+# Clang takes minutes to instrument these, which read no file; `./dev sanitize` covers them.
+if(FLIPSIM_SANITIZE MATCHES "fuzzer")
+    set_source_files_properties(sim/scalar.c sim/lanes/kernel.c PROPERTIES
+        COMPILE_OPTIONS "-fno-sanitize=all;-O0")
+endif()
+if(FLIPSIM_TESTS OR FLIPSIM_SANITIZE MATCHES "fuzzer")
+    add_subdirectory(tests/fuzz)
+endif()
 if(FLIPSIM_TESTS)
     enable_testing()
     add_subdirectory(tests)

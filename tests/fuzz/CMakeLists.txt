@@ -1,0 +1,11 @@
+# A program for each target, which only `./dev fuzz` builds.
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+add_library(fuzz_support OBJECT EXCLUDE_FROM_ALL support.c)
+target_compile_definitions(fuzz_support PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(fuzz_support flipsim_cli)
+foreach(source ${targets})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(fuzz_${name} fuzz_support flipsim_cli)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,20 @@
+// A board file in YAML, .sopcinfo or system.h form, with a program of each core running on it.
+#include "tests/fuzz/support.h"
+
+// A name without an extension lets the contents tell the form.
+static void try_with(const char *program, const uint8_t *data, size_t size) {
+    OWNED(options) options = options_new();
+    GError *error = NULL;
+    options_add(options, "program", program)->file = fuzz_own_file(program);
+    fuzz_add_file(options, "board", "./fuzzed", data, size);
+    OWNED(system) system = system_new(options, &error);
+    fuzz_check(system, &error);
+    if (system)
+        fuzz_run(system);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    try_with("./plant.elf", data, size);
+    try_with("workloads/mpc565/crc32-O2.elf", data, size);
+    return 0;
+}

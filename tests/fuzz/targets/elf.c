@@ -1,0 +1,43 @@
+// An ELF file: loading, symbols, debug information, the board that it implies, and its run.
+#include "sim/load/lines.h"
+#include "sim/load/locals.h"
+#include "sim/load/types.h"
+#include "sim/location.h"
+#include "tests/fuzz/support.h"
+
+enum { TRIED_SYMBOLS = 48, TYPED_SYMBOLS = 3 };
+
+static void look_up_symbols(const struct program *program) {
+    OWNED(lines) lines = lines_new(program);
+    OWNED(locals) locals = locals_new(program);
+    unsigned typed = 0;
+    for (unsigned i = 0; i < MIN(program->symbols->len, TRIED_SYMBOLS); i++) {
+        const struct symbol *symbol = &g_array_index(program->symbols, struct symbol, i);
+        uint32_t address = symbol->address + symbol->size / 2;
+        GError *error = NULL;
+        fuzz_check(location_parse(program, symbol->name, &(struct location){0}, &error), &error);
+        g_free(program_describe(program, address));
+        g_free(lines_describe(lines, address));
+        program_word_at(program, address, &(uint32_t){0});
+        locals_in_frame(locals, symbol->address, -12);
+        if (!symbol->is_code && symbol->size && typed++ < TYPED_SYMBOLS)
+            program_number_type(program, address, &(struct number_type){0});
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    OWNED(options) options = options_new();
+    GError *error = NULL;
+    fuzz_add_file(options, "program", "fuzzed.elf", data, size);
+    OWNED(program)
+    program = program_open("fuzzed.elf", options_find(options, "program")->file, &error);
+    fuzz_check(program, &error);
+    if (!program)
+        return 0;
+    look_up_symbols(program);
+    OWNED(system) system = system_new(options, &error);
+    fuzz_check(system, &error);
+    if (system)
+        fuzz_run(system);
+    return 0;
+}
