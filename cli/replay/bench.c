@@ -75,7 +75,7 @@ struct bench *bench_new(const struct replay *replay, const struct options *optio
     bench->endpoint = bench->remote ? endpoint_new(options, error) : NULL;
     return bench->endpoint && save_program(bench, error) && check_golden_run(bench, error)
                ? g_steal_pointer(&bench)
-               : NULL;
+               : NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not see OWNED.
 }
 
 void bench_free(struct bench *bench) {

@@ -92,7 +92,7 @@ struct remote *remote_new(const struct rig *rig, const struct options *stored,
     remote->console_path = options_text(options, "console");
     if (!check_options(rig, stored, error) ||
         !link_read_seconds(options, "hang", &remote->hang, error))
-        return NULL;
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not see OWNED.
     plan_ends(remote);
     return options_each(options, "crash", read_crash, remote, error) ? g_steal_pointer(&remote)
                                                                      : NULL;
@@ -131,6 +131,7 @@ static uint64_t count_visits(const struct rig *rig, const struct site *fault) {
 
 // A struck instruction may be one that a trap of ours stands in for, so those are taken out first.
 static void strike(struct trial *trial) {
+    g_assert(trial->fault);
     const struct site *fault = trial->fault;
     const struct system *system = trial->target->system;
     struct pin pin = {.place = fault->place,

@@ -88,7 +88,7 @@ struct replay *replay_open(const char *path, const struct options *options, GErr
     OWNED(replay) replay = g_new0(struct replay, 1);
     replay->store = store_open(path, STORE_READ, error);
     if (!replay->store || !choose_campaign(replay, options_text(options, "campaign"), error))
-        return NULL;
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not see OWNED.
     replay->options = reader_options(replay->store, replay->campaign, error);
     return replay->options && name_environments(replay, options, error) &&
                    make_golden_run(replay, error)

@@ -1,4 +1,5 @@
 # Input past a limit is refused within a cap on memory and time, and a database runs nothing.
+# shellcheck disable=SC2030,SC2031 # A helper reads what its own `run` has set.
 
 load helpers
 
