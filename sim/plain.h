@@ -54,7 +54,8 @@ ALWAYS_INLINE struct plain plain_find(const struct machine *machine, uint32_t ad
                : plain_spanning(machine, page, address, bytes, is_store);
 }
 
-static inline void plain_put(struct machine *machine, uint32_t place, uint32_t bits, uint32_t value) {
+static inline void plain_put(struct machine *machine, uint32_t place, uint32_t bits,
+                             uint32_t value) {
     if (G_UNLIKELY(machine->lines[place / LINE_WORDS]))
         machine_prepare_store(machine, place);
     machine->words[place] = merge_bits(machine->words[place], bits, value);

@@ -174,8 +174,7 @@ ALWAYS_INLINE bool store_main(const struct loop *loop, const struct course *cour
                               unsigned bytes) {
     uint32_t address = address_of(loop, form);
     uint32_t offset = address - loop->main_base;
-    if (G_UNLIKELY(!is_in_main(loop, offset, bytes) ||
-                   loop->main_lines[offset / (4 * LINE_WORDS)]))
+    if (G_UNLIKELY(!is_in_main(loop, offset, bytes) || loop->main_lines[offset / (4 * LINE_WORDS)]))
         return false;
     void *target = in_main(loop, course, offset, bytes);
     uint32_t value = loop->r[loop->op->d];

@@ -222,7 +222,6 @@ struct lab *lab_new(const struct options *options, struct lab_watcher watcher, G
             g_hash_table_new_full(subset_hash, subsets_are_equal, NULL, free_measurement),
     };
     g_array_set_clear_func(lab->gauges, clear_gauge);
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see OWNED.
     return equip(lab, error) ? g_steal_pointer(&lab) : NULL;
 }
 

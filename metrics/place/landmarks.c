@@ -56,7 +56,7 @@ struct landmarks *landmarks_read(const struct program *program, GError **error) 
                                     g_hash_table_new(NULL, NULL)};
     const struct section *section = program_section(program, ".debug_flipsim");
     if (section && section->bytes && !read_section(landmarks, program, section, error))
-        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not see OWNED.
+        return NULL;
     for (unsigned i = landmarks->all->len; i-- > 0;) {
         struct landmark *landmark = landmarks->all->pdata[i];
         landmark->next = landmarks_at(landmarks, landmark->address);

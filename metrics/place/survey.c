@@ -139,7 +139,6 @@ struct survey *survey_new(const struct lab *lab, GError **error) {
     survey->forecast = forecast_new(lab->names->len);
     for (unsigned i = 0; i < lab->inputs->len; i++) {
         if (!sweep_input(survey, lab, trial, lab->inputs->pdata[i], error)) {
-            // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see OWNED.
             input_blame(lab->inputs->pdata[i], error);
             return NULL;
         }

@@ -8,7 +8,6 @@ struct trial *trial_open(const char *name, GBytes *elf, GError **error) {
     OWNED(trial) trial = g_new0(struct trial, 1);
     trial->program = program_open(name, elf, error);
     trial->landmarks = trial->program ? landmarks_read(trial->program, error) : NULL;
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see OWNED.
     return trial->landmarks ? g_steal_pointer(&trial) : NULL;
 }
 
@@ -62,7 +61,6 @@ struct trial_run *trial_run_new(const struct trial *trial, const struct input *i
     run->rig = rig_new(run->options, error);
     bool is_sound =
         run->rig && check_silence(trial, run->rig, error) && rig_check_judgeable(run->rig, error);
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see OWNED.
     return is_sound ? g_steal_pointer(&run) : NULL;
 }
 

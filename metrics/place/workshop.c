@@ -120,7 +120,6 @@ struct workshop *workshop_new(const char *command, const char *program, GError *
     OWNED(workshop) workshop = g_new0(struct workshop, 1);
     workshop->program_name = g_strdup(program);
     workshop->sources = g_ptr_array_new_with_free_func(g_free);
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see OWNED.
     return furnish(workshop, command, error) ? g_steal_pointer(&workshop) : NULL;
 }
 

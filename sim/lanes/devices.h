@@ -24,7 +24,8 @@ static bool print(struct lanes *lanes, const struct row *data, lane_set set) {
     for (set &= expected ? lanes_holding(differs, 0) : 0; set;) {
         uint32_t count = matched->lane[first_lane(set)];
         lane_set level = set & lanes_holding(matched, count);
-        lane_set right = count < expected->len ? level & lanes_printing(data, expected->data[count]) : 0;
+        lane_set right =
+            count < expected->len ? level & lanes_printing(data, expected->data[count]) : 0;
         row_add(matched, right, 1);
         if (G_UNLIKELY(right != level)) {
             row_set(matched, level & ~right, 0);
@@ -61,8 +62,7 @@ static bool transfer_with_device(struct lanes *lanes, struct row *data, lane_set
         value = bus_load_quietly(lanes->machine, shortcut);
     else if (!shortcut->is_constant)
         return false;
-    row_set(data, set,
-            op_extend(broadcast(value), bytes, is_signed)[0]);
+    row_set(data, set, op_extend(broadcast(value), bytes, is_signed)[0]);
     return true;
 }
 

@@ -43,9 +43,25 @@ ALWAYS_INLINE void add_used(struct row counter[2], const struct allowance *allow
     }
 }
 
+// Every word is written and only some are kept, as a branch would be mispredicted.
+ALWAYS_INLINE struct change *list_lane(const struct row *rows, const uint32_t *places,
+                                       uint32_t count, const uint32_t *other, lane_set lane,
+                                       struct change *end) {
+    for (uint32_t row = 0; row < count; row++) {
+        *end = (struct change){places[row], rows[row].lane[lane]};
+        end += rows[row].lane[lane] != other[places[row]];
+    }
+    return end;
+}
+
 // `ends` has where each lane's next change goes.
 ALWAYS_INLINE void list_rows(const struct row *rows, const uint32_t *places, uint32_t count,
                              const uint32_t *other, lane_set set, struct change **ends) {
+    if (__builtin_popcountll(set) <= VECTOR_COUNT) {
+        FOR_EACH_LANE (lane, set)
+            ends[lane] = list_lane(rows, places, count, other, lane, ends[lane]);
+        return;
+    }
     for (uint32_t row = 0; row < count; row++) {
         uint32_t place = places[row];
         FOR_EACH_LANE (lane, set & ~lanes_holding(&rows[row], other[place]))

@@ -134,7 +134,7 @@ struct source *source_parse(const struct suggest_request *request, GError **erro
         (GPtrArray *)request->flags, "-ffp-contract=off", g_str_equal, NULL);
     source->unit = parse(source->index, request);
     if (!check_diagnostics(source->unit, request->path, error))
-        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not see OWNED.
+        return NULL;
     read_tokens(source, request->path);
     return g_steal_pointer(&source);
 }
