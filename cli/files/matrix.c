@@ -156,7 +156,7 @@ static void name_variant(const struct expansion *expansion, const struct axis *a
     g_ptr_array_add(cell->words,
                     name || !title ? g_strdup(word) : word_for_name(title, word, index + 1));
     cell->needs_no_stem |=
-        has_program || (name && !axis->name) || (key && g_str_equal(key->name, "program"));
+        has_program || (name && !axis->name) || (key && g_strcmp0(key->name, "program") == 0);
     if (axis->name && !yaml_find(yaml_find(variant, "label"), axis->name))
         add_label(expansion, axis, variant, word, cell->options);
 }

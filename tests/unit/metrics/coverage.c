@@ -64,7 +64,8 @@ TEST_EACH(intervals_hold_the_exhaustive_value_as_often_as_they_claim, cases) {
     ck_assert(remove(path) == 0 && remove(folder) == 0);
     ck_assert_double_gt(gsl_cdf_binomial_P(held, CONFIDENCE, SEEDS), 0.001);
     ck_assert(!cases[_i].is_binomial || held < 97);
-    ck_assert(!cases[_i].stops_early || stopped_early > SEEDS / 2);
+    // Stopping can bias an interval only where chance decides it, so both ways must occur.
+    ck_assert(!cases[_i].stops_early || (stopped_early > SEEDS / 20 && stopped_early < SEEDS));
     // The estimates' mean is within four standard errors of the truth.
     ck_assert_double_lt(fabs(sum), 4 * sqrt(squares));
 }
