@@ -51,7 +51,7 @@ set(assert_header ${PROJECT_SOURCE_DIR}/include/flipsim/assert.h)
 set_source_files_properties(metrics/place/switches.c PROPERTIES
     COMPILE_DEFINITIONS ASSERT_HEADER_PATH="${assert_header}" OBJECT_DEPENDS ${assert_header})
 file(GLOB page_assets CONFIGURE_DEPENDS cli/page/assets/*)
-set_source_files_properties(cli/page.c PROPERTIES
+set_source_files_properties(cli/page/page.c PROPERTIES
     COMPILE_DEFINITIONS PAGE_ASSETS="${PROJECT_SOURCE_DIR}/cli/page/assets"
     OBJECT_DEPENDS "${page_assets}")
 add_layer(cli flipsim_metrics PkgConfig::jansson)

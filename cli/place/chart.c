@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "cli/place/results.h"
-#include "cli/plot.h"
+#include "cli/plot/plot.h"
 
 // What the tightest deadline leaves, as a share of its function's time.
 static double share_of_deadlines(const struct lab *lab) {

@@ -2,7 +2,7 @@
 #ifndef CLI_PREDICT_ANSWERS_H
 #define CLI_PREDICT_ANSWERS_H
 
-#include "cli/plot.h"
+#include "cli/plot/plot.h"
 #include "cli/table.h"
 #include "metrics/predict/bases.h"
 #include "metrics/predict/predictor.h"

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
+#include "cli/experiment/trace_table.h"
 #include "cli/replay/views.h"
-#include "cli/trace_table.h"
 #include "inject/debug/twins.h"
 #include "sim/load/lines.h"
 

@@ -1,6 +1,6 @@
 #include "base/number.h"
-#include "cli/explanation.h"
-#include "cli/record.h"
+#include "cli/experiment/explanation.h"
+#include "cli/experiment/record.h"
 #include "cli/replay/views.h"
 #include "inject/debug/spread.h"
 #include "sim/ending.h"

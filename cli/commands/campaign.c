@@ -1,0 +1,161 @@
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "cli/cluster/submission.h"
+#include "cli/files/agenda.h"
+#include "cli/shared_options.h"
+#include "cli/summary/summary.h"
+#include "cli/waiting/consent.h"
+#include "cli/waiting/progress.h"
+
+static const struct option_spec own_options[] = {
+    {"db", "RESULTS.db", "Where the results go; the same campaign there is resumed"},
+    {"name", "NAME", "The campaign's name (default: the file's stem)"},
+    {"campaign", "NAME|GLOB", "Which campaigns of the file to run (default: all)"},
+    {"replace", NULL, "Overwrite a campaign of that name"},
+    {"label", "KEY=VALUE", "A fact to store with it, such as length=99"},
+    {"yes", NULL, "Run it even if it has over 20 million faults"},
+    {0},
+};
+
+static const struct option_spec engine_options[] = {
+    {"engine", "fast|reference", "Both give the same rows (default: fast)"},
+    {"jobs", "N", "Threads (default: all cores)"},
+    {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
+    {"without", "LIST",
+     "Switch off shortcuts: lanes, repacking, merging, skipping, loops, interpreters"},
+    {0},
+};
+
+struct display {
+    struct progress_bar bar;
+    struct progress last;
+};
+
+static bool show_progress(void *context, const struct progress *progress) {
+    struct display *display = context;
+    display->last = *progress;
+    progress_bar_draw(&display->bar, progress);
+    return !was_interrupted();
+}
+
+static void print_rate(const struct display *display) {
+    const struct progress *progress = &display->last;
+    double seconds = (double)(g_get_monotonic_time() - display->bar.started) / G_USEC_PER_SEC;
+    uint64_t count = progress->done - progress->resumed;
+    g_autofree char *time = describe_seconds(seconds);
+    if (progress->resumed)
+        fprintf(stderr, "Found %s faults already done. ", GROUPED(progress->resumed));
+    if (count)
+        fprintf(stderr, "Ran %s faults in %s, %s a second.", GROUPED(count), time,
+                GROUPED((uint64_t)((double)count / seconds)));
+    fputs("\n\n", stderr);
+}
+
+static bool run_with_progress(struct campaign *campaign, struct store *store, GError **error) {
+    struct display display = {.bar = progress_bar_start()};
+    warn_of_board(campaign->rig->system->board);
+    bool is_stored = campaign_run(campaign, store, show_progress, &display, error);
+    progress_bar_erase(&display.bar);
+    if (!is_stored)
+        return false;
+    if (display.last.done < display.last.planned)
+        return give_up(error,
+                       "stopped with %s of %s faults stored; the same command%s goes on from there",
+                       GROUPED(display.last.done), GROUPED(display.last.planned),
+                       options_find(campaign->options, "replace") ? " without --replace" : "");
+    if (isatty(STDERR_FILENO))
+        print_rate(&display);
+    return true;
+}
+
+struct run {
+    struct agenda *agenda;
+    const char *path;
+    struct store *store;   // NULL until the file is there, so that a refusal leaves none behind.
+    struct campaign *only; // Several are planned again when their turn comes, to bound memory.
+    struct submission *submission; // NULL without --slurm.
+};
+
+static bool open_store(struct run *run, GError **error) {
+    if (!run->store)
+        run->store = store_open(run->path, STORE_WRITE, error);
+    return run->store != NULL;
+}
+
+static bool check_one(struct run *run, unsigned index, GError **error) {
+    OWNED(campaign) campaign = agenda_plan(run->agenda, index, error);
+    if (!campaign || (g_file_test(run->path, G_FILE_TEST_EXISTS) && !open_store(run, error)))
+        return false;
+    bool is_complete = false;
+    if (run->store && !campaign_check_place(campaign, run->store, &is_complete, error))
+        return false;
+    if (!is_complete && !check_campaign_size(campaign, error))
+        return agenda_blame(run->agenda, index, error);
+    if (run->submission)
+        submission_add(run->submission, campaign, is_complete);
+    if (run->agenda->campaigns->len == 1)
+        run->only = g_steal_pointer(&campaign);
+    return true;
+}
+
+static bool run_one(struct run *run, unsigned index, GError **error) {
+    const struct agenda *agenda = run->agenda;
+    OWNED(campaign)
+    campaign = run->only ? g_steal_pointer(&run->only) : agenda_plan(run->agenda, index, error);
+    if (!campaign)
+        return false;
+    if (agenda->names->len > 1 && isatty(STDERR_FILENO)) {
+        g_autofree char *name = printable(campaign->name);
+        fprintf(stderr, "Campaign %u of %u: %s\n", index + 1, agenda->names->len, name);
+    }
+    if (run_with_progress(campaign, run->store, error))
+        return true;
+    if (agenda->names->len > 1)
+        g_prefix_error(error, "campaign %u of %u, %s: ", index + 1, agenda->names->len,
+                       campaign->name);
+    return false;
+}
+
+static bool run_all(struct run *run, GError **error) {
+    const struct agenda *agenda = run->agenda;
+    for (unsigned i = 0; i < agenda->campaigns->len; i++)
+        if (!check_one(run, i, error))
+            return false;
+    if (run->submission && submission_is_needed(run->submission))
+        return submission_send(run->submission, error);
+    if (!open_store(run, error))
+        return false;
+    catch_interruptions();
+    for (unsigned i = 0; i < agenda->campaigns->len; i++)
+        if (!run_one(run, i, error))
+            return false;
+    return summary_print_all(run->store, (const char *const *)agenda->names->pdata,
+                             &(struct summary_request){.format = agenda->format}, error);
+}
+
+static bool run_campaign(const struct invocation *invocation, GError **error) {
+    OWNED(agenda) agenda = agenda_new(invocation, error);
+    if (!agenda)
+        return false;
+    struct run run = {.agenda = agenda, .path = options_text(agenda->common, "db")};
+    if (!run.path)
+        return refuse(error, "say where the results go, with --db RESULTS.db%s",
+                      agenda->is_file ? " or with `db:` in the file" : "");
+    bool is_done =
+        submission_read(invocation, agenda, &run.submission, error) && run_all(&run, error);
+    submission_free(run.submission);
+    campaign_free(run.only);
+    store_free(run.store);
+    return is_done;
+}
+
+const struct command campaign_command = {
+    .name = "campaign",
+    .arguments = "PROGRAM.elf|FILE.yaml --db RESULTS.db",
+    .summary = "Inject every fault, or a sample, and store the outcomes",
+    .groups = {own_options, fault_options, model_options, loop_options, scope_options,
+               machine_options, judging_options, engine_options, cluster_options},
+    .run = run_campaign,
+};

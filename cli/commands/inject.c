@@ -1,0 +1,55 @@
+#include "cli/experiment/debugger.h"
+#include "cli/experiment/explanation.h"
+#include "cli/experiment/record.h"
+#include "cli/shared_options.h"
+#include "inject/campaign.h"
+
+static const struct option_spec own_options[] = {
+    {"at", "WHEN", "Strike just before this instruction: a count, a time, a symbol or loop#5"},
+    {"flip", "LOCATION:BIT",
+     "A register, an address or SYMBOL+OFFSET, and its bit; 0 is the least significant. Repeat it "
+     "for a multiple fault"},
+    {"seed", "S", "Of what the model leaves to chance (default: 1)"},
+    {"targets", "LIST", "Those of the campaign whose id and weight to give"},
+    {"name", "NAME", "That campaign's name (default: the file's stem)"},
+    {0},
+};
+
+static void print_record(const struct experiment *experiment, const struct rig *rig,
+                         const struct invocation *invocation) {
+    g_autoptr(GArray) columns = record_columns(experiment, rig);
+    g_autofree char *name = campaign_name(invocation->options);
+    OWNED(table)
+    table = table_new(invocation->format, TABLE_RECORD, &g_array_index(columns, struct column, 0));
+    record_add(table, name, experiment, rig);
+    table_finish(table);
+}
+
+static bool inject(const struct invocation *invocation, GError **error) {
+    struct options *options = invocation->options;
+    options_add(options, "program", invocation->arguments[0]);
+    OWNED(listener) listener = listener_new(options, error);
+    OWNED(rig) rig = listener ? rig_new(options, error) : NULL;
+    OWNED(experiment)
+    experiment =
+        rig && rig_check_judgeable(rig, error) ? experiment_run_named(rig, options, error) : NULL;
+    if (!experiment)
+        return false;
+    warn_of_board(rig->system->board);
+    if (invocation->format == FORMAT_TEXT) {
+        explanation_print_fault(experiment, rig);
+        explanation_print_result(experiment, rig);
+    } else {
+        print_record(experiment, rig, invocation);
+    }
+    return debugger_serve_fault(listener, rig, &experiment->site, error);
+}
+
+const struct command inject_command = {
+    .name = "inject",
+    .arguments = "PROGRAM.elf",
+    .summary = "Inject one fault, and explain what comes of it",
+    .groups = {own_options, model_options, machine_options, judging_options, loop_options,
+               debugger_options},
+    .run = inject,
+};

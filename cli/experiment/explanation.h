@@ -1,0 +1,13 @@
+// One experiment, told to a person: the fault, how the run went, and why it has its outcome.
+#ifndef CLI_EXPERIMENT_EXPLANATION_H
+#define CLI_EXPERIMENT_EXPLANATION_H
+
+#include "inject/experiment.h"
+
+void explanation_print_fault(const struct experiment *experiment, const struct rig *rig);
+void explanation_print_result(const struct experiment *experiment, const struct rig *rig);
+
+// Like "0x00000124 (main+0x18): lwz r9, 8(r31)". The caller frees it.
+char *describe_code(const struct system *system, uint32_t pc);
+
+#endif

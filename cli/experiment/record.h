@@ -1,0 +1,13 @@
+// One experiment as a row with the columns of the view `experiments`.
+#ifndef CLI_EXPERIMENT_RECORD_H
+#define CLI_EXPERIMENT_RECORD_H
+
+#include "cli/table.h"
+#include "inject/experiment.h"
+
+// Of struct column, with a zeroed one after them. The caller may add more.
+GArray *record_columns(const struct experiment *experiment, const struct rig *rig);
+void record_add(struct table *table, const char *campaign, const struct experiment *experiment,
+                const struct rig *rig);
+
+#endif

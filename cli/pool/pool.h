@@ -1,0 +1,17 @@
+// `flipsim report --pool`: several campaigns in one table. docs/pools.md describes it.
+#ifndef CLI_POOL_POOL_H
+#define CLI_POOL_POOL_H
+
+#include "cli/command.h"
+#include "cli/summary/summary.h"
+
+extern const struct option_spec pool_options[];
+
+// Whether any of those options is given.
+bool pool_is_asked(const struct options *options);
+// `names` ends with NULL.
+bool pool_print(struct store *store, const char *const *names,
+                const struct summary_request *request, const struct options *options,
+                GError **error);
+
+#endif
