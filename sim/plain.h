@@ -47,8 +47,10 @@ ALWAYS_INLINE struct plain plain_find(const struct machine *machine, uint32_t ad
         address -= rule == MISALIGNED_TRUNCATES ? address % bytes : 0;
     }
     uint32_t page = map_page(map, address);
-    if (G_UNLIKELY(!page) && map->has_part_pages)
+    if (G_UNLIKELY(!page) && map->has_part_pages) {
+        address &= map->address_mask; // A board may be smaller than a page.
         page = map_part_of_page(map, address, bytes);
+    }
     return G_LIKELY(address % 4 + bytes <= 4)
                ? plain_in_page(machine, page, address, bytes, is_store)
                : plain_spanning(machine, page, address, bytes, is_store);

@@ -129,3 +129,14 @@ ASM
     assert_engines_agree late.elf --targets gpr --during 0..60 -- '--jobs 1'
     assert_equal "$(reference_outcomes | grep -o 'NI\|VF' | xargs)" 'NI VF'
 }
+
+# nios2_program OUTPUT.elf <SOURCE
+nios2_program() {
+    python3 "$SOURCE_DIR/tests/cli/nios2_elf.py" "$1" 0
+}
+
+@test "addresses wrap round on a board that is smaller than a page" {
+    echo 'memories: {ram: {address: 0, size: 1K}}' >tiny.yaml
+    nios2_program tiny.elf <<<'movi r5, 7; stw r5, 0x500(r0); ldw r4, 0x100(r0); _exit: br _exit'
+    assert_equal "$("$FLIPSIM" run tiny.elf --board tiny.yaml --format json | jq .status)" 7
+}
