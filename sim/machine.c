@@ -68,9 +68,15 @@ static struct op decode(const struct machine *machine, uint32_t place) {
     return op;
 }
 
+// The PC wraps round before a word that it has too few bits for.
+static bool is_within_reach(const struct system *system, uint32_t place) {
+    return map_area_of_place(&system->map, place) &&
+           !(map_address(&system->map, place) & ~system->core->pc_mask);
+}
+
 bool machine_decode(struct machine *machine, uint32_t place) {
-    if (!map_area_of_place(&machine->system->map, place) ||
-        system_has_trigger_at(machine->system, place) || system_stub_at(machine->system, place) ||
+    if (!is_within_reach(machine->system, place) || system_has_trigger_at(machine->system, place) ||
+        system_stub_at(machine->system, place) ||
         (machine->overlay && overlay_find(machine->overlay, place)))
         return false;
     machine->ops[place] = decode(machine, place);

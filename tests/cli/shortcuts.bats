@@ -140,3 +140,15 @@ nios2_program() {
     nios2_program tiny.elf <<<'movi r5, 7; stw r5, 0x500(r0); ldw r4, 0x100(r0); _exit: br _exit'
     assert_equal "$("$FLIPSIM" run tiny.elf --board tiny.yaml --format json | jq .status)" 7
 }
+
+@test "the PC wraps round in a memory that reaches past its last address" {
+    printf '%s\n' 'core: {instruction_address_bits: 8}' \
+        'memories: {code: {address: 0, size: 0xC0}, data: {address: 0xC0, size: 0x100}}' >narrow.yaml
+    nios2_program wrap.elf <<'ASM'
+        movi r4, 7; br _exit
+_start: ldw r5, last(r0); stw r5, 0xFC(r0); stw r5, 0x100(r0); call 0xFC
+last:   nop
+_exit:  br _exit
+ASM
+    assert_equal "$("$FLIPSIM" run wrap.elf --board narrow.yaml --format json | jq .instructions)" 7
+}
