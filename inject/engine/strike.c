@@ -46,9 +46,16 @@ static const struct verdict *verdict_of_dead_end(struct fast *fast, struct dead_
     return end->is_fatal ? &end->verdict : NULL;
 }
 
+// A late --set may fill blank memory, and the time-out may come before the fetch.
+static bool is_anything_due(const struct fast *fast) {
+    return limit_reached(machine_unattended(fast->machine, fast->rig->timeout),
+                         fast->machine->state);
+}
+
 void strike_site(struct fast *fast, const struct site *site, uint32_t fault) {
     struct changes *changes = &fast->changes;
-    bool tries_dead_ends = site->place == PLACE_PC && fast->shares_crashes;
+    bool tries_dead_ends =
+        site->place == PLACE_PC && fast->shares_crashes && !is_anything_due(fast);
     struct dead_end last = {0};
     for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
         model_changes(&fast->rig->model, fast->machine, site, bit, changes);

@@ -1,6 +1,7 @@
 # Each shortcut of the fast engine is exact, and can be switched off.
 
 load helpers
+load mpc565
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -151,4 +152,12 @@ last:   nop
 _exit:  br _exit
 ASM
     assert_equal "$("$FLIPSIM" run wrap.elf --board narrow.yaml --format json | jq .instructions)" 7
+}
+
+@test "a flip of the PC is no dead end when a late --set or the time-out is due" {
+    compile_system short.elf <<<'program; li r3, 1; nop'
+    printf '%s\n' time,location,bit 1,pc,14 2,pc,20 >faults.csv
+    # The first flip leads to the word that is set, a branch to _exit.
+    assert_engines_agree short.elf --from faults.csv --timeout 1x --set-at 1 --set 0x6004:4=0x4BFFC004
+    assert_equal "$(reference_outcomes)" 'NI TO'
 }
