@@ -13,10 +13,12 @@ import re
 import struct
 import sys
 
-IMMEDIATE = {"addi": 0x04, "andi": 0x0C, "ori": 0x14, "orhi": 0x34}
-MEMORY = {"ldbu": 0x03, "stw": 0x15, "ldw": 0x17, "stwio": 0x35, "ldwio": 0x37}
-BRANCH = {"bne": 0x1E, "beq": 0x26}
-REGISTER = {"div": 0x25, "mul": 0x27, "add": 0x31, "sub": 0x39}
+IMMEDIATE = {"addi": 0x04, "andi": 0x0C, "ori": 0x14, "orhi": 0x34, "cmplti": 0x10}
+MEMORY = {"ldbu": 0x03, "stw": 0x15, "ldw": 0x17, "stwio": 0x35, "ldwio": 0x37,
+          "stb": 0x05, "ldb": 0x07, "sth": 0x0D, "ldh": 0x0F}
+BRANCH = {"bne": 0x1E, "beq": 0x26, "bge": 0x0E, "blt": 0x16, "bgeu": 0x2E, "bltu": 0x36}
+REGISTER = {"div": 0x25, "mul": 0x27, "add": 0x31, "sub": 0x39,
+            "xor": 0x1E, "sll": 0x13, "sra": 0x3B, "cmpltu": 0x30}
 NAMED_REGISTERS = {"zero": 0, "sp": 27, "ea": 29, "ra": 31}
 FIXED = {"eret": 0xEF80083A, "ret": 0xF800283A, "nop": 0x0001883A}
 CONTROL = {"status": 0, "ienable": 3}

@@ -1,0 +1,173 @@
+#!/usr/bin/env python3
+"""Makes a small random program that ends, with a board and a campaign's options for it.
+
+Usage: random_program.py mpc565|nios2 SEED
+
+Writes program.s, board.yaml and options (one on each line) to the current folder. The program has
+loops, loads, stores, calls, device accesses, a timer's interrupt and code that it changes itself.
+In a template, {a} and {b} are data registers, {n} is a small number, {word} and {byte} are offsets
+into the data, {label} is new, {counter} and {turns} are a loop's, and {body} is more of the same.
+"""
+import random
+import sys
+
+MPC565 = {
+    "start": """
+        vector 0x200; mfsrr0 r20; addi r20, r20, 4; mtsrr0 r20; rfi
+        vector 0x700; mfsrr0 r20; addi r20, r20, 4; mtsrr0 r20; rfi
+        vector 0x900; addi r21, r21, 1; stw r21, 64(r30); li r20, {tick}; mtdec r20; rfi
+        leaf: add r3, r3, r4; blr
+        program; usiu; set r30, 0x3F8000; set r29, 0x3F9000; set r28, 0x38630001
+        set r11, 0x4E800020; stw r28, 0(r29); stw r11, 4(r29); li r11, {tick}; mtdec r11
+        li r11, {is_ticking}; sth r11, TBSCR(r31); mtspr EIE, r0""",
+    "end": "finish: nop",
+    "constant": "set {a}, {value}",
+    "data": 0x3F8000,
+    "waiting": "mr r11, r21; {label}: cmpw r11, r21; beq {label}",
+    "plain": [
+        "add {a}, {a}, {b}", "subf. {a}, {b}, {a}", "addi {a}, {b}, {n}", "mr {a}, {b}",
+        "xor {a}, {a}, {b}", "mullw {a}, {a}, {b}", "divwu {a}, {a}, {b}", "sraw {a}, {a}, {b}",
+        "addc {a}, {a}, {b}; adde {b}, {b}, {a}", "rlwimi {a}, {b}, {n}, 4, 20", "mfcr {a}",
+        "lwz {a}, {word}(r30)", "stw {a}, {word}(r30)", "lbz {a}, {byte}(r30)",
+        "stb {a}, {byte}(r30)", "lha {a}, {byte}(r30)", "stw {a}, {byte}(r30)",
+        "lwz r11, {word}(r30); addi r11, r11, {n}; stw r11, {word}(r30)",
+        "andi. r11, {b}, 63; lwzx {a}, r30, r11", "andi. r11, {b}, 62; sthx {a}, r30, r11",
+        "andi. r11, {b}, 60; lbzux {a}, r11, r30", "mr r11, r30; stwu {a}, {word}(r11)",
+        "andi. r11, {b}, 0x3C; lwz {a}, 0x2000(r11)", "stmw r27, {word}(r30)",
+        "lfs f1, {word}(r30); fadd f2, f2, f1; stfd f2, 40(r30)",
+        "stb {a}, SCI_DATA + 1(r31)", "lhz {a}, SCI_STATUS(r31)", "lhz {a}, SCI_DATA(r31)",
+        "li r11, {n} & 12; sth r11, SCI_CONTROL(r31)", "lhz {a}, SCI_CONTROL(r31)",
+        "li r11, {n} & 1; sth r11, SCI_BAUD(r31)", "mftb {a}", "bl leaf",
+        "andi. r11, {a}, 255; add r11, r11, r28; stw r11, 0(r29); mtlr r29; blrl",
+        "li r11, {n} * 20 + 1; mtctr r11; {label}: addi {a}, {a}, 3; bdnz {label}",
+    ],
+    "nested": [
+        "cmpw {a}, {b}; blt {label}; {body}; {label}:",
+        "andi. r11, {a}, {n}; beq {label}; {body}; {label}:",
+        "li {counter}, {turns}; {label}: {body}; addic. {counter}, {counter}, -1; bne {label}",
+        "li {counter}, 0; {label}: {body}; addi {counter}, {counter}, 2;"
+        " cmplwi {counter}, {turns}; blt {label}",
+    ],
+    "boards": [
+        "from: mpc565",
+        "from: mpc565\nstrays: ignore",
+        "from: mpc565\nstrays: alias\nread_only_stores: ignore",
+        "from: mpc565\nmemories: {odd: {address: 0x7F8004, size: 40, waits: 3}}\n"
+        "values: {0x30500C: {0: 0x1800000, 9us: 0x1C00041}}",
+    ],
+}
+
+NIOS2 = {
+    "start": """
+        br _start; .space 28
+        ldwio r20, 0(r17); stwio r0, 0(r17); andi r20, r20, 1; beq r20, r0, resume
+        addi r21, r21, 1; stw r21, 64(r16); addi ea, ea, -4; resume: eret
+        leaf: add r3, r3, r4; ret
+        changing: addi r3, r3, 1; ret
+        _start: movia r16, 0x600; movia r17, 0x700; movia r18, changing; ldw r19, 0(r18)
+        movi r11, {tick}0; stwio r11, 8(r17); stwio r0, 12(r17); movi r11, {is_ticking}
+        wrctl ienable, r11; wrctl status, r11; movi r11, 7; stwio r11, 4(r17)""",
+    "end": "finish: nop; _exit: br _exit",
+    "constant": "movia {a}, {value}",
+    "data": 0x600,
+    "waiting": "add r11, r21, r0; {label}: beq r11, r21, {label}",
+    "plain": [
+        "add {a}, {a}, {b}", "sub {a}, {b}, {a}", "addi {a}, {b}, {n}", "add {a}, {b}, r0",
+        "xor {a}, {a}, {b}", "mul {a}, {a}, {b}", "sll {a}, {a}, {b}", "sra {a}, {a}, {b}",
+        "cmpltu {a}, {a}, {b}", "cmplti {a}, {b}, {n}", "ori r11, {b}, 1; div {a}, {a}, r11",
+        "ldw {a}, {word}(r16)", "stw {a}, {word}(r16)", "ldb {a}, {byte}(r16)",
+        "stb {a}, {byte}(r16)", "ldh {a}, {word}(r16)", "sth {a}, {word}(r16)",
+        "ldw r11, {word}(r16); addi r11, r11, {n}; stw r11, {word}(r16)",
+        "andi r11, {b}, 60; add r11, r11, r16; ldw {a}, 0(r11)",
+        "andi r11, {b}, 63; add r11, r11, r16; stb {a}, 0(r11)",
+        "stwio {a}, 32(r17)", "ldwio {a}, 32(r17)", "ldwio {a}, 36(r17)", "stwio r0, 36(r17)",
+        "stwio r0, 16(r17); ldwio {a}, 16(r17)", "ldwio {a}, 48(r17)", "call leaf",
+        "andi r11, {a}, 0xFC0; add r11, r11, r19; stw r11, 0(r18); call changing",
+        "movi r11, {n}1; {label}: addi {a}, {a}, 3; addi r11, r11, -1; bne r11, r0, {label}",
+    ],
+    "nested": [
+        "blt {a}, {b}, {label}; {body}; {label}:",
+        "andi r11, {a}, {n}; beq r11, r0, {label}; {body}; {label}:",
+        "movi {counter}, {turns}; {label}: {body}; addi {counter}, {counter}, -1;"
+        " bne {counter}, r0, {label}",
+        "movi {counter}, 0; {label}: {body}; addi {counter}, {counter}, 2; movi r11, {turns};"
+        " bltu {counter}, r11, {label}",
+    ],
+    "boards": [
+        f"core: {{variant: {variant}, multiplier: logic, divider: variable}}\nstrays: {strays}\n"
+        f"memories: {{ram: {{address: 0, size: 0x700, waits: {waits}}}{more}}}\n"
+        "devices: {timer: {type: timer, address: 0x700, irq: 0},"
+        " port: {type: jtag_uart, address: 0x720, irq: 1}}\nvalues: {0x730: {0: 1, 8us: 2}}"
+        for variant, waits in (("f", 0), ("s", "{fetch: 1, load: 2, store: 3}"))
+        for strays in ("alias", "ignore", "fault")
+        for more in ("", ", big: {address: 0x8000, size: 24K, waits: 1}",
+                     ", odd: {address: 0xE04, size: 0x1400}")
+    ],
+}
+
+# One of each line is taken.
+OPTIONS = [
+    ["", "", "--lockstep", "--output=@writes:{data:#x}", "--log=r5", "--deadline=20us"],
+    ["--timeout=4x", "--timeout=1x", "--timeout=20x", "--timeout=900us"],
+    ["", "", "", "--until=12us", "--until=finish", "--until=700", "--until-text=\\001"],
+    ["", "", "--deliver-exceptions"],
+    ["", "--input=board.yaml"],
+    ["", "", "", "--stub=leaf=3", "--corrected=leaf#3", "--set-at=150 --set={data:#x}:4=7"],
+    ["", "", "", "", "--targets=code,mem", "--model=set", "--model=stuck1 --samples=200",
+     "--model=intermittent --period=90 --samples=400", "--duration=1us --samples=200",
+     "--faults=2 --samples=600", "--model=skip"],
+]
+
+
+class Writer:
+    def __init__(self, core: dict, chance: random.Random) -> None:
+        self.core, self.chance, self.labels = core, chance, 0
+        self.is_ticking = chance.random() < 0.6
+
+    def fill(self, template: str, depth: int = 0, **more: object) -> str:
+        pick = self.chance.randrange
+        self.labels += 1
+        values = {"a": f"r{pick(3, 8)}", "b": f"r{pick(3, 8)}", "n": pick(1, 24),
+                  "word": 4 * pick(8), "byte": pick(32), "label": f"l{self.labels}",
+                  "counter": f"r{12 + depth}", "turns": pick(2, 9), "tick": pick(12, 60),
+                  "is_ticking": int(self.is_ticking), **more}
+        if "{body}" in template:
+            values["body"] = self.block(pick(1, 4), depth + 1)
+        return template.format(**values)
+
+    def piece(self, depth: int) -> str:
+        roll = self.chance.random()
+        if roll < 0.03 and self.is_ticking:
+            return self.fill(self.core["waiting"])
+        kind = "nested" if roll < 0.35 and depth < 2 else "plain"
+        return self.fill(self.chance.choice(self.core[kind]), depth)
+
+    def block(self, length: int, depth: int) -> str:
+        return "\n".join(self.piece(depth) for _ in range(length))
+
+    def program(self) -> str:
+        constants = [self.fill(self.core["constant"], a=f"r{number}",
+                               value=self.chance.getrandbits(self.chance.choice([4, 32])))
+                     for number in range(3, 8)]
+        return "\n".join([self.fill(self.core["start"]), *constants, self.block(20, 0),
+                          self.core["end"], ""])
+
+
+def options(core: dict, chance: random.Random) -> list[str]:
+    start = chance.randrange(12, 50)
+    fixed = f"--during={start}..{start + 20} --output=r3 --output=@console --board=board.yaml"
+    chosen = " ".join(chance.choice(line) for line in OPTIONS)
+    return f"{fixed} --output={{data:#x}}:32 {chosen}".format(data=core["data"]).split()
+
+
+def main() -> None:
+    core = {"mpc565": MPC565, "nios2": NIOS2}[sys.argv[1]]
+    chance = random.Random(int(sys.argv[2]))
+    for name, text in (("program.s", Writer(core, chance).program()),
+                       ("board.yaml", chance.choice(core["boards"])),
+                       ("options", "\n".join(options(core, chance)))):
+        with open(name, "w", encoding="ascii") as file:
+            print(text, file=file)
+
+
+main()
