@@ -1,5 +1,5 @@
 # Random programs, boards and options give the rows of careful steps, at each vector width.
-# PROGRAMS=500 searches longer.
+# PROGRAMS=50 searches longer.
 
 load helpers
 load mpc565
