@@ -1,28 +1,39 @@
 #include "sim/changes.h"
 
-// Nearly all words are alike, so they are first compared a block at a time.
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum { BLOCK_WORDS = 16 };
 
-typedef uint64_t piece __attribute__((vector_size(16), aligned(4), may_alias));
-
-static inline bool block_differs(const uint32_t *a, const uint32_t *b) {
-    const piece *x = (const piece *)a;
-    const piece *y = (const piece *)b;
-    piece difference = (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3]);
-    return difference[0] | difference[1];
+// A bit for each of the first `count` words that differs.
+static inline unsigned differing_words(const uint32_t *a, const uint32_t *b, uint32_t count) {
+    unsigned set = 0;
+    uint32_t i = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+    for (; i + 4 <= count; i += 4) {
+        __m128i alike = _mm_cmpeq_epi32(_mm_loadu_si128((const __m128i *)&a[i]),
+                                        _mm_loadu_si128((const __m128i *)&b[i]));
+        set |= ((unsigned)_mm_movemask_ps((__m128)alike) ^ 15) << i;
+    }
+#endif
+    for (; i < count; i++)
+        set |= (unsigned)(a[i] != b[i]) << i;
+    return set;
 }
 
-// Every word is written and only some are kept, as a branch would be mispredicted.
 void changes_add_range(struct changes *changes, const uint32_t *words, const uint32_t *other,
                        uint32_t first, uint32_t end) {
     changes_reserve(changes, changes->count + (end - first));
     struct change *next = &changes->list[changes->count];
     for (uint32_t block = first; block < end; block += BLOCK_WORDS) {
-        if (end - block >= BLOCK_WORDS && !block_differs(&words[block], &other[block]))
-            continue;
-        for (uint32_t place = block; place < MIN(block + BLOCK_WORDS, end); place++) {
-            *next = (struct change){place, words[place]};
-            next += words[place] != other[place];
+        unsigned set = end - block >= BLOCK_WORDS
+                           ? differing_words(&words[block], &other[block], BLOCK_WORDS)
+                           : differing_words(&words[block], &other[block], end - block);
+        for (; set; set &= set - 1) {
+            uint32_t place = block + (uint32_t)__builtin_ctz(set);
+            *next++ = (struct change){place, words[place]};
         }
     }
     changes->count = (uint32_t)(next - changes->list);

@@ -1,6 +1,6 @@
 #include "inject/engine/calendar.h"
 
-enum { FEWEST_SLOTS = 64, MOST_SPARE_BUCKETS = 8, LARGEST_SPARE_CHANGES = 1 << 18 };
+enum { FEWEST_SLOTS = 256, MOST_SPARE_BUCKETS = 8, LARGEST_SPARE_CHANGES = 1 << 18 };
 
 struct calendar {
     GTree *buckets;    // By time.
