@@ -28,6 +28,14 @@ bool number_parse_sized(const char *text, unsigned bytes, uint64_t *number) {
     return true;
 }
 
+bool number_parse_share(const char *text, double least, double most, double *share) {
+    char *rest;
+    double number = g_ascii_strtod(text, &rest);
+    bool has_sign = g_str_equal(rest + strspn(rest, " "), "%");
+    *share = has_sign || number >= 1 ? number / 100 : number;
+    return rest != text && (has_sign || !*rest) && *share >= least && *share <= most;
+}
+
 struct number_text number_grouped(uint64_t number) {
     char digits[24];
     int count = snprintf(digits, sizeof digits, "%" PRIu64, number);

@@ -9,6 +9,8 @@
 bool number_parse(const char *text, uint64_t *number);
 // Also a negative number, as its two's complement. False when it does not fit in `bytes`.
 bool number_parse_sized(const char *text, unsigned bytes, uint64_t *number);
+// 95%, 95 and 0.95 mean the same, and give 0.95.
+bool number_parse_share(const char *text, double least, double most, double *share);
 
 struct number_text {
     char text[32];

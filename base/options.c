@@ -1,9 +1,6 @@
 #include "base/options.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
+#include "base/file.h"
 #include "base/number.h"
 
 static void free_value(void *data) {
@@ -76,6 +73,21 @@ bool option_blame(const struct option_value *option, GError **error) {
     return false;
 }
 
+const char *options_first(const struct options *options, const char *const *names) {
+    while (*names && !options_find(options, *names))
+        names++;
+    return *names;
+}
+
+bool options_forbid(const struct options *options, const char *const *names, const char *why,
+                    GError **error) {
+    const char *name = options_first(options, names);
+    if (!name)
+        return true;
+    error_set(error, ERROR_BAD_INPUT, "%s", why);
+    return option_blame(options_find(options, name), error);
+}
+
 bool options_each(const struct options *options, const char *name, option_reader *read,
                   void *context, GError **error) {
     for (unsigned i = 0; i < options->values->len; i++) {
@@ -105,13 +117,7 @@ bool options_number(const struct options *options, const char *name, uint64_t le
 bool options_share(const struct options *options, const char *name, double least, double most,
                    double *share, GError **error) {
     const struct option_value *option = options_find(options, name);
-    if (!option)
-        return true;
-    char *rest;
-    double number = g_ascii_strtod(option->text, &rest);
-    bool has_sign = g_str_equal(rest + strspn(rest, " "), "%");
-    *share = has_sign || number >= 1 ? number / 100 : number;
-    if (rest != option->text && (has_sign || !*rest) && *share >= least && *share <= most)
+    if (!option || number_parse_share(option->text, least, most, share))
         return true;
     error_set(error, ERROR_BAD_INPUT, "give from %g%% to %g%%", 100 * least, 100 * most);
     return option_blame(option, error);
@@ -130,45 +136,11 @@ bool options_choice(const struct options *options, const char *name, const char 
     return option_blame(option, error);
 }
 
-static bool check_size(const char *path, uint64_t size, GError **error) {
-    return size <= OPTION_FILE_LIMIT ||
-           refuse(error, "%s is larger than %d MB, the limit for an input file; check the path",
-                  path, OPTION_FILE_LIMIT >> 20);
-}
-
-// Reads in pieces, so that a pipe works and an endless file is refused.
-static bool read_stream(FILE *stream, const char *path, GByteArray *contents, GError **error) {
-    uint8_t piece[1 << 16];
-    struct stat status;
-    if (fstat(fileno(stream), &status) == 0 && !check_size(path, (uint64_t)status.st_size, error))
-        return false;
-    while (!feof(stream) && !ferror(stream)) {
-        size_t count = fread(piece, 1, sizeof piece, stream);
-        if (!check_size(path, contents->len + count, error))
-            return false;
-        g_byte_array_append(contents, piece, (unsigned)count);
-    }
-    return !ferror(stream) ||
-           refuse(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
-}
-
-static bool read_file(const char *path, GBytes **bytes, GError **error) {
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return refuse(error, "cannot open %s: %s; check the path", path, g_strerror(errno));
-    g_autoptr(GByteArray) contents = g_byte_array_new();
-    bool is_read = read_stream(stream, path, contents, error);
-    (void)fclose(stream);
-    if (is_read)
-        *bytes = g_byte_array_free_to_bytes(g_steal_pointer(&contents));
-    return is_read;
-}
-
 GBytes *option_file(struct option_value *option, const char *path, GError **error) {
     option->path_start = (size_t)(path - option->text);
     if (!option->file && option->is_stored)
         error_set(error, ERROR_BAD_INPUT, "the database lacks %s; run the campaign again", path);
     else if (!option->file)
-        read_file(path, &option->file, error);
+        option->file = file_read(path, error);
     return option->file;
 }

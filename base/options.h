@@ -13,8 +13,6 @@
 #include "base/error.h"
 #include "base/owned.h"
 
-enum { OPTION_FILE_LIMIT = 512 << 20 };
-
 struct option_value {
     char *name;        // The long option without its dashes, or "program".
     char *text;        // Empty for a switch.
@@ -42,6 +40,14 @@ const char *options_text(const struct options *options, const char *name);
 
 unsigned options_count(const struct options *options, const char *name);
 
+// A list that ends with NULL.
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+// The first of these that is given, or NULL.
+const char *options_first(const struct options *options, const char *const *names);
+// Refuses that one, for this reason.
+bool options_forbid(const struct options *options, const char *const *names, const char *why,
+                    GError **error);
+
 typedef bool option_reader(void *context, struct option_value *option, GError **error);
 
 // These apply `read` to each value of that name, or to the last only. Errors name the option.
@@ -53,7 +59,7 @@ bool options_last(const struct options *options, const char *name, option_reader
 // Leaves `*number` alone when the option is absent.
 bool options_number(const struct options *options, const char *name, uint64_t least, uint64_t most,
                     uint64_t *number, GError **error);
-// Likewise. 95%, 95 and 0.95 mean the same, and give 0.95.
+// Likewise, as number_parse_share reads it.
 bool options_share(const struct options *options, const char *name, double least, double most,
                    double *share, GError **error);
 // Likewise. `choices` ends with NULL; letter case does not matter.

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/file.h"
 #include "inject/analysis/tasks.h"
 #include "inject/engine/crew.h"
 #include "inject/judge.h"
@@ -13,13 +14,7 @@ enum { JOB_LIMIT = 1024, PATIENCE_MICROSECONDS = 100000 };
 
 char *campaign_name(const struct options *options) {
     const char *name = options_text(options, "name");
-    if (name)
-        return g_strdup(name);
-    char *stem = g_path_get_basename(options_text(options, "program"));
-    char *dot = strrchr(stem, '.');
-    if (dot && dot != stem)
-        *dot = '\0';
-    return stem;
+    return name ? g_strdup(name) : file_stem(options_text(options, "program"));
 }
 
 static void extend_list(struct option_value *list, const char *more) {

@@ -61,36 +61,24 @@ static bool read_period(void *context, struct option_value *option, GError **err
            (rules->period > 0 || refuse(error, "give more than 0"));
 }
 
-static bool object_to(const struct options *options, const char *name, const char *why,
-                      GError **error) {
-    const struct option_value *option = options_find(options, name);
-    if (!option)
-        return true;
-    error_set(error, ERROR_BAD_INPUT, "%s", why);
-    return option_blame(option, error);
-}
-
 static bool check_skip(const struct options *options, GError **error) {
-    static const char *const of_bits[] = {"bits", "targets", "whole-registers"};
-    for (size_t i = 0; i < G_N_ELEMENTS(of_bits); i++)
-        if (!object_to(options, of_bits[i],
-                       "--model skip changes no bits; leave this out, and choose instructions "
-                       "with --in or --trigger",
-                       error))
-            return false;
-    return true;
+    return options_forbid(options, NAMES("bits", "targets", "whole-registers"),
+                          "--model skip changes no bits; leave this out, and choose instructions "
+                          "with --in or --trigger",
+                          error);
 }
 
 static bool check_combination(const struct reading *reading, const struct options *options,
                               GError **error) {
     bool has_period = reading->system->pins.period > 0;
-    return (has_period ||
-            object_to(options, "bursts", "say how far apart they are, with --period", error)) &&
+    return (has_period || options_forbid(options, NAMES("bursts"),
+                                         "say how far apart they are, with --period", error)) &&
            (has_period || reading->kind != INTERMITTENT ||
-            object_to(options, "model", "say how often it strikes, with --period", error)) &&
+            options_forbid(options, NAMES("model"), "say how often it strikes, with --period",
+                           error)) &&
            (reading->kind != SKIP || check_skip(options, error)) &&
            (reading->model->bits > 1 ||
-            object_to(options, "spread", "it needs --bits of 2 or more", error));
+            options_forbid(options, NAMES("spread"), "it needs --bits of 2 or more", error));
 }
 
 static bool read_counts(struct model *model, const struct options *options, GError **error) {

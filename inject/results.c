@@ -47,6 +47,14 @@ bool facts_have_trigger(const struct campaign_facts *facts, const char *trigger)
     return g_str_equal(facts->trigger ? facts->trigger : "read", trigger);
 }
 
+uint64_t facts_choices(const struct campaign_facts *facts) {
+    return facts->is_by_weight ? facts->total_weight : facts->population;
+}
+
+bool facts_count_reads(const struct campaign_facts *facts, uint64_t faults_per_run) {
+    return facts_have_trigger(facts, "read") && !facts->is_by_weight && faults_per_run == 1;
+}
+
 const char *facts_sampling(const struct campaign_facts *facts) {
     if (!facts->is_sampled)
         return facts_have_trigger(facts, "list") ? "list" : "exhaustive";

@@ -112,6 +112,10 @@ struct campaign_facts {
 };
 
 bool facts_have_trigger(const struct campaign_facts *facts, const char *trigger);
+// What a sample is drawn from: faults, or bit-cycles.
+uint64_t facts_choices(const struct campaign_facts *facts);
+// Whether a run stands for one read, so that counting runs gives the per-read view.
+bool facts_count_reads(const struct campaign_facts *facts, uint64_t faults_per_run);
 // As the view `campaigns` gives it.
 const char *facts_sampling(const struct campaign_facts *facts);
 

@@ -24,12 +24,9 @@ static char *spell_board(const char *text, const struct program *program) {
 }
 
 static char *spell_share(const char *text, const struct program *program G_GNUC_UNUSED) {
-    OWNED(options) alone = options_new();
-    double share = 0;
-    options_add(alone, "share", text);
-    return options_share(alone, "share", 0, 1, &share, NULL)
-               ? g_strdup_printf("%.12g%%", 100 * share)
-               : g_strdup(text);
+    double share;
+    return number_parse_share(text, 0, 1, &share) ? g_strdup_printf("%.12g%%", 100 * share)
+                                                  : g_strdup(text);
 }
 
 // Group 1 of a match is a count or a size, which is written in decimal. Any other match only loses

@@ -1,6 +1,7 @@
 #include "cli/cluster/slurm.h"
 
 #include "base/number.h"
+#include "base/order.h"
 
 static bool check_word(const char *word, GError **error) {
     // The first would cut the campaign differently; with the others, squeue would not find the
@@ -87,7 +88,7 @@ static void add_job(GArray *jobs, const char *line, const char *folder) {
 
 static int compare_jobs(const void *left, const void *right) {
     const struct slurm_job *a = left, *b = right;
-    return a->id != b->id ? (a->id > b->id) - (a->id < b->id) : (int)a->task - (int)b->task;
+    return a->id != b->id ? order_of(a->id, b->id) : order_of(a->task, b->task);
 }
 
 GArray *slurm_queue(const char *folder, GError **error) {

@@ -18,15 +18,8 @@ static const struct option_spec own_options[] = {
     {0},
 };
 
-// The first of these options that is given, or NULL.
-static const char *first_given(const struct options *options, const char *const *names) {
-    while (*names && !options_find(options, *names))
-        names++;
-    return *names;
-}
-
 static bool check_question(const struct options *options, GError **error) {
-    const char *input = first_given(options, (const char *const[]){"set", "input", "arg", NULL});
+    const char *input = options_first(options, NAMES("set", "input", "arg"));
     const char *method = options_text(options, "method");
     if (options_find(options, "validate")) {
         const char *idle = method ? "method" : input;
@@ -40,7 +33,7 @@ static bool check_question(const struct options *options, GError **error) {
     if (options_find(options, "linear")) {
         const char *idle = method && g_ascii_strcasecmp(method, "linear") != 0
                                ? "method"
-                               : first_given(options, (const char *const[]){"map", "table", NULL});
+                               : options_first(options, NAMES("map", "table"));
         return !idle || refuse(error, "a line has no use for --%s; leave it or --linear out", idle);
     }
     return input || options_find(options, "program") ||

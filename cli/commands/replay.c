@@ -35,10 +35,8 @@ struct view {
 // Refuses the first of these options that is given.
 static bool check_absent(const struct options *options, const char *const *names, const char *why,
                          GError **error) {
-    for (; *names; names++)
-        if (options_find(options, *names))
-            return refuse(error, "--%s %s", *names, why);
-    return true;
+    const char *name = options_first(options, names);
+    return !name || refuse(error, "--%s %s", name, why);
 }
 
 static bool check_combination(const struct options *options, const struct view *view,
@@ -47,15 +45,14 @@ static bool check_combination(const struct options *options, const struct view *
     if (is_remote && !options_find(options, "reset"))
         return refuse(error, "--remote needs a fresh target for each fault; give the command that "
                              "reloads it, with --reset");
-    return (is_remote ||
-            check_absent(options, (const char *[]){"reset", "console", "crash", "hang", NULL},
-                         "is about a target; name it with --remote", error)) &&
+    return (is_remote || check_absent(options, NAMES("reset", "console", "crash", "hang"),
+                                      "is about a target; name it with --remote", error)) &&
            (!view->is_checklist ||
-            check_absent(options, (const char *[]){"level", "gdb", NULL},
+            check_absent(options, NAMES("level", "gdb"),
                          "shows one fault in the simulator; give one id, and no --remote",
                          error)) &&
            (view->level != LEVEL_RESULT ||
-            check_absent(options, (const char *[]){"before", NULL},
+            check_absent(options, NAMES("before"),
                          "is about a list of instructions; add --level trace", error));
 }
 

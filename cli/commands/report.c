@@ -59,13 +59,12 @@ static bool read_top(const struct options *options, struct summary_request *requ
 }
 
 static bool check_page(const struct options *options, const char *database, GError **error) {
-    static const char *const for_tables[] = {"by", "top", "table", "format", NULL};
+    const char *idle = options_first(options, NAMES("by", "top", "table", "format"));
     if (!options_find(options, "html"))
         return !options_find(options, "source") ||
                refuse(error, "--source is for the page; add --html FILE");
-    for (const char *const *name = for_tables; *name; name++)
-        if (options_find(options, *name))
-            return refuse(error, "the page has every table; leave --%s or --html out", *name);
+    if (idle)
+        return refuse(error, "the page has every table; leave --%s or --html out", idle);
     return page_check_options(options, database, error);
 }
 

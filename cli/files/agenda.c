@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "base/file.h"
 #include "base/suggest.h"
 #include "cli/files/matrix.h"
 #include "cli/files/words.h"
@@ -10,14 +11,11 @@
 enum { FILE_LIMIT = 16 << 20 };
 
 static bool is_campaign_file(const char *path) {
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
+    return file_has_extension(path, "yaml") || file_has_extension(path, "yml");
 }
 
 static struct yaml *read_root(const char *path, GError **error) {
-    OWNED(options) holder = options_new();
-    struct option_value *option = options_add(holder, "file", path);
-    GBytes *file = option_file(option, option->text, error);
+    g_autoptr(GBytes) file = file_read(path, error);
     if (file && g_bytes_get_size(file) > FILE_LIMIT) {
         error_set(error, ERROR_BAD_INPUT,
                   "%s is over %d MB; move large inputs to files of their own", path,
@@ -56,7 +54,7 @@ static void fill_in_paths(const struct options *options) {
 
 static char *name_of_cell(const struct cell *cell, const char *path, GError **error) {
     const struct option_value *given = options_find(cell->options, "name");
-    g_autofree char *stem = word_of_path(path);
+    g_autofree char *stem = file_stem(path);
     g_autoptr(GString) name = g_string_new(given ? given->text : cell->needs_no_stem ? "" : stem);
     bool is_pattern = given && strchr(given->text, '{');
     fill_in(name, cell->options);

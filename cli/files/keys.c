@@ -1,6 +1,6 @@
 #include "cli/files/keys.h"
 
-#define IS_AMONG(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)
+#define IS_AMONG(name, ...) g_strv_contains(NAMES(__VA_ARGS__), name)
 
 static void add_key(GArray *keys, const char *name, bool is_switch) {
     struct key key = {.name = name, .is_switch = is_switch};

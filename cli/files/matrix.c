@@ -1,5 +1,6 @@
 #include "cli/files/matrix.h"
 
+#include "base/file.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "cli/files/words.h"
@@ -205,7 +206,7 @@ static bool has_namesakes(const struct axis *axis) {
         const struct yaml *variant = yaml_item(axis->variants, i);
         const struct yaml *inner = yaml_find(variant, axis->key ? axis->key->name : "program");
         char *path = (inner ? inner : variant)->text;
-        if (*path && !given_name(variant) && !g_hash_table_add(paths, word_of_path(path)))
+        if (*path && !given_name(variant) && !g_hash_table_add(paths, file_stem(path)))
             return true;
     }
     return false;

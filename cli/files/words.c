@@ -1,18 +1,11 @@
 #include "cli/files/words.h"
 
+#include "base/file.h"
 #include "base/number.h"
 #include "inject/spelling.h"
 
-char *word_of_path(const char *path) {
-    char *stem = g_path_get_basename(path);
-    char *dot = strrchr(stem, '.');
-    if (dot && dot != stem)
-        *dot = '\0';
-    return stem;
-}
-
 static char *word_of_file(const char *path, bool has_folder) {
-    g_autofree char *stem = word_of_path(path);
+    g_autofree char *stem = file_stem(path);
     g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
     g_autofree char *folder_path = g_path_get_dirname(whole_path);
     g_autofree char *folder = g_path_get_basename(folder_path);

@@ -5,9 +5,6 @@
 
 #include "cli/files/keys.h"
 
-// The file's name without its folder and extension. The caller frees it.
-char *word_of_path(const char *path);
-
 // What the options say for that key, or for one NAME of it. With `has_folder`, a file is told by
 // its folder too. The caller frees it.
 char *word_of_value(const struct key *key, const char *name, const struct options *options,

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "cli/page/parts.h"
 
 #define ASSET(name) ".incbin \"" PAGE_ASSETS "/" name "\"\n"
@@ -20,11 +21,6 @@ struct page {
     GString *text;
 };
 
-static bool is_same_file(const struct stat *file, const char *path) {
-    struct stat other;
-    return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
 static bool check_path(void *database, struct option_value *option, GError **error) {
     struct stat file;
     if (!*option->text)
@@ -34,8 +30,8 @@ static bool check_path(void *database, struct option_value *option, GError **err
     if (!S_ISREG(file.st_mode))
         return refuse(error, "that is no plain file; name one, or give - for the standard output");
     bool is_page =
-        g_regex_match_simple("\\.html?$", option->text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
-    return ((is_page || file.st_size == 0) && !is_same_file(&file, database)) ||
+        file_has_extension(option->text, "html") || file_has_extension(option->text, "htm");
+    return ((is_page || file.st_size == 0) && !files_are_same(option->text, database)) ||
            refuse(error, "the page would overwrite that file; name another, such as report.html");
 }
 

@@ -104,8 +104,7 @@ static void add_columns(GArray *columns, bool are_numbers, const char *const *na
         g_array_append_vals(columns, &(struct column){*names, are_numbers, 0}, 1);
 }
 
-#define ADD_COLUMNS(columns, are_numbers, ...) \
-    add_columns(columns, are_numbers, (const char *const[]){__VA_ARGS__, NULL})
+#define ADD_COLUMNS(columns, are_numbers, ...) add_columns(columns, are_numbers, NAMES(__VA_ARGS__))
 
 static void print_selections(const struct placement *placement, enum format format) {
     const struct lab *lab = placement->lab;

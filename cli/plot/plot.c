@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/file.h"
 #include "cli/escape.h"
 
 // In pixels. Text is never measured, so CHARACTER is a generous average.
@@ -348,8 +349,7 @@ static void draw_frame(const struct canvas *canvas) {
 }
 
 static bool check_path(void *context G_GNUC_UNUSED, struct option_value *option, GError **error) {
-    g_autofree char *lower = g_ascii_strdown(option->text, -1);
-    return g_str_has_suffix(lower, ".svg") ||
+    return file_has_extension(option->text, "svg") ||
            refuse(error, "plots are SVG files; give a name that ends in .svg");
 }
 

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/order.h"
 #include "cli/experiment/trace_table.h"
 #include "cli/replay/views.h"
 #include "inject/debug/twins.h"
@@ -46,7 +47,7 @@ static GArray *list_columns(const GPtrArray *registers) {
 }
 
 static int compare_places(const void *a, const void *b) {
-    return (a > b) - (a < b);
+    return order_of(GPOINTER_TO_UINT(a), GPOINTER_TO_UINT(b));
 }
 
 // NULL once the runs have parted. The caller frees it.

@@ -14,7 +14,7 @@ char *heading_extent(const struct tally *tally) {
         return g_strdup_printf("a sample of %s runs, with %s faults in each",
                                GROUPED(facts->planned), GROUPED(tally->faults_per_run));
     return g_strdup_printf("a sample of %s out of %s %s", GROUPED(facts->planned),
-                           GROUPED(facts->is_by_weight ? facts->total_weight : facts->population),
+                           GROUPED(facts_choices(facts)),
                            facts->is_by_weight ? "bit-cycles" : "faults");
 }
 

@@ -84,9 +84,3 @@ bool summary_print_all(struct store *store, const char *const *names,
         summary_print_tallies(tallies, request);
     return tallies != NULL;
 }
-
-bool summary_print(struct store *store, const char *campaign_name, enum format format,
-                   GError **error) {
-    const char *const names[] = {campaign_name, NULL};
-    return summary_print_all(store, names, &(struct summary_request){.format = format}, error);
-}

@@ -37,8 +37,4 @@ void summary_print_tallies(const GPtrArray *tallies, const struct summary_reques
 bool summary_print_all(struct store *store, const char *const *names,
                        const struct summary_request *request, GError **error);
 
-// What `flipsim report` prints for that one campaign.
-bool summary_print(struct store *store, const char *campaign_name, enum format format,
-                   GError **error);
-
 #endif

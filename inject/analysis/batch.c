@@ -1,5 +1,6 @@
 #include "inject/analysis/batch.h"
 
+#include "base/order.h"
 #include "inject/analysis/sites.h"
 
 struct part {
@@ -30,19 +31,15 @@ void batch_add(struct batch *batch, uint64_t fault, struct strike strike) {
     g_array_append_vals(batch->parts, &(struct part){.fault = fault, .strike = strike}, 1);
 }
 
-static int compare(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
-}
-
 static int compare_times(const void *a, const void *b) {
-    return compare(((const struct part *)a)->strike.time, ((const struct part *)b)->strike.time);
+    return order_of(((const struct part *)a)->strike.time, ((const struct part *)b)->strike.time);
 }
 
 static int compare_faults(const void *a, const void *b) {
     const struct part *x = a;
     const struct part *y = b;
-    return x->first_time != y->first_time ? compare(x->first_time, y->first_time)
-                                          : compare(x->fault, y->fault);
+    return x->first_time != y->first_time ? order_of(x->first_time, y->first_time)
+                                          : order_of(x->fault, y->fault);
 }
 
 static void look_up_moments(GArray *parts, const struct rig *rig) {

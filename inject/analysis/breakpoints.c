@@ -1,5 +1,7 @@
 #include "inject/analysis/breakpoints.h"
 
+#include "base/order.h"
+
 struct breakpoints {
     struct machine *machine;
     const struct loop_plan *plan;
@@ -63,9 +65,7 @@ static struct breakpoint walk_to(struct breakpoints *breakpoints, uint64_t time)
 }
 
 static int compare_moments(const void *a, const void *b) {
-    uint64_t x = ((const struct moment *)a)->time;
-    uint64_t y = ((const struct moment *)b)->time;
-    return (x > y) - (x < y);
+    return order_of(((const struct moment *)a)->time, ((const struct moment *)b)->time);
 }
 
 void breakpoints_foresee(struct breakpoints *breakpoints, struct fault_list *list) {

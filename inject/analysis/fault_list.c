@@ -1,6 +1,7 @@
 #include "inject/analysis/fault_list.h"
 
 #include "base/number.h"
+#include "base/order.h"
 #include "inject/analysis/listed.h"
 #include "inject/analysis/shuffle.h"
 #include "inject/analysis/sites.h"
@@ -22,19 +23,14 @@ struct fault_list {
     struct strike strike;
 };
 
-static bool refuse_with_list(void *context G_GNUC_UNUSED, struct option_value *option G_GNUC_UNUSED,
-                             GError **error) {
-    return refuse(error, "--from names the faults itself; leave one of the two out");
-}
-
 static bool read_list(struct fault_list *list, GError **error) {
     static const char *const choosers[] = {
-        "samples", "margin", "sampling", "trigger",      "targets",         "faults",    "in",
-        "not-in",  "under",  "during",   "inject-loops", "whole-registers", "confidence"};
+        "samples", "margin", "sampling", "trigger",      "targets",         "faults",     "in",
+        "not-in",  "under",  "during",   "inject-loops", "whole-registers", "confidence", NULL};
     const struct rig *rig = list->rig;
-    for (size_t i = 0; i < G_N_ELEMENTS(choosers); i++)
-        if (!options_last(list->options, choosers[i], refuse_with_list, NULL, error))
-            return false;
+    if (!options_forbid(list->options, choosers,
+                        "--from names the faults itself; leave one of the two out", error))
+        return false;
     uint64_t count = 0;
     list->batch = listed_from_file(rig, list->options, &count, error);
     list->facts = (struct campaign_facts){
@@ -101,7 +97,7 @@ static bool plan_sample(struct fault_list *list, uint64_t size, GError **error) 
     facts->is_by_weight &= facts->is_sampled;
     facts->planned = facts->is_sampled ? size : facts->population;
     facts->looks = facts->is_sampled && list->margin.half_width > 0 ? MARGIN_LOOKS : 0;
-    list->choices = facts->is_by_weight ? facts->total_weight : facts->population;
+    list->choices = facts_choices(facts);
     if (facts->is_sampled && parts == 1)
         facts->planned = MIN(size, list->choices);
     if (parts > 1)
@@ -156,23 +152,18 @@ static struct strike draw_strike(const struct fault_list *list, const struct sit
                              scramble(scramble(~list->seed) + number));
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static void choose_sample(struct fault_list *list) {
     uint64_t size = list->stage_end - list->stage_start;
     list->chosen = g_renew(uint64_t, list->chosen, size);
     for (uint64_t i = 0; i < size; i++)
         list->chosen[i] = shuffle_nth(list->choices, list->seed, list->stage_start + i);
-    qsort(list->chosen, size, sizeof *list->chosen, compare_numbers);
+    qsort(list->chosen, size, sizeof *list->chosen, order_of_elements);
 }
 
 // Each part is drawn independently of all others.
 static void choose_combinations(struct fault_list *list) {
     struct draw {
-        uint64_t choice, number;
+        uint64_t choice, number; // Sorted by the first.
     };
     unsigned parts = list->rig->model.faults;
     uint64_t count = (list->stage_end - list->stage_start) * parts;
@@ -180,7 +171,7 @@ static void choose_combinations(struct fault_list *list) {
     for (uint64_t i = 0, number = list->stage_start * parts; i < count; i++, number++)
         draws[i] = (struct draw){
             shuffle_nth(list->choices, scramble(scramble(list->seed) + number), 0), number};
-    qsort(draws, count, sizeof *draws, compare_numbers);
+    qsort(draws, count, sizeof *draws, order_of_elements);
     batch_free(list->batch);
     list->batch = batch_new();
     for (uint64_t i = 0; i < count; i++) {

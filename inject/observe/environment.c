@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "base/file.h"
 #include "inject/journal.h"
 #include "inject/observe/logs.h"
 
@@ -68,8 +69,7 @@ static flipsim_observation add_observation(struct flipsim_setup *interface, cons
 static char *library_path(const char *name) {
     if (strpbrk(name, "/."))
         return g_canonicalize_filename(name, NULL);
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : "");
+    g_autofree char *folder = file_program_folder();
     g_autofree char *built = g_build_filename(folder, "environments", NULL);
     g_autofree char *lower = g_ascii_strdown(name, -1);
     return g_file_test(built, G_FILE_TEST_IS_DIR)

@@ -36,11 +36,6 @@ static bool read_open_loops(void *context, struct option_value *option, GError *
            refuse(error, "the run has only %" PRIu64 " loops; raise --loops", plan->count);
 }
 
-static bool refuse_without_loop(void *context G_GNUC_UNUSED,
-                                struct option_value *option G_GNUC_UNUSED, GError **error) {
-    return refuse(error, "say where a loop ends, with --loop");
-}
-
 bool loop_plan_read(const struct system *system, const struct options *options,
                     struct loop_plan *plan, GError **error) {
     struct reading reading = {system, plan};
@@ -49,8 +44,8 @@ bool loop_plan_read(const struct system *system, const struct options *options,
         !options_last(options, "loop", read_breakpoint, &reading, error))
         return false;
     if (!plan->has_breakpoint)
-        return options_last(options, "loops", refuse_without_loop, NULL, error) &&
-               options_last(options, "inject-loops", refuse_without_loop, NULL, error);
+        return options_forbid(options, NAMES("loops", "inject-loops"),
+                              "say where a loop ends, with --loop", error);
     return options_number(options, "loops", 1, UINT32_MAX, &plan->count, error) &&
            options_last(options, "inject-loops", read_open_loops, plan, error);
 }

@@ -1,12 +1,12 @@
 #include "inject/observe/readings.h"
 
+#include "base/order.h"
+
 static int compare_note_with_key(const void *element, const void *key) {
     const struct note *a = element;
     const struct note *b = key;
     // The end, as loop 0, wraps round to come last.
-    if (a->loop != b->loop)
-        return a->loop - 1 < b->loop - 1 ? -1 : 1;
-    return (a->item > b->item) - (a->item < b->item);
+    return a->loop != b->loop ? order_of(a->loop - 1, b->loop - 1) : order_of(a->item, b->item);
 }
 
 GArray *readings_of_run(const struct observer *observer, const struct journal *journal,

@@ -1,5 +1,6 @@
 #include "inject/store/extras_reader.h"
 
+#include "base/order.h"
 #include "inject/store/sql.h"
 
 struct task_reading {
@@ -91,8 +92,7 @@ const GArray *endings_items(const struct endings *endings) {
 }
 
 static int compare_item_with_number(const void *element, const void *key) {
-    uint64_t number = ((const struct end_item *)element)->number;
-    return (number > *(const uint64_t *)key) - (number < *(const uint64_t *)key);
+    return order_of(((const struct end_item *)element)->number, *(const uint64_t *)key);
 }
 
 static bool visit_row(const struct endings *endings, ending_visitor *visit, void *context) {

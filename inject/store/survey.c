@@ -1,7 +1,6 @@
 #include "inject/store/survey.h"
 
-#include <sys/stat.h>
-
+#include "base/file.h"
 #include "inject/store/difference.h"
 #include "inject/store/enrolment.h"
 #include "inject/store/job.h"
@@ -108,13 +107,6 @@ static bool add_destination(struct surveying *surveying, GError **error) {
     return names != NULL;
 }
 
-// `merge *.db --db all.db` names the destination too when it is run again.
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static bool check_not_empty(const struct surveying *surveying, GError **error) {
     const struct merge *merge = surveying->merge;
     if (surveying->survey->len > 0)
@@ -130,8 +122,9 @@ GPtrArray *survey_databases(const struct merge *merge, GError **error) {
     g_autoptr(GPtrArray) survey = g_ptr_array_new_with_free_func(free_surveyed);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     struct surveying surveying = {merge, survey, by_name};
+    // `merge *.db --db all.db` names the destination too when it is run again.
     for (const char *const *path = merge->sources; *path; path++)
-        if (!is_same_file(*path, merge->destination) && !add_source(&surveying, *path, error))
+        if (!files_are_same(*path, merge->destination) && !add_source(&surveying, *path, error))
             return NULL;
     return check_not_empty(&surveying, error) && add_destination(&surveying, error) &&
                    (merge->allows_gaps || survey_check_gaps(survey, error))

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/number.h"
+
 static const double largest_share_of_run = 100;
 
 static bool add_share(struct budgets *budgets, double share, GError **error) {
@@ -23,11 +25,10 @@ static bool read_shares(void *context, struct option_value *option, GError **err
     g_auto(GStrv) parts = g_strsplit(option->text, ",", -1);
     double most = budgets->kind == BUDGET_MTO ? 1 : largest_share_of_run;
     for (char **part = parts; *part; part++) {
-        OWNED(options) one = options_new();
-        options_add(one, "share", g_strstrip(*part));
+        g_strstrip(*part);
         double share = 0;
         if ((parts[1] && !g_str_has_suffix(*part, "%")) ||
-            !options_share(one, "share", 0, most, &share, NULL))
+            !number_parse_share(*part, 0, most, &share))
             return refuse(error, "give a share from 0%% to %g%%, or a list like 2.5%%,5%%,10%%",
                           100 * most);
         if (!add_share(budgets, share, error))

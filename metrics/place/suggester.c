@@ -2,12 +2,12 @@
 
 #include <dlfcn.h>
 
+#include "base/file.h"
 #include "metrics/place/switches.h"
 
 // Beside the program where it was built, and in its library folder where it is installed.
 static char *module_path(void) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : "");
+    g_autofree char *folder = file_program_folder();
     g_autofree char *built = g_build_filename(folder, "suggest.so", NULL);
     return g_file_test(built, G_FILE_TEST_EXISTS)
                ? g_steal_pointer(&built)

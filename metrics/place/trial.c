@@ -39,7 +39,7 @@ char *trial_describe(const struct trial *trial, const struct landmark *landmark)
     return g_strdup_printf("%s:%u", file, landmark->line);
 }
 
-bool trial_refuse_firing(const struct trial *trial, const struct landmark *check, GError **error) {
+static bool refuse_firing(const struct trial *trial, const struct landmark *check, GError **error) {
     g_autofree char *where = trial_describe(trial, check);
     return refuse(error, "the assertion %s (%s) fires without a fault; mend it or take it out",
                   check->name, where);
@@ -50,7 +50,7 @@ static bool check_silence(const struct trial *trial, const struct rig *rig, GErr
     uint32_t call = rig->end->registers[trial->program->arch->return_address] - CALL_BYTES;
     for (const struct landmark *at = landmarks_at(trial->landmarks, call); at; at = at->next)
         if (rig->end->end == END_DETECTED && at->kind == LANDMARK_FAIL)
-            return trial_refuse_firing(trial, at, error);
+            return refuse_firing(trial, at, error);
     return true;
 }
 

@@ -23,8 +23,6 @@ struct options *trial_options(const struct trial *trial, const struct input *inp
 
 // Like "sort.c:17", or "line 17" without debug information. The caller frees it.
 char *trial_describe(const struct trial *trial, const struct landmark *landmark);
-// Says that this check fails without a fault. Evaluates to false.
-bool trial_refuse_firing(const struct trial *trial, const struct landmark *check, GError **error);
 
 struct trial_run {
     struct options *options;

@@ -7,6 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/options.h"
 #include "metrics/place/folder.h"
 #include "metrics/place/switches.h"
@@ -193,8 +194,5 @@ GBytes *workshop_build(struct workshop *workshop, const char *switches, GError *
                   workshop->program_name);
         return NULL;
     }
-    OWNED(options) holder = options_new();
-    struct option_value *option = options_add(holder, "program", workshop->program);
-    GBytes *file = option_file(option, option->text, error);
-    return file ? g_bytes_ref(file) : NULL;
+    return file_read(workshop->program, error);
 }

@@ -187,12 +187,10 @@ void bases_free(struct bases *bases) {
 
 const char *bases_view(const struct bases *bases) {
     const struct entry *first = entry_at(bases, 0);
-    const struct campaign_facts *facts = &first->campaign->facts;
     uint64_t faults_per_run = 1;
     options_number(first->options, "faults", 1, UINT32_MAX, &faults_per_run, NULL);
-    return facts_have_trigger(facts, "read") && !facts->is_by_weight && faults_per_run == 1
-               ? "per read"
-               : "per experiment";
+    return facts_count_reads(&first->campaign->facts, faults_per_run) ? "per read"
+                                                                      : "per experiment";
 }
 
 // A database holds only `sha256-HASH:ARGUMENT`, so the user names the library again.
@@ -239,9 +237,8 @@ static void count_site(void *context, const struct site *site, const struct verd
 static bool count_faults(struct store *store, const struct entry *entry, struct flow *flow,
                          GError **error) {
     const struct campaign_facts *facts = &entry->campaign->facts;
-    uint64_t population = facts->is_by_weight ? facts->total_weight : facts->population;
     struct counting counting = {flow, entry->campaign,
-                                (double)population / (double)MAX(facts->planned, 1U)};
+                                (double)facts_choices(facts) / (double)MAX(facts->planned, 1U)};
     return reader_sites(store, entry->campaign, count_site, &counting, error) &&
            (yield_total(&flow->all) > 0 ||
             refuse(error, "%s has no fault before a read; leave it out with --campaign",

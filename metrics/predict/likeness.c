@@ -72,7 +72,7 @@ static char *first_difference(const struct setup *a, const struct setup *b,
     return NULL;
 }
 
-bool likeness_check_core(const struct setup *a, const struct setup *b, GError **error) {
+static bool check_core(const struct setup *a, const struct setup *b, GError **error) {
     return a->arch == b->arch ||
            refuse(error,
                   "%s is for %s and %s for %s, and outcomes do not carry over to another core; "
@@ -82,7 +82,7 @@ bool likeness_check_core(const struct setup *a, const struct setup *b, GError **
 
 bool likeness_check(const struct setup *a, const struct setup *b, GError **error) {
     g_autofree char *difference = first_difference(a, b, of_model);
-    return likeness_check_core(a, b, error) &&
+    return check_core(a, b, error) &&
            (!difference || refuse(error,
                                   "%s, and outcomes do not carry over to another fault model; "
                                   "choose bases of one model with --db or --campaign",

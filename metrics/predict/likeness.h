@@ -12,7 +12,6 @@ struct setup {
     const char *trigger; // The one in force, whether or not an option names it.
 };
 
-bool likeness_check_core(const struct setup *a, const struct setup *b, GError **error);
 // Refuses another core or fault model.
 bool likeness_check(const struct setup *a, const struct setup *b, GError **error);
 // A warning about the first other difference than of program and input, or NULL. The caller frees

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/order.h"
+
 // Most latencies are short, and an array counts those faster than a hash table.
 enum { SMALL_LIMIT = 1024 };
 
@@ -45,9 +47,7 @@ void histogram_add(struct histogram *histogram, uint64_t value, uint64_t times) 
 }
 
 static int compare_bins(const void *a, const void *b) {
-    uint64_t x = ((const struct bin *)a)->value;
-    uint64_t y = ((const struct bin *)b)->value;
-    return (x > y) - (x < y);
+    return order_of(((const struct bin *)a)->value, ((const struct bin *)b)->value);
 }
 
 static GArray *bins_in_order(const struct histogram *histogram) {

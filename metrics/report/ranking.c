@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#include "base/order.h"
+
 static void free_row(void *data) {
     struct tally_row *row = data;
     g_free(row->name);
@@ -146,9 +148,9 @@ static int compare_worst_first(const void *left, const void *right, void *groupi
     const struct count *of_a = &a->outcomes[grouping_outcome(grouping)];
     const struct count *of_b = &b->outcomes[grouping_outcome(grouping)];
     if (of_a->weight != of_b->weight)
-        return of_a->weight > of_b->weight ? -1 : 1;
+        return order_of(of_b->weight, of_a->weight);
     if (of_a->faults != of_b->faults)
-        return of_a->faults > of_b->faults ? -1 : 1;
+        return order_of(of_b->faults, of_a->faults);
     return strverscmp(a->name, b->name);
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/order.h"
 #include "sim/location.h"
 
 struct space *space_new(const struct naming *naming) {
@@ -153,7 +154,7 @@ static uint64_t position_of(const struct band *band) {
 static int compare_bands(const void *left, const void *right) {
     uint64_t a = position_of(*(const struct band *const *)left);
     uint64_t b = position_of(*(const struct band *const *)right);
-    return (a > b) - (a < b);
+    return order_of(a, b);
 }
 
 void space_finish(struct space *space) {

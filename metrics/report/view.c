@@ -24,8 +24,7 @@ enum view view_count(const struct tally *tally) {
 }
 
 bool view_counts_reads(const struct tally *tally) {
-    const struct campaign_facts *facts = &tally->campaign->facts;
-    return facts_have_trigger(facts, "read") && !facts->is_by_weight && tally->faults_per_run == 1;
+    return facts_count_reads(&tally->campaign->facts, tally->faults_per_run);
 }
 
 const char *view_name(const struct tally *tally, enum view view) {
@@ -55,18 +54,13 @@ static double confidence_of_interval(const struct tally *tally) {
     return confidence_of_look(tally->confidence, tally->campaign->facts.looks);
 }
 
-// What the sample was drawn from.
-static uint64_t population_of(const struct tally *tally) {
-    const struct campaign_facts *facts = &tally->campaign->facts;
-    return facts->is_by_weight ? facts->total_weight : facts->population;
-}
-
 // Runs with several faults are drawn with replacement, so nothing bounds the unseen ones.
 static struct interval share_limits(const struct tally *tally, uint64_t hits, uint64_t trials) {
     if (!view_has_limits(tally) || trials == 0)
         return no_limits;
-    uint64_t unseen =
-        tally->faults_per_run > 1 ? UINT64_MAX / 2 : population_of(tally) - tally->all.total.faults;
+    uint64_t unseen = tally->faults_per_run > 1
+                          ? UINT64_MAX / 2
+                          : facts_choices(&tally->campaign->facts) - tally->all.total.faults;
     return interval_of_share(hits, trials, unseen, confidence_of_interval(tally));
 }
 
@@ -75,7 +69,9 @@ static bool is_scaled(const struct tally *tally) {
 }
 
 static long double scale_of(const struct tally *tally) {
-    return is_scaled(tally) ? (long double)population_of(tally) / tally->all.total.faults : 1;
+    return is_scaled(tally)
+               ? (long double)facts_choices(&tally->campaign->facts) / tally->all.total.faults
+               : 1;
 }
 
 static struct interval weight_limits(const struct tally *tally, const struct count *count) {

@@ -127,7 +127,3 @@ void signature_free(struct signature *signature) {
     g_ptr_array_unref(signature->profile);
     g_free(signature);
 }
-
-const struct executed *signature_instruction(const struct signature *signature, uint32_t pc) {
-    return g_hash_table_lookup(signature->by_pc, &pc);
-}

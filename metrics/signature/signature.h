@@ -57,9 +57,6 @@ struct signature *signature_measure(const struct rig *rig, const struct options 
 void signature_free(struct signature *signature);
 DEFINE_OWNED(signature)
 
-// NULL if none ran there.
-const struct executed *signature_instruction(const struct signature *signature, uint32_t pc);
-
 enum statistic { STATISTIC_COUNT, STATISTIC_PERCENT, STATISTIC_DISTANCE };
 
 struct metric {

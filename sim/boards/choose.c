@@ -1,4 +1,5 @@
 // Which board a run gets: the one that --board names, or else the one that the program implies.
+#include "base/file.h"
 #include "base/suggest.h"
 #include "isa/ppc/ppc.h"
 #include "sim/boards/boards.h"
@@ -128,21 +129,16 @@ static struct board *read_yaml(struct choice earlier, const char *path, GBytes *
     return board && board_file_apply(&file, error) ? g_steal_pointer(&board) : NULL;
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    const char *dot = strrchr(path, '.');
-    return dot && g_ascii_strcasecmp(dot + 1, extension) == 0;
-}
-
 // NULL for YAML. Where the name does not tell, as for a pipe, the contents do.
 static vendor_reader *reader_for(const char *path, GBytes *file) {
     static const char *const marks[] = {"<?xml", "<EnsembleReport"};
     size_t size;
     const char *text = g_bytes_get_data(file, &size);
-    if (has_extension(path, "sopcinfo"))
+    if (file_has_extension(path, "sopcinfo"))
         return vendor_read_sopcinfo;
-    if (has_extension(path, "h"))
+    if (file_has_extension(path, "h"))
         return vendor_read_system_h;
-    if (has_extension(path, "yaml") || has_extension(path, "yml") || size == 0)
+    if (file_has_extension(path, "yaml") || file_has_extension(path, "yml") || size == 0)
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
         if (g_strstr_len(text, (gssize)size, marks[i]))

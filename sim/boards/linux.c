@@ -1,6 +1,7 @@
 // The linux board's core and memory.
 #include "sim/boards/linux.h"
 
+#include "base/order.h"
 #include "isa/nios2/nios2.h"
 #include "isa/ppc/ppc.h"
 #include "sim/boards/linux_kernel.h"
@@ -62,7 +63,7 @@ uint32_t linux_heap_base(const struct program *program) {
 static int compare_bases(const void *a, const void *b) {
     const struct region *x = a;
     const struct region *y = b;
-    return (x->base > y->base) - (x->base < y->base);
+    return order_of(x->base, y->base);
 }
 
 // Segments that share a page become one region.

@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "base/order.h"
 #include "sim/load/debug_info.h"
 
 struct range {
@@ -79,7 +80,7 @@ static void add_unit(struct lines *lines, const struct program *program, Dwarf_D
 static int compare_runs(const void *a, const void *b) {
     const struct line *x = a;
     const struct line *y = b;
-    return (x->address > y->address) - (x->address < y->address);
+    return order_of(x->address, y->address);
 }
 
 struct lines *lines_new(const struct program *program) {

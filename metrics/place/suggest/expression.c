@@ -10,7 +10,8 @@ bool type_is_floating(CXType type) {
            kind == CXType_Complex;
 }
 
-bool type_is_scalar(CXType type) {
+// A number or a pointer, which == compares and a register holds.
+static bool is_scalar(CXType type) {
     enum CXTypeKind kind = clang_getCanonicalType(type).kind;
     return (kind >= CXType_Bool && kind <= CXType_Double) || kind == CXType_Enum ||
            kind == CXType_Pointer;
@@ -18,7 +19,7 @@ bool type_is_scalar(CXType type) {
 
 char *type_declaration(CXType type, const char *declarator) {
     g_autofree char *name = take_string(clang_getTypeSpelling(type));
-    if (!type_is_scalar(type) || strpbrk(name, "(["))
+    if (!is_scalar(type) || strpbrk(name, "(["))
         return NULL;
     return g_strconcat(name, g_str_has_suffix(name, "*") ? "" : " ", declarator, NULL);
 }
@@ -77,8 +78,8 @@ CXCursor expression_loaded(const struct source *source, CXCursor expression) {
     if (!is_conversion(expression))
         return clang_getNullCursor();
     CXCursor operand = without_parentheses(cursor_child(expression, 0));
-    return is_lvalue(source, operand) && type_is_scalar(type_of(operand)) ? operand
-                                                                          : clang_getNullCursor();
+    return is_lvalue(source, operand) && is_scalar(type_of(operand)) ? operand
+                                                                     : clang_getNullCursor();
 }
 
 // Whether GCC fuses a multiplication and an addition depends on who else uses the product.
@@ -157,7 +158,7 @@ static bool has_no_address(const void *context G_GNUC_UNUSED, CXCursor cursor,
     if (named.kind == CXCursor_FieldDecl)
         return clang_Cursor_isBitField(named) || clang_Cursor_hasAttrs(named) ||
                clang_Cursor_hasAttrs(clang_getCursorSemanticParent(named));
-    return clang_Cursor_getStorageClass(named) == CX_SC_Register && !type_is_scalar(type_of(named));
+    return clang_Cursor_getStorageClass(named) == CX_SC_Register && !is_scalar(type_of(named));
 }
 
 bool expression_is_addressable(CXCursor expression) {

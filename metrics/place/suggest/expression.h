@@ -7,8 +7,6 @@
 
 #include "metrics/place/suggest/source.h"
 
-// A number or a pointer, which == compares and a register holds.
-bool type_is_scalar(CXType type);
 bool type_is_floating(CXType type);
 // Like "char *name". NULL for a type that has no plain name. The caller frees it.
 char *type_declaration(CXType type, const char *declarator);

@@ -1,4 +1,5 @@
 // `values` and `registers`: what devices give, and what the core starts with.
+#include "base/order.h"
 #include "base/suggest.h"
 #include "sim/boards/nios2/nios2.h"
 #include "sim/boards/yaml/board_file.h"
@@ -148,7 +149,7 @@ static bool read_register(const struct board_file *file, const struct yaml *entr
 static int compare_cycles(const void *left, const void *right) {
     const struct forced_value *a = left;
     const struct forced_value *b = right;
-    return (a->cycle > b->cycle) - (a->cycle < b->cycle);
+    return order_of(a->cycle, b->cycle);
 }
 
 bool board_file_read_values(const struct board_file *file, GError **error) {

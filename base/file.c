@@ -1,0 +1,67 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { INPUT_FILE_LIMIT = 512 << 20 };
+
+static bool check_size(const char *path, uint64_t size, GError **error) {
+    return size <= INPUT_FILE_LIMIT ||
+           refuse(error, "%s is larger than %d MB, the limit for an input file; check the path",
+                  path, INPUT_FILE_LIMIT >> 20);
+}
+
+// Reads in pieces, so that a pipe works and an endless file is refused.
+static bool read_stream(FILE *stream, const char *path, GByteArray *contents, GError **error) {
+    uint8_t piece[1 << 16];
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0 && !check_size(path, (uint64_t)status.st_size, error))
+        return false;
+    while (!feof(stream) && !ferror(stream)) {
+        size_t count = fread(piece, 1, sizeof piece, stream);
+        if (!check_size(path, contents->len + count, error))
+            return false;
+        g_byte_array_append(contents, piece, (unsigned)count);
+    }
+    return !ferror(stream) ||
+           refuse(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
+}
+
+GBytes *file_read(const char *path, GError **error) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        error_set(error, ERROR_BAD_INPUT, "cannot open %s: %s; check the path", path,
+                  g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GByteArray) contents = g_byte_array_new();
+    bool is_read = read_stream(stream, path, contents, error);
+    (void)fclose(stream);
+    return is_read ? g_byte_array_free_to_bytes(g_steal_pointer(&contents)) : NULL;
+}
+
+char *file_stem(const char *path) {
+    char *stem = g_path_get_basename(path);
+    char *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = '\0';
+    return stem;
+}
+
+bool file_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot + 1, extension) == 0;
+}
+
+bool files_are_same(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+char *file_program_folder(void) {
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    return g_path_get_dirname(program ? program : "");
+}

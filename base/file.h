@@ -1,0 +1,20 @@
+// Input files, and their paths. The caller frees what these give.
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/error.h"
+
+// It may be a pipe. One that is too large is refused.
+GBytes *file_read(const char *path, GError **error);
+
+// The name without its folder and extension.
+char *file_stem(const char *path);
+// `extension` has no dot. Letter case does not matter.
+bool file_has_extension(const char *path, const char *extension);
+// False unless both exist.
+bool files_are_same(const char *a, const char *b);
+
+// Where flipsim itself lies.
+char *file_program_folder(void);
+
+#endif
