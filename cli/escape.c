@@ -1,7 +1,5 @@
 #include "cli/escape.h"
 
-#include <stdio.h>
-
 #include <jansson.h>
 #include <stdbool.h>
 
@@ -105,24 +103,4 @@ void escape_shell(GString *out, const char *word) {
         g_string_append(out, word);
     else
         g_string_append(out, quoted);
-}
-
-void print_labelled(const char *label, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *shown = printable(text);
-    printf("%-9s%s\n", label, shown);
-}
-
-void print_warning(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *shown = printable(text);
-    // It then follows what it is about, even when both streams go to one file.
-    (void)fflush(stdout);
-    fprintf(stderr, "flipsim: warning: %s\n", shown);
 }

@@ -13,9 +13,4 @@ void escape_shell(GString *out, const char *word);
 // Valid UTF-8 with control characters escaped, safe for a terminal. The caller frees it.
 char *printable(const char *text);
 
-// Prints a line of two columns to stdout, safe for a terminal.
-void print_labelled(const char *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
-// Prints a line to stderr, likewise.
-void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
 #endif

@@ -1,5 +1,7 @@
 #include "cli/shared_options.h"
 
+#include "cli/output.h"
+
 const struct option_spec machine_options[] = {
     {"board", "NAME|FILE", "The board (default: from the ELF)"},
     {"until", "WHEN",

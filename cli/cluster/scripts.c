@@ -1,5 +1,7 @@
 #include "cli/cluster/scripts.h"
 
+#include "cli/output.h"
+
 static void append_word(GString *script, const char *before, const char *word) {
     g_autofree char *quoted = g_shell_quote(word);
     g_string_append_printf(script, "%s%s", before, quoted);
@@ -38,11 +40,7 @@ static void append_typed_options(GString *script, const struct options *options)
 static char *save(const struct script_plan *plan, const char *name, const GString *script,
                   GError **error) {
     g_autofree char *path = g_build_filename(plan->folder, name, NULL);
-    g_autoptr(GError) cause = NULL;
-    if (g_file_set_contents(path, script->str, -1, &cause))
-        return g_steal_pointer(&path);
-    error_set(error, ERROR_JOB_FAILED, "%s; check the disk and run again", cause->message);
-    return NULL;
+    return save_text(path, script->str, error) ? g_steal_pointer(&path) : NULL;
 }
 
 char *script_for_tasks(const struct script_plan *plan, GError **error) {

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/output.h"
 #include "cli/place/results.h"
 #include "cli/place/suggestion.h"
 #include "cli/plot/plot.h"
@@ -98,9 +99,7 @@ static bool check_request(const struct options *options, const char *program, GE
 static bool write_selection(const struct placement *placement, const char *path, GError **error) {
     g_autofree char *text =
         switches_for(placement->lab->names, &placement_best(placement)->measurement->on);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents(path, text, -1, &cause) ||
-           give_up(error, "cannot write the selection: %s", cause->message);
+    return save_text(path, text, error);
 }
 
 static bool place(const struct invocation *invocation, GError **error) {

@@ -1,3 +1,4 @@
+#include "cli/output.h"
 #include "cli/predict/answers.h"
 #include "cli/shared_options.h"
 

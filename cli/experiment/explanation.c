@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "cli/experiment/readings.h"
+#include "cli/output.h"
 #include "sim/ending.h"
 
 enum { SHOWN_BYTES = 32, SHOWN_ITEMS = 12 };

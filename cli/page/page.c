@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "cli/output.h"
 #include "cli/page/parts.h"
 
 #define ASSET(name) ".incbin \"" PAGE_ASSETS "/" name "\"\n"
@@ -107,10 +108,5 @@ bool page_save(struct page *page, GError **error) {
         (void)fputs(page->text->str, stdout);
         return true;
     }
-    g_autoptr(GError) failure = NULL;
-    if (g_file_set_contents(path, page->text->str, (gssize)page->text->len, &failure))
-        return true;
-    error_set(error, failure->code == G_FILE_ERROR_NOENT ? ERROR_BAD_INPUT : ERROR_JOB_FAILED,
-              "cannot write %s: %s; check its folder", path, strrchr(failure->message, ':') + 2);
-    return false;
+    return save_text(path, page->text->str, error);
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cli/output.h"
 #include "metrics/place/suggester.h"
 
 static bool read_flags(void *flags, struct option_value *option, GError **error) {

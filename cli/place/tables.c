@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "cli/output.h"
 #include "cli/place/results.h"
 
 #define NUMBER(title) \

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "cli/output.h"
 #include "cli/predict/answers.h"
 #include "inject/analysis/margin.h"
 #include "metrics/predict/linear.h"

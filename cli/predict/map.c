@@ -1,6 +1,7 @@
 // The signatures on their principal components.
 #include <stdio.h>
 
+#include "cli/output.h"
 #include "cli/predict/answers.h"
 
 void map_describe(const struct pca *pca, enum format format) {

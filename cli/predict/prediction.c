@@ -1,6 +1,7 @@
 // The outcomes of one new input.
 #include <stdio.h>
 
+#include "cli/output.h"
 #include "cli/predict/answers.h"
 
 enum { TABLE_OUTCOMES, TABLE_BASES, TABLE_ALL };

@@ -1,6 +1,7 @@
 #include "base/number.h"
 #include "cli/experiment/explanation.h"
 #include "cli/experiment/record.h"
+#include "cli/output.h"
 #include "cli/replay/views.h"
 #include "inject/debug/spread.h"
 #include "sim/ending.h"

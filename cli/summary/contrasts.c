@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "cli/output.h"
 #include "cli/summary/tables.h"
 
 static const enum outcome shown_outcomes[] = {OUTCOME_VF, OUTCOME_TO, OUTCOME_DHW, OUTCOME_DSW,

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cli/output.h"
 #include "cli/summary/tables.h"
 
 const struct summary_table summary_tables[] = {

@@ -1,0 +1,15 @@
+// What commands give besides tables: lines for a person, and files.
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "base/error.h"
+
+// Prints a line of two columns to stdout, safe for a terminal.
+void print_labelled(const char *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
+// Prints a line to stderr, likewise.
+void print_warning(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// Replaces the file at once, or leaves it as it was.
+bool save_text(const char *path, const char *text, GError **error);
+
+#endif
