@@ -63,6 +63,16 @@ unsigned options_count(const struct options *options, const char *name) {
     return count;
 }
 
+GPtrArray *options_texts(const struct options *options, const char *name) {
+    GPtrArray *texts = g_ptr_array_new();
+    for (unsigned i = 0; i < options->values->len; i++) {
+        const struct option_value *option = options->values->pdata[i];
+        if (g_str_equal(option->name, name))
+            g_ptr_array_add(texts, option->text);
+    }
+    return texts;
+}
+
 bool option_blame(const struct option_value *option, GError **error) {
     enum { SHOWN = 60 };
     if (!g_str_equal(option->name, "program"))

@@ -39,6 +39,8 @@ struct option_value *options_find(const struct options *options, const char *nam
 const char *options_text(const struct options *options, const char *name);
 
 unsigned options_count(const struct options *options, const char *name);
+// The texts of all of that name, which stay the options'. The caller frees the array.
+GPtrArray *options_texts(const struct options *options, const char *name);
 
 // A list that ends with NULL.
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -22,24 +22,33 @@ struct reading {
     GPtrArray *arguments;
 };
 
+static const struct argp_option *known_option(const GArray *known, int key) {
+    return &g_array_index(known, struct argp_option, key - FIRST_KEY);
+}
+
+static bool has_option(const GArray *known, const char *name) {
+    const struct argp_option *option = known_option(known, FIRST_KEY);
+    while (option->name && !g_str_equal(option->name, name))
+        option++;
+    return option->name != NULL;
+}
+
+// A command's own meaning of a name comes first, and hides the shared one.
 static void add_group(GArray *known, const struct option_spec *specs, int group) {
     for (const struct option_spec *spec = specs; spec->name; spec++) {
         struct argp_option option = {
             spec->name, FIRST_KEY + (int)known->len, spec->argument, 0, spec->help, group};
-        g_array_append_val(known, option);
+        if (!has_option(known, spec->name))
+            g_array_append_val(known, option);
     }
 }
 
 static GArray *list_options(const struct command *command) {
-    GArray *known = g_array_new(true, true, sizeof(struct argp_option));
+    GArray *known = g_array_sized_new(true, true, sizeof(struct argp_option), 1);
     for (int group = 0; group < COMMAND_GROUP_LIMIT && command->groups[group]; group++)
         add_group(known, command->groups[group], group + 1);
     add_group(known, common_options, COMMAND_GROUP_LIMIT + 1);
     return known;
-}
-
-static const struct argp_option *known_option(const GArray *known, int key) {
-    return &g_array_index(known, struct argp_option, key - FIRST_KEY);
 }
 
 void command_line_print_help(const struct command *command) {
@@ -104,13 +113,6 @@ static bool read_words(struct reading *reading, int argc, char **argv, GError **
     for (int i = optind; i < argc; i++)
         g_ptr_array_add(reading->arguments, argv[i]);
     return true;
-}
-
-static bool has_option(const GArray *known, const char *name) {
-    const struct argp_option *option = known_option(known, FIRST_KEY);
-    while (option->name && !g_str_equal(option->name, name))
-        option++;
-    return option->name != NULL;
 }
 
 static bool check_arguments(const struct reading *reading, GError **error) {

@@ -87,6 +87,15 @@ const struct option_spec loop_options[] = {
     {0},
 };
 
+const struct option_spec engine_options[] = {
+    {"engine", "fast|reference", "Both give the same rows (default: fast)"},
+    {"jobs", "N", "Threads (default: all cores)"},
+    {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
+    {"without", "LIST",
+     "Switch off shortcuts: lanes, repacking, merging, skipping, loops, interpreters"},
+    {0},
+};
+
 bool format_read(const struct options *options, enum format *format, GError **error) {
     static const char *const formats[] = {
         [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json", NULL};

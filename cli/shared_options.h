@@ -7,7 +7,7 @@
 #include "sim/load/board.h"
 
 extern const struct option_spec machine_options[], judging_options[], scope_options[],
-    fault_options[], model_options[], loop_options[];
+    fault_options[], model_options[], loop_options[], engine_options[];
 
 bool format_read(const struct options *options, enum format *format, GError **error);
 // Leaves `*outcome` alone when the option is absent.

@@ -19,15 +19,6 @@ static const struct option_spec own_options[] = {
     {0},
 };
 
-static const struct option_spec engine_options[] = {
-    {"engine", "fast|reference", "Both give the same rows (default: fast)"},
-    {"jobs", "N", "Threads (default: all cores)"},
-    {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
-    {"without", "LIST",
-     "Switch off shortcuts: lanes, repacking, merging, skipping, loops, interpreters"},
-    {0},
-};
-
 struct display {
     struct progress_bar bar;
     struct progress last;

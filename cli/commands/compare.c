@@ -18,18 +18,12 @@ struct choice {
     unsigned count;      // Of the campaigns that it must match.
 };
 
-static bool add_pattern(void *patterns, struct option_value *option, GError **error G_GNUC_UNUSED) {
-    g_ptr_array_add(patterns, option->text);
-    return true;
-}
-
 // The second choice has a count of 0 if the first is to match both.
 static bool read_choices(const struct invocation *invocation, struct choice choices[SIDE_COUNT],
                          GError **error) {
     const char *const *words = invocation->arguments;
     unsigned word_count = g_strv_length((char **)words);
-    g_autoptr(GPtrArray) patterns = g_ptr_array_new();
-    options_each(invocation->options, "campaign", add_pattern, patterns, NULL);
+    g_autoptr(GPtrArray) patterns = options_texts(invocation->options, "campaign");
     for (unsigned i = 1; word_count > SIDE_COUNT && i < word_count; i++)
         g_ptr_array_add(patterns, (char *)words[i]);
     if (patterns->len > SIDE_COUNT)

@@ -12,10 +12,11 @@ static const struct option_spec own_options[] = {
 
 static bool run_merge(const struct invocation *invocation, GError **error) {
     const struct options *options = invocation->options;
+    g_autoptr(GPtrArray) patterns = options_texts(options, "campaign");
     struct merge merge = {
         .sources = invocation->arguments,
         .destination = options_text(options, "db"),
-        .pattern = options_text(options, "campaign"),
+        .patterns = patterns,
         .replaces = options_find(options, "replace") != NULL,
         .allows_gaps = options_find(options, "partial") != NULL,
     };

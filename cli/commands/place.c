@@ -37,8 +37,6 @@ static const struct option_spec injection_options[] = {
     {"targets", "LIST", "As for a campaign (default: the user registers, pc and mem)"},
     {"samples", "N", "Take N bit-cycles at random in each campaign (default: all)"},
     {"seed", "S", "Of the samples (default: 1)"},
-    {"engine", "fast|reference", "Both give the same results (default: fast)"},
-    {"jobs", "N", "Threads (default: all cores)"},
     {"yes", NULL, "Run even campaigns of over 20 million faults"},
     {0},
 };
@@ -132,6 +130,6 @@ const struct command place_command = {
     .arguments = "PROGRAM.elf --build COMMAND | --suggest FILE.c",
     .summary = "Choose the assertions that catch the most within a budget",
     .groups = {own_options, suggest_options, injection_options, scope_options, machine_options,
-               judging_options, loop_options},
+               judging_options, loop_options, engine_options},
     .run = place,
 };

@@ -121,8 +121,7 @@ static bool run_report(const struct invocation *invocation, GError **error) {
     if (!read_request(&report, error) || !check_page(options, database, error))
         return false;
     OWNED(store) store = store_open(database, STORE_READ, error);
-    g_auto(GStrv) names =
-        store ? reader_names(store, options_text(options, "campaign"), error) : NULL;
+    g_auto(GStrv) names = store ? reader_chosen_names(store, options, error) : NULL;
     if (!names)
         return false;
     report.store = store;

@@ -9,7 +9,7 @@
 struct merge {
     const char *const *sources; // Ends with NULL. They are only read.
     const char *destination;    // What it has of a campaign counts too, unless it is replaced.
-    const char *pattern;        // A campaign's name or a glob; NULL for all.
+    const GPtrArray *patterns;  // Names or globs of campaigns. With none, or NULL, it takes all.
     bool replaces;
     bool allows_gaps;
 };

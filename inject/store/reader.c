@@ -55,6 +55,26 @@ char **reader_names(struct store *store, const char *pattern, GError **error) {
                : NULL;
 }
 
+static bool add_chosen(struct store *store, const char *pattern, GPtrArray *chosen,
+                       GError **error) {
+    g_auto(GStrv) names = reader_names(store, pattern, error);
+    for (char **name = names; name && *name; name++)
+        if (!g_ptr_array_find_with_equal_func(chosen, *name, g_str_equal, NULL))
+            g_ptr_array_add(chosen, g_strdup(*name));
+    return names != NULL;
+}
+
+char **reader_chosen_names(struct store *store, const struct options *options, GError **error) {
+    g_autoptr(GPtrArray) patterns = options_texts(options, "campaign");
+    if (patterns->len == 0)
+        return reader_names(store, NULL, error);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new_null_terminated(1, g_free, true);
+    for (unsigned i = 0; i < patterns->len; i++)
+        if (!add_chosen(store, patterns->pdata[i], chosen, error))
+            return NULL;
+    return (char **)g_ptr_array_free(g_steal_pointer(&chosen), false);
+}
+
 enum { LOOK_LIMIT = 64 };
 
 struct campaign_reading {

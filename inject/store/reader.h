@@ -26,7 +26,9 @@ struct stored_campaign {
 // The campaign of exactly that name, or else those that match it as a glob, oldest first. NULL
 // matches all. Finding none is an error. Free the list with g_strfreev.
 char **reader_names(struct store *store, const char *pattern, GError **error);
-// The same, but the list may be empty.
+// Those that any --campaign matches, each once; all without that option.
+char **reader_chosen_names(struct store *store, const struct options *options, GError **error);
+// Like reader_names, but the list may be empty.
 char **reader_names_if_any(struct store *store, const char *pattern, GError **error);
 
 struct stored_campaign *reader_campaign(struct store *store, const char *name, GError **error);

@@ -9,6 +9,7 @@ struct surveying {
     const struct merge *merge;
     GPtrArray *survey;
     GHashTable *by_name;
+    GHashTable *matched; // The patterns that some file has had a campaign for.
 };
 
 static void free_surveyed(void *data) {
@@ -81,17 +82,35 @@ static bool add_campaign(struct surveying *surveying, struct store *store, const
     return true;
 }
 
+static unsigned count_patterns(const struct merge *merge) {
+    return merge->patterns ? merge->patterns->len : 0;
+}
+
+// `taken` has the names that earlier patterns found in this file.
+static bool add_matches(struct surveying *surveying, struct store *store, const char *path,
+                        char *pattern, GHashTable *taken, GError **error) {
+    g_auto(GStrv) names = reader_names_if_any(store, pattern, error);
+    for (char **name = names; name && *name; name++) {
+        g_hash_table_add(surveying->matched, pattern);
+        if (g_hash_table_add(taken, g_strdup(*name)) &&
+            !add_campaign(surveying, store, path, *name, error))
+            return false;
+    }
+    return names != NULL;
+}
+
 // A file may lack the campaigns, if its shard was stopped before it came to them.
 static bool add_source(struct surveying *surveying, const char *path, GError **error) {
     if (store_is_blank(path) && g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
     OWNED(store) store = store_open(path, STORE_READ, error);
-    g_auto(GStrv) names =
-        store ? reader_names_if_any(store, surveying->merge->pattern, error) : NULL;
-    for (char **name = names; name && *name; name++)
-        if (!add_campaign(surveying, store, path, *name, error))
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    unsigned count = count_patterns(surveying->merge);
+    for (unsigned i = 0; store && i < MAX(count, 1U); i++)
+        if (!add_matches(surveying, store, path,
+                         count ? surveying->merge->patterns->pdata[i] : NULL, taken, error))
             return false;
-    return names != NULL;
+    return store != NULL;
 }
 
 static bool add_destination(struct surveying *surveying, GError **error) {
@@ -107,26 +126,27 @@ static bool add_destination(struct surveying *surveying, GError **error) {
     return names != NULL;
 }
 
-static bool check_not_empty(const struct surveying *surveying, GError **error) {
+static bool check_found(const struct surveying *surveying, GError **error) {
     const struct merge *merge = surveying->merge;
-    if (surveying->survey->len > 0)
-        return true;
-    if (merge->pattern)
-        return refuse(error, "no file to merge has a campaign '%s'; check --campaign",
-                      merge->pattern);
-    return refuse(error, "there is no campaign to merge into %s; name the files of the shards",
+    for (unsigned i = 0; i < count_patterns(merge); i++)
+        if (!g_hash_table_contains(surveying->matched, merge->patterns->pdata[i]))
+            return refuse(error, "no file to merge has a campaign '%s'; check --campaign",
+                          (char *)merge->patterns->pdata[i]);
+    return surveying->survey->len > 0 ||
+           refuse(error, "there is no campaign to merge into %s; name the files of the shards",
                   merge->destination);
 }
 
 GPtrArray *survey_databases(const struct merge *merge, GError **error) {
     g_autoptr(GPtrArray) survey = g_ptr_array_new_with_free_func(free_surveyed);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    struct surveying surveying = {merge, survey, by_name};
+    g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
+    struct surveying surveying = {merge, survey, by_name, matched};
     // `merge *.db --db all.db` names the destination too when it is run again.
     for (const char *const *path = merge->sources; *path; path++)
         if (!files_are_same(*path, merge->destination) && !add_source(&surveying, *path, error))
             return NULL;
-    return check_not_empty(&surveying, error) && add_destination(&surveying, error) &&
+    return check_found(&surveying, error) && add_destination(&surveying, error) &&
                    (merge->allows_gaps || survey_check_gaps(survey, error))
                ? g_steal_pointer(&survey)
                : NULL;

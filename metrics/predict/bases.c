@@ -42,9 +42,6 @@ static bool read_arch(void *context, struct option_value *option, GError **error
 }
 
 static bool add_entry(struct bases *bases, const char *name, GError **error) {
-    for (unsigned i = 0; i < bases->entries->len; i++)
-        if (g_str_equal(entry_at(bases, i)->campaign->name, name))
-            return true;
     OWNED(entry) entry = g_new0(struct entry, 1);
     entry->title = g_strdup_printf("campaign '%s'", name);
     entry->campaign = reader_campaign(bases->store, name, error);
@@ -55,9 +52,8 @@ static bool add_entry(struct bases *bases, const char *name, GError **error) {
     return true;
 }
 
-static bool add_matches(void *context, struct option_value *pattern, GError **error) {
-    struct bases *bases = context;
-    g_auto(GStrv) names = reader_names(bases->store, pattern ? pattern->text : NULL, error);
+static bool add_chosen(struct bases *bases, GError **error) {
+    g_auto(GStrv) names = reader_chosen_names(bases->store, bases->asked, error);
     for (char **name = names; name && *name; name++)
         if (!add_entry(bases, *name, error))
             return false;
@@ -165,9 +161,7 @@ struct bases *bases_choose(struct store *store, const struct options *options, G
     };
     const struct arch *arch = NULL;
     bool is_named = options_find(options, "campaign") != NULL;
-    if (!options_last(options, "program", read_arch, &arch, error) ||
-        !(is_named ? options_each(options, "campaign", add_matches, bases, error)
-                   : add_matches(bases, NULL, error)))
+    if (!options_last(options, "program", read_arch, &arch, error) || !add_chosen(bases, error))
         return NULL;
     if (arch && !is_named)
         drop_other_programs(bases, program_file(options));

@@ -139,6 +139,12 @@ assert_refused() {
     assert_equal "$("$FLIPSIM" report odd.db --format json | jq -r '.[0].campaign')" "$name"
 }
 
+@test "--campaign may repeat, and each campaign is reported once" {
+    "$FLIPSIM" report "$DB" --campaign sample --campaign 's*' --campaign full --table comparison \
+        --format json | jq -e 'map(.campaign) == ["sample", "full"]'
+    assert_refused "no campaign 'other'" "$DB" --campaign other --campaign full
+}
+
 @test "bad input gets one line and status 2" {
     assert_refused 'No such file' missing.db
     assert_refused 'not a flipsim results database' "$ELF"

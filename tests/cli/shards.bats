@@ -93,6 +93,16 @@ assert_shards_add_up() {
     assert_same_results other.db whole.db
 }
 
+@test "a merge takes what any --campaign names" {
+    local name
+    for name in a b c; do
+        "$FLIPSIM" campaign "${crc32[@]}" --samples 10 --name $name --db three.db
+    done
+    "$FLIPSIM" merge three.db --db all.db --campaign a --campaign '[ac]'
+    assert_equal "$(sqlite3 all.db 'SELECT name, faults FROM campaigns ORDER BY name' | xargs)" 'a|10 c|10'
+    assert_refused 2 "campaign 'd'" -- merge three.db --db none.db --campaign d --campaign a
+}
+
 @test "shards of different campaigns are refused" {
     local campaign=("${crc32[@]}" --samples 100)
     run_shards 2 1 "${campaign[@]}"
