@@ -1,12 +1,13 @@
 #include "inject/debug/replay.h"
 
 #include "base/number.h"
+#include "base/order.h"
 #include "inject/analysis/shuffle.h"
 #include "inject/analysis/sites.h"
 #include "inject/analysis/targets.h"
 
-static bool choose_campaign(struct replay *replay, const char *pattern, GError **error) {
-    g_auto(GStrv) names = reader_names(replay->store, pattern, error);
+static bool choose_campaign(struct replay *replay, const struct options *options, GError **error) {
+    g_auto(GStrv) names = reader_chosen_names(replay->store, options, error);
     if (!names)
         return false;
     if (names[1])
@@ -87,7 +88,7 @@ static bool make_golden_run(struct replay *replay, GError **error) {
 struct replay *replay_open(const char *path, const struct options *options, GError **error) {
     OWNED(replay) replay = g_new0(struct replay, 1);
     replay->store = store_open(path, STORE_READ, error);
-    if (!replay->store || !choose_campaign(replay, options_text(options, "campaign"), error))
+    if (!replay->store || !choose_campaign(replay, options, error))
         return NULL; // NOLINT(clang-analyzer-unix.Malloc): it does not see OWNED.
     replay->options = reader_options(replay->store, replay->campaign, error);
     return replay->options && name_environments(replay, options, error) &&
@@ -106,11 +107,6 @@ void replay_free(struct replay *replay) {
     g_free(replay);
 }
 
-static int compare_ids(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static bool add_sample(GArray *ids, const struct stored_campaign *campaign,
                        const struct options *options, GError **error) {
     uint64_t count = 0;
@@ -124,7 +120,7 @@ static bool add_sample(GArray *ids, const struct stored_campaign *campaign,
                       campaign->name);
     for (uint64_t i = 0; i < MIN(count, campaign->faults); i++)
         g_array_append_vals(ids, &(uint64_t){shuffle_nth(campaign->faults, seed, i) + 1}, 1);
-    g_array_sort(ids, compare_ids);
+    g_array_sort(ids, order_of_elements);
     return true;
 }
 
