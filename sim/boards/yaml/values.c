@@ -139,8 +139,8 @@ static bool read_register(const struct board_file *file, const struct yaml *entr
         return false;
     if (value && !info->mask)
         return yaml_refuse(entry, error, "%s is always zero; remove it", entry->key);
-    for (unsigned i = 0; i < info->words; i++) {
-        struct initial_register word = {info->slot + i, (uint32_t)(value >> 32 * i) & info->mask};
+    for (unsigned i = 0; i < info->words; i++, value >>= 32) {
+        struct initial_register word = {info->slot + i, (uint32_t)value & info->mask};
         g_array_append_val(file->board->initial_registers, word);
     }
     return true;
