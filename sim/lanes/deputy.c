@@ -39,6 +39,7 @@ static lane_set crash_together(struct lanes *lanes, lane_set set, struct access 
     if (!set)
         return 0;
     unsigned deputy = (unsigned)__builtin_ctzll(set);
+    lanes->machine->crash.has_fault = false; // A watchdog ends a run without setting it.
     uint32_t cycles = step_for_all(lanes, deputy);
     if (machine->state->end != END_EXCEPTION || !machine->crash.has_fault)
         set = lane_bit(deputy);
