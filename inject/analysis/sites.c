@@ -184,7 +184,7 @@ static void step(struct sites *sites) {
         return;
     else if (kind == CUE_WRITE)
         note_writes(sites);
-    else if (cue_matches(sites->cue, sites->tracer))
+    else if (sites->space && cue_matches(sites->cue, sites->tracer))
         add_site(sites, sites->space->size, kind == CUE_TIME ? cycles : 0, true);
 }
 

@@ -1,5 +1,7 @@
 #include "inject/engine/calendar.h"
 
+#include "base/order.h"
+
 enum { FEWEST_SLOTS = 256, MOST_SPARE_BUCKETS = 8, LARGEST_SPARE_CHANGES = 1 << 18 };
 
 struct calendar {
@@ -10,11 +12,6 @@ struct calendar {
     uint32_t *index_of_place; // Where a strand has each change, while it is compared with another.
 };
 
-static int compare_times(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static void free_bucket(void *bucket) {
     bucket_clear(bucket);
     g_free(bucket);
@@ -22,7 +19,7 @@ static void free_bucket(void *bucket) {
 
 struct calendar *calendar_new(const struct map *map, bool merges) {
     struct calendar *calendar = g_new0(struct calendar, 1);
-    calendar->buckets = g_tree_new(compare_times);
+    calendar->buckets = g_tree_new(order_of_elements);
     calendar->spares = g_ptr_array_new_with_free_func(free_bucket);
     calendar->merges = merges;
     calendar->index_of_place = g_new0(uint32_t, map->place_count);

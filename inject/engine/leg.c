@@ -44,7 +44,7 @@ static void run_alone(struct fast *fast, uint32_t fault, const struct change *li
     const struct state *state = machine->state;
     machine_apply(machine, list, count);
     run_up_to(fast, leg_limit(fast));
-    if (state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
+    if (!fast->leg_end || state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
         state->time != fast->leg_end->time || has_run_wild(fast)) {
         judge_at_end(fast, fault);
     } else {
