@@ -89,7 +89,7 @@ uint64_t quantity_read_bits(const struct quantity *quantity, struct machine *mac
 
 double quantity_read(const struct quantity *quantity, struct machine *machine, uint32_t element) {
     uint64_t bits = quantity_read_bits(quantity, machine, element);
-    uint64_t sign = (uint64_t)1 << (8 * quantity->type.bytes - 1);
+    uint64_t sign = (uint64_t)1 << (8 * quantity->type.bytes - 1) % 64;
     if (quantity->type.kind == NUMBER_UNSIGNED)
         return (double)bits;
     if (quantity->type.kind == NUMBER_SIGNED)
