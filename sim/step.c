@@ -85,6 +85,7 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
         apply_patches(machine);
         break;
     case ACTION_HOOK:
+        g_assert(trigger->hook);
         machine->clock_reads++;
         trigger->hook->call(trigger->hook, machine);
         break;

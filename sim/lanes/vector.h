@@ -11,12 +11,14 @@
 
 enum { VECTOR_LANES = VECTOR_BYTES / 4, VECTOR_COUNT = LANE_COUNT / VECTOR_LANES };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `v` is declared here.
 // With the narrowest vectors or a sanitizer, an unrolled kernel takes minutes to compile.
 #if VECTOR_BYTES > 16 && !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__
 #define FOR_EACH_VECTOR(v) _Pragma("GCC unroll 8") for (unsigned v = 0; v < VECTOR_COUNT; v++)
 #else
 #define FOR_EACH_VECTOR(v) for (unsigned v = 0; v < VECTOR_COUNT; v++)
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 ALWAYS_INLINE word *vectors(const struct row *row) {
     return (word *)row->lane;
