@@ -1,16 +1,58 @@
 // Campaigns against each other: on the two cores, on the two engines, and without each shortcut.
+#include <err.h>
+#include <stdlib.h>
+
+#include "inject/campaign.h"
 #include "tests/bench/contest.h"
+#include "tests/bench/host.h"
 #include "tests/bench/trial.h"
 
-// What the reference engine would execute. A run that ends undetected counts as the golden one.
-static const char simulated_instructions[] =
-    "(SELECT sum(coalesce(latency, iif(outcome = 'TO', 10, 1) * instructions - time))"
-    " FROM experiments)";
+// What the reference engine executes for a fault, on average, by a uniform sample.
+static double instructions_a_fault(const struct workload *workload) {
+    g_autofree char *path = workload_path(workload);
+    GError *error = NULL;
+    OWNED(options) options = options_new();
+    options_add(options, "program", path);
+    options_add(options, "samples", "40000");
+    OWNED(campaign) campaign = campaign_new(options, &error);
+    if (!campaign)
+        errx(EXIT_FAILURE, "%s", error->message);
+    OWNED(chunk) chunk = chunk_new();
+    fault_list_begin_stage(campaign->faults);
+    for (struct site site; fault_list_next(campaign->faults, &site);)
+        chunk_add(chunk, &site);
+    chunk->verdicts = g_new(struct verdict, chunk->faults);
+    struct engine_settings settings = {.is_cancelled = &(atomic_bool){false}};
+    struct engine *engine = reference_engine_new(campaign->rig, &settings);
+    engine->run(engine, chunk);
+    engine->free(engine);
+    double sum = 0;
+    for (unsigned i = 0; i < chunk->sites->len; i++)
+        sum += (double)(chunk->verdicts[i].time - g_array_index(chunk->sites, struct site, i).time);
+    return sum / chunk->sites->len;
+}
 
-static double millions_a_second(const char *board, const char *name) {
-    g_autofree char *file = g_strdup_printf("%s/%s.elf", board, name);
-    struct trial trial = trial_run(&(struct workload){.file = file}, "", simulated_instructions);
-    return trial.figure / trial.seconds / 1e6;
+static void find_instructions_a_fault(const void *workload, void *result) {
+    *(double *)result = instructions_a_fault(workload);
+}
+
+static struct contest compare_cores(const struct settings *settings, const char *name) {
+    g_autofree char *nios2 = g_strdup_printf("de0-nano/%s.elf", name);
+    g_autofree char *powerpc = g_strdup_printf("mpc565/%s.elf", name);
+    const struct workload workloads[] = {{.file = nios2}, {.file = powerpc}};
+    double lengths[2];
+    struct contest contest = {0};
+    for (unsigned i = 0; i < 2; i++)
+        host_isolate(name, find_instructions_a_fault, &workloads[i], &lengths[i], sizeof *lengths);
+    for (unsigned round = 0; round < settings->rounds; round++) {
+        double rates[2];
+        for (unsigned i = 0; i < 2; i++) {
+            struct trial trial = trial_run(&workloads[i], "", NULL);
+            rates[i] = trial.faults * lengths[i] / trial.seconds / 1e6;
+        }
+        contest_add(&contest, rates[0], rates[1]);
+    }
+    return contest;
 }
 
 void section_cores(const struct settings *settings, struct score *score) {
@@ -23,10 +65,7 @@ void section_cores(const struct settings *settings, struct score *score) {
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (!settings_include(settings, names[i]))
             continue;
-        struct contest contest = {0};
-        for (unsigned round = 0; round < settings->rounds; round++)
-            contest_add(&contest, millions_a_second("de0-nano", names[i]),
-                        millions_a_second("mpc565", names[i]));
+        struct contest contest = compare_cores(settings, names[i]);
         scoreboard_add(&board, names[i], &contest, (struct target){.least = 0.8});
     }
     scoreboard_finish(&board);

@@ -71,7 +71,8 @@ static void sample_long_run(const struct settings *settings, struct score *score
     static const struct workload kernel = {.name = "rtos", .file = "de0-nano/rtos-merge.elf"};
     if (!settings_include(settings, kernel.name))
         return;
-    struct trial trial = trial_run(&kernel, "--set tick_us=40000 --samples 10000", "instructions");
+    struct trial trial =
+        trial_run(&kernel, "--set tick_us=25100 --samples 10000 --timeout 2x", "instructions");
     bool is_met = trial.figure >= LEAST_INSTRUCTIONS && trial.megabytes < MOST_MEGABYTES;
     printf("\n%.0f sampled faults in a golden run of %.0f million instructions on a 32 MB board:\n"
            "%.0f seconds and %.0f MB (target %d MB, %s).\n",
