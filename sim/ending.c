@@ -80,7 +80,7 @@ static bool find_polled(struct machine *machine, uint32_t *address) {
 static char *describe_loop(struct machine *machine) {
     const struct system *system = machine->system;
     g_autofree char *pc = program_describe(system->program, machine->state->pc);
-    uint32_t address;
+    uint32_t address = 0;
     if (!find_polled(machine, &address))
         return g_strdup_printf("at PC %s", pc);
     const struct device *device = map_device_at(&system->map, address);

@@ -22,7 +22,8 @@ static double instructions_a_fault(const struct workload *workload) {
     for (struct site site; fault_list_next(campaign->faults, &site);)
         chunk_add(chunk, &site);
     chunk->verdicts = g_new(struct verdict, chunk->faults);
-    struct engine_settings settings = {.is_cancelled = &(atomic_bool){false}};
+    atomic_bool never = false;
+    struct engine_settings settings = {.is_cancelled = &never};
     struct engine *engine = reference_engine_new(campaign->rig, &settings);
     engine->run(engine, chunk);
     engine->free(engine);
