@@ -93,15 +93,21 @@ void extras_free(struct extras *extras) {
     g_free(extras);
 }
 
+static void add_notes(struct extras *extras, uint64_t id, const struct journal *journal,
+                      uint32_t chain) {
+    for (const struct note *note = journal_note(journal, chain); note;
+         note = journal_note(journal, note->previous))
+        g_array_append_vals(extras->notes, &(struct waiting_note){id, *note}, 1);
+}
+
 void extras_add(struct extras *extras, const struct site *site, const struct verdict *verdicts,
                 const struct journal *journal) {
     for (unsigned i = 0; i < site->strike_count; i++)
         g_array_append_vals(extras->strikes,
                             &(struct waiting_strike){site->id, i + 1, site->strikes[i]}, 1);
     for (unsigned bit = 0; bit < site->bits; bit++)
-        for (const struct note *note = journal_note(journal, verdicts[bit].notes); note;
-             note = journal_note(journal, note->previous))
-            g_array_append_vals(extras->notes, &(struct waiting_note){site->id + bit, *note}, 1);
+        if (verdicts[bit].notes)
+            add_notes(extras, site->id + bit, journal, verdicts[bit].notes);
 }
 
 size_t extras_count(const struct extras *extras) {

@@ -2,19 +2,14 @@
 
 #include "inject/store/enrolment.h"
 #include "inject/store/extras.h"
-#include "inject/store/packing.h"
+#include "inject/store/site_writer.h"
 #include "inject/store/sql.h"
 
 // Sites wait in memory and go in together, so that the file is unlocked most of the time.
-enum { BATCH_MICROSECONDS = 500000, BATCH_SITES = 1 << 16 };
+enum { BATCH_MICROSECONDS = 500000, BATCH_SITES = 1 << 13, BATCH_EXTRAS = 1 << 16 };
 
 struct id_range {
     uint64_t first, end;
-};
-
-struct waiting_site {
-    struct site site;
-    struct packed_verdicts verdicts;
 };
 
 struct recorder {
@@ -24,10 +19,7 @@ struct recorder {
     GArray *resumed; // Of struct id_range, in order.
     uint64_t resumed_faults;
 
-    sqlite3_stmt *insert_site;
-    GHashTable *named_places; // Those that the table of locations is known to have.
-    GArray *waiting;          // Of struct waiting_site.
-    GStringChunk *strings;    // Theirs.
+    struct site_writer *sites;
     struct extras *extras;
     int64_t last_commit;
 };
@@ -47,19 +39,8 @@ static struct recorder *recorder_new(struct store *store) {
     struct recorder *recorder = g_new0(struct recorder, 1);
     recorder->store = store;
     recorder->resumed = g_array_new(false, false, sizeof(struct id_range));
-    recorder->named_places = g_hash_table_new(NULL, NULL);
-    recorder->waiting = g_array_new(false, false, sizeof(struct waiting_site));
-    recorder->strings = g_string_chunk_new(1 << 16);
     recorder->last_commit = g_get_monotonic_time();
     return recorder;
-}
-
-static bool prepare_insert(struct recorder *recorder, GError **error) {
-    recorder->insert_site = sql_prepare(recorder->store, error,
-                                        "INSERT OR IGNORE INTO site VALUES(%" PRId64
-                                        ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                                        recorder->campaign->id);
-    return recorder->insert_site != NULL;
 }
 
 struct recorder *recorder_begin(struct store *store, const struct new_campaign *campaign,
@@ -69,8 +50,9 @@ struct recorder *recorder_begin(struct store *store, const struct new_campaign *
     recorder->shard = campaign->shard;
     recorder->campaign = enrol_campaign(store, campaign, error);
     if (recorder->campaign &&
-        reader_sites(store, recorder->campaign, note_resumed, recorder, error) &&
-        prepare_insert(recorder, error))
+        reader_sites(store, recorder->campaign, note_resumed, recorder, error))
+        recorder->sites = site_writer_new(store, recorder->campaign, error);
+    if (recorder->sites)
         return recorder;
     recorder_free(recorder);
     return NULL;
@@ -79,12 +61,9 @@ struct recorder *recorder_begin(struct store *store, const struct new_campaign *
 void recorder_free(struct recorder *recorder) {
     if (!recorder)
         return;
-    sqlite3_finalize(recorder->insert_site);
+    site_writer_free(recorder->sites);
     stored_campaign_free(recorder->campaign);
     g_array_unref(recorder->resumed);
-    g_hash_table_unref(recorder->named_places);
-    g_array_unref(recorder->waiting);
-    g_string_chunk_free(recorder->strings);
     extras_free(recorder->extras);
     g_free(recorder);
 }
@@ -103,28 +82,6 @@ bool recorder_has_site(const struct recorder *recorder, uint64_t site_id) {
     return g_array_binary_search(recorder->resumed, &site_id, compare_range_with_id, NULL);
 }
 
-static bool write_location(struct recorder *recorder, const struct site *site, GError **error) {
-    if (!g_hash_table_add(recorder->named_places, GUINT_TO_POINTER(site->place)))
-        return true;
-    g_autofree char *address = g_strdup_printf("0x%08" PRIx32, site->address);
-    return sql_run(
-        recorder->store, error, "INSERT OR IGNORE INTO location VALUES(%" PRId64 ", %u, %Q)",
-        recorder->campaign->id, site->place, site->register_name ? site->register_name : address);
-}
-
-static bool write_site(struct recorder *recorder, const struct waiting_site *row, GError **error) {
-    const struct site *site = &row->site;
-    const uint64_t numbers[] = {site->id, site->time,  site->cycle,     site->weight,
-                                site->pc, site->place, site->first_bit, site->is_per_read};
-    const char *texts[] = {row->verdicts.kinds, row->verdicts.latencies,
-                           row->verdicts.cycle_latencies};
-    sql_bind_numbers(recorder->insert_site, numbers, G_N_ELEMENTS(numbers));
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        sqlite3_bind_text(recorder->insert_site, (int)(G_N_ELEMENTS(numbers) + i + 1), texts[i], -1,
-                          SQLITE_STATIC);
-    return sql_execute(recorder->store, recorder->insert_site, error);
-}
-
 static bool count_faults(struct recorder *recorder, uint64_t added, GError **error) {
     struct store *store = recorder->store;
     return sql_run(store, error,
@@ -135,52 +92,34 @@ static bool count_faults(struct recorder *recorder, uint64_t added, GError **err
                     recorder->campaign->name, store->path));
 }
 
-// A second writer may have stored some of the sites already, and they count only once.
 static bool write_waiting(void *context, GError **error) {
     struct recorder *recorder = context;
-    uint64_t added = 0;
-    for (unsigned i = 0; i < recorder->waiting->len; i++) {
-        const struct waiting_site *row = &g_array_index(recorder->waiting, struct waiting_site, i);
-        if (!write_location(recorder, &row->site, error) || !write_site(recorder, row, error))
-            return false;
-        added += sqlite3_changes(recorder->store->db) ? row->site.bits : 0;
-    }
-    return count_faults(recorder, added, error) &&
+    uint64_t added;
+    return site_writer_write(recorder->sites, &added, error) &&
+           count_faults(recorder, added, error) &&
            extras_write(recorder->extras, recorder->store, recorder->campaign->id, error);
 }
 
 static bool commit(struct recorder *recorder, GError **error) {
-    if (recorder->waiting->len &&
-        !sql_transaction(recorder->store, write_waiting, recorder, error)) {
-        g_hash_table_remove_all(recorder->named_places); // Some were rolled back.
+    if (site_writer_count(recorder->sites) &&
+        !sql_transaction(recorder->store, write_waiting, recorder, error))
         return false;
-    }
-    g_array_set_size(recorder->waiting, 0);
+    site_writer_forget(recorder->sites);
     extras_forget(recorder->extras);
-    g_string_chunk_clear(recorder->strings);
     recorder->last_commit = g_get_monotonic_time();
     return true;
-}
-
-static void add_site(struct recorder *recorder, const struct site *site,
-                     const struct verdict *verdicts) {
-    const struct stored_campaign *campaign = recorder->campaign;
-    struct waiting_site row = {*site, packing_pack(site, verdicts, campaign->kinds,
-                                                   campaign->kind_count, recorder->strings)};
-    if (site->register_name)
-        row.site.register_name = g_string_chunk_insert(recorder->strings, site->register_name);
-    g_array_append_val(recorder->waiting, row);
 }
 
 bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError **error) {
     const struct verdict *verdicts = chunk->verdicts;
     for (unsigned i = 0; i < chunk->sites->len; i++) {
         const struct site *site = &g_array_index(chunk->sites, struct site, i);
-        add_site(recorder, site, verdicts);
+        site_writer_add(recorder->sites, site, verdicts);
         extras_add(recorder->extras, site, verdicts, chunk->journal);
         verdicts += site->bits;
     }
-    bool is_due = recorder->waiting->len + extras_count(recorder->extras) >= BATCH_SITES ||
+    bool is_due = site_writer_count(recorder->sites) >= BATCH_SITES ||
+                  extras_count(recorder->extras) >= BATCH_EXTRAS ||
                   g_get_monotonic_time() - recorder->last_commit >= BATCH_MICROSECONDS;
     return !is_due || commit(recorder, error);
 }

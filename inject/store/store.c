@@ -4,8 +4,8 @@
 
 #include "inject/store/schema.h"
 
-// Enough for a whole batch of the recorder, which then shuts readers out only while it commits.
-enum { CACHE_KILOBYTES = 16 << 10 };
+// Enough for a usual batch of the recorder, which then shuts readers out only while it commits.
+enum { CACHE_KILOBYTES = 3 << 10 };
 
 // The file may be someone else's, so nothing that it defines may run.
 static void distrust_schema(sqlite3 *db) {
