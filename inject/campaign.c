@@ -214,6 +214,18 @@ static bool report_progress(struct running *running) {
     return running->watch(running->context, progress);
 }
 
+static bool record(struct running *running, const struct chunk *chunk, GError **error) {
+    const struct campaign *campaign = running->campaign;
+    const struct verdict *verdicts = chunk->verdicts;
+    for (unsigned i = 0; campaign->visit && i < chunk->sites->len; i++) {
+        const struct site *site = &g_array_index(chunk->sites, struct site, i);
+        campaign->visit(campaign->visit_context, site, verdicts);
+        verdicts += site->bits;
+    }
+    running->progress.done += chunk->faults;
+    return recorder_add(running->recorder, chunk, error);
+}
+
 static bool run_stage(struct running *running, GError **error) {
     struct campaign *campaign = running->campaign;
     struct source source = {campaign->faults, running->recorder, campaign_chunk_size(campaign),
@@ -225,9 +237,8 @@ static bool run_stage(struct running *running, GError **error) {
         return false;
     while (report_progress(running) && !crew_is_done(crew)) {
         OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
-        if (chunk && !recorder_add(running->recorder, chunk, error))
+        if (chunk && !record(running, chunk, error))
             return false;
-        running->progress.done += chunk ? chunk->faults : 0;
     }
     running->is_stage_done = crew_is_done(crew);
     return recorder_finish(running->recorder, error);

@@ -8,7 +8,7 @@
 #include "inject/analysis/fault_list.h"
 #include "inject/engine/engine.h"
 #include "inject/shard.h"
-#include "inject/store/store.h"
+#include "inject/store/reader.h"
 
 struct campaign {
     const struct options *options;
@@ -20,7 +20,9 @@ struct campaign {
     struct engine_settings settings;
     struct shard shard;
     unsigned jobs;
-    GPtrArray *labels; // Ends with NULL.
+    GPtrArray *labels;   // Ends with NULL.
+    site_visitor *visit; // If the owner sets it, it gets each site that is run, in any order.
+    void *visit_context;
 };
 
 // Checks all options, unifies their spelling and makes the golden run. It touches no database.

@@ -8,6 +8,7 @@
 #include "cli/summary/summary.h"
 #include "cli/waiting/consent.h"
 #include "cli/waiting/progress.h"
+#include "metrics/report/live_tally.h"
 
 static const struct option_spec own_options[] = {
     {"db", "RESULTS.db", "Where the results go; the same campaign there is resumed"},
@@ -67,6 +68,7 @@ struct run {
     struct store *store;   // NULL until the file is there, so that a refusal leaves none behind.
     struct campaign *only; // Several are planned again when their turn comes, to bound memory.
     struct submission *submission; // NULL without --slurm.
+    GPtrArray *tallies;            // Of those that have run.
 };
 
 static bool open_store(struct run *run, GError **error) {
@@ -101,8 +103,14 @@ static bool run_one(struct run *run, unsigned index, GError **error) {
         g_autofree char *name = printable(campaign->name);
         fprintf(stderr, "Campaign %u of %u: %s\n", index + 1, agenda->names->len, name);
     }
-    if (run_with_progress(campaign, run->store, error))
+    OWNED(live_tally) live = live_tally_new(campaign);
+    struct tally *tally = run_with_progress(campaign, run->store, error)
+                              ? live_tally_finish(live, run->store, error)
+                              : NULL;
+    if (tally) {
+        g_ptr_array_add(run->tallies, tally);
         return true;
+    }
     if (agenda->names->len > 1)
         g_prefix_error(error, "campaign %u of %u, %s: ", index + 1, agenda->names->len,
                        campaign->name);
@@ -122,15 +130,17 @@ static bool run_all(struct run *run, GError **error) {
     for (unsigned i = 0; i < agenda->campaigns->len; i++)
         if (!run_one(run, i, error))
             return false;
-    return summary_print_all(run->store, (const char *const *)agenda->names->pdata,
-                             &(struct summary_request){.format = agenda->format}, error);
+    summary_print_tallies(run->tallies, &(struct summary_request){.format = agenda->format});
+    return true;
 }
 
 static bool run_campaign(const struct invocation *invocation, GError **error) {
     OWNED(agenda) agenda = agenda_new(invocation, error);
     if (!agenda)
         return false;
-    struct run run = {.agenda = agenda, .path = options_text(agenda->common, "db")};
+    g_autoptr(GPtrArray) tallies = tally_list_new();
+    struct run run = {
+        .agenda = agenda, .tallies = tallies, .path = options_text(agenda->common, "db")};
     if (!run.path)
         return refuse(error, "say where the results go, with --db RESULTS.db%s",
                       agenda->is_file ? " or with `db:` in the file" : "");

@@ -15,7 +15,6 @@ struct bin {
 
 struct histogram {
     uint64_t count;
-    long double sum;
     uint64_t small[SMALL_LIMIT];
     GHashTable *large; // A set of struct bin.
 };
@@ -34,7 +33,6 @@ void histogram_free(struct histogram *histogram) {
 
 void histogram_add(struct histogram *histogram, uint64_t value, uint64_t times) {
     histogram->count += times;
-    histogram->sum += (long double)value * times;
     if (value < SMALL_LIMIT) {
         histogram->small[value] += times;
         return;
@@ -76,7 +74,13 @@ uint64_t histogram_count(const struct histogram *histogram) {
 }
 
 double histogram_mean(const struct histogram *histogram) {
-    return histogram->count ? (double)(histogram->sum / histogram->count) : NAN;
+    g_autoptr(GArray) bins = bins_in_order(histogram);
+    long double sum = 0;
+    for (unsigned i = 0; i < bins->len; i++) {
+        const struct bin *bin = &g_array_index(bins, struct bin, i);
+        sum += (long double)bin->value * bin->times;
+    }
+    return histogram->count ? (double)(sum / histogram->count) : NAN;
 }
 
 void histogram_quantiles(const struct histogram *histogram, const unsigned *percents,

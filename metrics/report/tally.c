@@ -7,23 +7,10 @@ struct counter {
     struct tally *tally;
     site_visitor *visit; // Or NULL.
     void *context;
-    struct count kinds[VERDICT_KIND_LIMIT];
+    struct verdict_counts *counts;
     struct sorter *sorter;
     GError *error; // The sorter's first.
 };
-
-static void count_verdict(struct counter *counter, const struct site *site,
-                          const struct verdict *verdict) {
-    enum outcome outcome = counter->tally->campaign->kinds[verdict->kind].outcome;
-    count_add(&counter->kinds[verdict->kind], site, 1);
-    count_add(&counter->tally->all.outcomes[outcome], site, 1);
-    if (!outcome_is_detection(outcome) || !site->is_per_read)
-        return;
-    const struct latencies *latencies =
-        &counter->tally->latencies[outcome == OUTCOME_DHW ? DETECTOR_HARDWARE : DETECTOR_SOFTWARE];
-    histogram_add(latencies->instructions, verdict->time - site->time, 1);
-    histogram_add(latencies->cycles, verdict->cycle - site->cycle, 1);
-}
 
 static void count_site(void *context, const struct site *stored, const struct verdict *verdicts) {
     struct counter *counter = context;
@@ -32,9 +19,7 @@ static void count_site(void *context, const struct site *stored, const struct ve
     // Its weight was its chance of being drawn, and must not count twice.
     if (tally->campaign->facts.is_by_weight)
         site.weight = 1;
-    count_add(&tally->all.total, &site, site.bits);
-    for (unsigned bit = 0; bit < site.bits; bit++)
-        count_verdict(counter, &site, &verdicts[bit]);
+    verdict_counts_add(counter->counts, &site, verdicts);
     if (tally->ranking)
         ranking_add(tally->ranking, &site, verdicts);
     if (counter->visit)
@@ -43,31 +28,40 @@ static void count_site(void *context, const struct site *stored, const struct ve
         sorter_add(counter->sorter, &site, &counter->error);
 }
 
-static void list_details(const struct counter *counter) {
-    const struct stored_campaign *campaign = counter->tally->campaign;
+static void list_details(const struct tally *tally, const struct verdict_counts *counts) {
+    const struct stored_campaign *campaign = tally->campaign;
     for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         for (unsigned i = 0; i < campaign->kind_count; i++) {
             struct fault_class class = {outcome_name(outcome), campaign->kinds[i].detail, NULL,
-                                        counter->kinds[i]};
+                                        counts->kinds[i]};
             if (campaign->kinds[i].outcome == outcome && class.name &&
                 (class.count.faults > 0 || outcome == OUTCOME_NI))
-                g_array_append_val(counter->tally->details, class);
+                g_array_append_val(tally->details, class);
         }
     }
 }
 
-static void join_latencies(struct tally *tally) {
-    const struct latencies *either = &tally->latencies[DETECTOR_EITHER];
-    for (const struct latencies *part = tally->latencies; part < either; part++) {
-        histogram_add_all(either->instructions, part->instructions);
-        histogram_add_all(either->cycles, part->cycles);
+static void add_latencies(const struct latencies *sum, const struct latencies *part) {
+    histogram_add_all(sum->instructions, part->instructions);
+    histogram_add_all(sum->cycles, part->cycles);
+}
+
+void tally_take_counts(struct tally *tally, const struct verdict_counts *counts) {
+    tally->all.total = counts->total;
+    memcpy(tally->all.outcomes, counts->outcomes, sizeof counts->outcomes);
+    list_details(tally, counts);
+    for (unsigned i = 0; i < G_N_ELEMENTS(counts->latencies); i++) {
+        add_latencies(&tally->latencies[i], &counts->latencies[i]);
+        add_latencies(&tally->latencies[DETECTOR_EITHER], &counts->latencies[i]);
     }
 }
 
 bool tally_count(struct tally *tally, struct store *store, site_visitor *visit, void *context,
                  GError **error) {
     OWNED(sorter) sorter = sorter_new(store, tally->campaign, tally->observations, error);
-    struct counter counter = {.tally = tally, .visit = visit, .context = context, .sorter = sorter};
+    OWNED(verdict_counts)
+    counts = verdict_counts_new(tally->campaign->kinds, tally->campaign->kind_count);
+    struct counter counter = {tally, visit, context, counts, sorter, NULL};
     bool is_read = sorter && reader_sites(store, tally->campaign, count_site, &counter, error);
     g_autoptr(GError) sorter_error = counter.error;
     if (is_read && sorter_error)
@@ -76,8 +70,7 @@ bool tally_count(struct tally *tally, struct store *store, site_visitor *visit, 
         return false;
     if (tally->ranking)
         ranking_finish(tally->ranking);
-    list_details(&counter);
-    join_latencies(tally);
+    tally_take_counts(tally, counts);
     return true;
 }
 

@@ -5,15 +5,8 @@
 #ifndef METRICS_REPORT_TALLY_H
 #define METRICS_REPORT_TALLY_H
 
-#include "metrics/report/histogram.h"
 #include "metrics/report/ranking.h"
-
-enum detector { DETECTOR_SOFTWARE, DETECTOR_HARDWARE, DETECTOR_EITHER, DETECTOR_COUNT };
-
-// Of the detections that count per read.
-struct latencies {
-    struct histogram *instructions, *cycles;
-};
+#include "metrics/report/verdict_counts.h"
 
 struct tally {
     char *database; // Its path.
@@ -47,6 +40,9 @@ struct tally *tally_new(struct store *store, const char *name, const struct grou
                         GError **error);
 bool tally_count(struct tally *tally, struct store *store, site_visitor *visit, void *context,
                  GError **error);
+
+// In place of tally_count, for a campaign without observations whose every fault is in `counts`.
+void tally_take_counts(struct tally *tally, const struct verdict_counts *counts);
 
 // An empty array, which frees the tallies that it is given.
 GPtrArray *tally_list_new(void);
