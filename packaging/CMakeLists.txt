@@ -33,5 +33,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Capstone is loaded on demand, where dpkg-shlibdeps cannot see it.
+string(REGEX MATCH "^[0-9]+" capstone_major ${capstone_VERSION})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libcapstone${capstone_major})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-powerpc-linux-gnu, gdb-multiarch, slurm-client, sqlite3")
 include(CPack)

@@ -1,28 +1,11 @@
 // Disassembly by capstone, mended where it lacks or misreads an instruction of this core.
-#include <capstone/capstone.h>
 #include <glib.h>
 #include <string.h>
 
+#include "isa/ppc/capstone.h"
 #include "isa/ppc/instruction.h"
 
 #define PRINT(text, ...) g_snprintf(text, DISASSEMBLY_SIZE, __VA_ARGS__)
-
-// A handle cannot be shared between threads, and is cheap enough to open for each word.
-static bool ask_capstone(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]) {
-    csh handle;
-    if (cs_open(CS_ARCH_PPC, CS_MODE_32 | CS_MODE_BIG_ENDIAN, &handle) != CS_ERR_OK)
-        return false;
-    uint32_t code = GUINT32_TO_BE(word);
-    cs_insn *found;
-    size_t count = cs_disasm(handle, (const uint8_t *)&code, sizeof code, pc, 1, &found);
-    if (count) {
-        PRINT(text, "%s %s", found->mnemonic, found->op_str);
-        g_strchomp(text);
-        cs_free(found, count);
-    }
-    cs_close(&handle);
-    return count;
-}
 
 static bool is(const struct ppc_instruction *row, const char *mnemonic) {
     return strcmp(row->mnemonic, mnemonic) == 0;
@@ -114,7 +97,7 @@ static void mend_last_operand(const struct ppc_instruction *row, uint32_t word, 
 
 static void print_by_capstone(const struct ppc_instruction *row, uint32_t word, uint32_t pc,
                               char *text) {
-    if (ask_capstone(word & ~misleading_bits(row, word), pc, text))
+    if (ppc_ask_capstone(word & ~misleading_bits(row, word), pc, text))
         mend_last_operand(row, word, text);
     else
         PRINT(text, ".long 0x%08x # %s", word, row->mnemonic);
