@@ -5,6 +5,14 @@
 
 bats_require_minimum_version 1.5.0
 
+# bats notes the call stack before every command, which costs more than most commands do. This keeps
+# it to the lines of tests, set-ups and tear-downs; `bats --trace` follows a failure into helpers too.
+if ((${BATS_TRACE_LEVEL:-0} == 0)) && stack_noter=$(declare -f bats_debug_trap); then
+    # shellcheck disable=SC2016
+    stack_guard='case ${FUNCNAME[1]:-} in test_* | setup* | teardown*) ;; *) return 0 ;; esac'
+    eval "${stack_noter/\{/\{ $stack_guard;}"
+fi
+
 SOURCE_DIR=$(realpath "${BASH_SOURCE[0]%/*}/../..")
 FLIPSIM=$(realpath --canonicalize-missing "${FLIPSIM:-$SOURCE_DIR/build/flipsim}")
 WORKLOADS=$SOURCE_DIR/workloads
@@ -94,28 +102,42 @@ vector_widths() {
     if grep -qw avx512vl /proc/cpuinfo; then echo avx512; fi
 }
 
+# campaign_anew ARGUMENTS...
+# Into $BATS_TEST_TMPDIR/rows.db.
+campaign_anew() {
+    rm -f "$BATS_TEST_TMPDIR/rows.db"
+    "$FLIPSIM" campaign --db "$BATS_TEST_TMPDIR/rows.db" "$@" >/dev/null
+}
+
 # campaign_rows ARGUMENTS...
 campaign_rows() {
-    local db=$BATS_TEST_TMPDIR/rows.db
-    rm -f "$db"
-    "$FLIPSIM" campaign --db "$db" "$@" >/dev/null && rows_of "$db"
+    campaign_anew "$@" && rows_of "$BATS_TEST_TMPDIR/rows.db"
+}
+
+# digest_of DATABASE
+# Of all its tables. Where that is equal so are the rows, which take much longer to unpack.
+digest_of() {
+    sqlite3 "$1" .sha3sum
 }
 
 # assert_engines_agree ARGUMENTS... [-- SETTINGS...]
 # The fast engine must give the reference engine's rows under each setting, such as '--jobs 3'.
 # They are left in $BATS_TEST_TMPDIR/reference.
 assert_engines_agree() {
-    local arguments=() setting words reference=$BATS_TEST_TMPDIR/reference
+    local arguments=() setting words digest db=$BATS_TEST_TMPDIR/rows.db
+    local reference=$BATS_TEST_TMPDIR/reference
     while (($#)) && [[ $1 != -- ]]; do
         arguments+=("$1")
         shift
     done
     shift || true
     campaign_rows "${arguments[@]}" --engine reference >"$reference"
-    [[ -s $reference ]]
+    [[ -s $reference ]] && digest=$(digest_of "$db") || return
     for setting in "${@:---engine fast}"; do
         read -ra words <<<"$setting"
-        campaign_rows "${arguments[@]}" "${words[@]}" >"$BATS_TEST_TMPDIR/fast"
+        campaign_anew "${arguments[@]}" "${words[@]}" || return
+        [[ $(digest_of "$db") == "$digest" ]] && continue
+        rows_of "$db" >"$BATS_TEST_TMPDIR/fast"
         cmp -s "$reference" "$BATS_TEST_TMPDIR/fast" && continue
         echo "with $setting:" >&2
         diff "$reference" "$BATS_TEST_TMPDIR/fast" | head -n 20 >&2
