@@ -5,10 +5,8 @@ load helpers
 load weak
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" || return
-    build_weak weak.c weak.elf
+    prepare_weak
     build_weak weak.c padded.elf -DPADDING=200
-    weak_campaign weak.elf weak.db
     weak_campaign padded.elf padded.db
     local program options=(--set length=20 --until report --output digest --jobs 1)
     for program in crc32 crc32-ttr; do

@@ -5,9 +5,7 @@ load helpers
 load weak
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" || return
-    build_weak weak.c weak.elf
-    weak_campaign weak.elf weak.db
+    prepare_weak
 }
 
 setup() {

@@ -35,6 +35,13 @@ weak_campaign() {
     "$FLIPSIM" campaign "$1" --output total --jobs 1 --db "${@:2}" >/dev/null
 }
 
+# prepare_weak: weak.c, weak.elf and weak.db, in the folder that a file's tests share.
+prepare_weak() {
+    cd "$BATS_FILE_TMPDIR" || return
+    build_weak weak.c weak.elf
+    weak_campaign weak.elf weak.db
+}
+
 # failures_of DATABASE [CONDITION]: the weighted count, by SQL.
 failures_of() {
     sqlite3 "$1" "SELECT sum(weight) FROM experiments WHERE outcome = 'VF' AND ${2:-1}"
