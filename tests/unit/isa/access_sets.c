@@ -71,17 +71,6 @@ static struct bench random_bench(const struct subject *subject, GRand *random) {
     return bench;
 }
 
-static void check_on_random_benches(const struct subject *subject, property *find_flaw) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    for (int trial = 0; trial < TRIALS; trial++) {
-        struct bench bench = random_bench(subject, random);
-        const char *flaw = find_flaw(subject, &bench, random);
-        if (flaw)
-            ck_abort_msg("%s, trial %d: %08x %s", bench.core->arch->name, trial, bench.words[0],
-                         flaw);
-    }
-}
-
 // `outside`, with the bits that `set` has taken from `inside`.
 static struct bits blend(const struct bits *set, const struct bits *inside,
                          const struct bits *outside) {
@@ -152,18 +141,18 @@ static const char *lacks_a_defined_result(const struct subject *subject, const s
                                                                        : "has no text or category";
 }
 
-TEST_EACH(bits_that_are_not_read_have_no_influence, subjects) {
-    check_on_random_benches(&subjects[_i], depends_on_unread_bits);
-}
-
-TEST_EACH(bits_that_are_not_written_do_not_change, subjects) {
-    check_on_random_benches(&subjects[_i], changes_unwritten_bits);
-}
-
-TEST_EACH(only_state_from_before_the_instruction_is_read, subjects) {
-    check_on_random_benches(&subjects[_i], reports_false_sites);
-}
-
-TEST_EACH(every_word_has_a_defined_result, subjects) {
-    check_on_random_benches(&subjects[_i], lacks_a_defined_result);
+// Drawing a bench takes longer than checking it, so the properties share theirs.
+TEST_EACH(access_sets_hold_and_every_word_has_a_defined_result, subjects) {
+    static property *const properties[] = {depends_on_unread_bits, changes_unwritten_bits,
+                                           reports_false_sites, lacks_a_defined_result};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct bench bench = random_bench(&subjects[_i], random);
+        for (size_t i = 0; i < G_N_ELEMENTS(properties); i++) {
+            const char *flaw = properties[i](&subjects[_i], &bench, random);
+            if (flaw)
+                ck_abort_msg("%s, trial %d: %08x %s", bench.core->arch->name, trial, bench.words[0],
+                             flaw);
+        }
+    }
 }

@@ -110,7 +110,7 @@ uint32_t random_value(GRand *random) {
     }
 }
 
-uint32_t state_bits(const struct arch *arch, unsigned slot) {
+static uint32_t find_state_bits(const struct arch *arch, unsigned slot) {
     const struct register_info *info = arch_register_in_slot(arch, slot);
     if (info)
         return info->mask;
@@ -119,10 +119,20 @@ uint32_t state_bits(const struct arch *arch, unsigned slot) {
     return slot >= REG_PRIVATE && slot < arch->slots_used ? UINT32_MAX : 0;
 }
 
+// Searching the registers for each slot of each trial would take longer than the trials.
+uint32_t state_bits(const struct arch *arch, unsigned slot) {
+    static const struct arch *known;
+    static uint32_t bits[REG_FILE_SIZE];
+    for (unsigned i = 0; arch != known && i < REG_FILE_SIZE; i++)
+        bits[i] = find_state_bits(arch, i);
+    known = arch;
+    return bits[slot];
+}
+
 void randomise_state(struct bench *bench, GRand *random) {
     const struct arch *arch = bench->core->arch;
     for (unsigned slot = 0; slot < arch->slots_used; slot++)
         bench->state.registers[slot] = random_value(random) & state_bits(arch, slot);
-    for (unsigned i = 0; i < BENCH_MEMORY_SIZE; i++)
-        bench->state.memory[i] = (uint8_t)g_rand_int(random);
+    for (unsigned i = 0; i < BENCH_MEMORY_SIZE; i += sizeof(uint32_t))
+        memcpy(&bench->state.memory[i], &(uint32_t){g_rand_int(random)}, sizeof(uint32_t));
 }
