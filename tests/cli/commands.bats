@@ -101,14 +101,13 @@ inject() {
 
 @test "inject repeats a campaign's rows" {
     "$FLIPSIM" campaign "$crc32" --set length=2 --db all.db >/dev/null
-    local row
+    local time flip
     sqlite3 -json all.db 'SELECT campaign, id, time, pc, location, bit, weight, outcome, detail, latency, latency_cycles
                           FROM experiments WHERE id % 701 = 0' | jq -c '.[]' >rows
     (($(wc -l <rows) > 20))
-    while read -r row; do
-        assert_equal "$("$FLIPSIM" inject "$crc32" --set length=2 --format json --at "$(jq .time <<<"$row")" \
-            --flip "$(jq -r '"\(.location):\(.bit)"' <<<"$row")" | jq -c .)" "$row"
-    done <rows
+    jq -r '"\(.time) \(.location):\(.bit)"' rows | while read -r time flip; do
+        "$FLIPSIM" inject "$crc32" --set length=2 --format json --at "$time" --flip "$flip"
+    done | jq -c . | diff rows -
 }
 
 @test "a sample is a part of the whole, and its seed decides which" {

@@ -16,7 +16,7 @@ files_matching() {
     for layer in "${LAYERS[@]}"; do
         [[ -d $layer ]] || continue
         RULE=$1 WITHOUT_STRINGS=${2:-} find "$layer" -name '*.[ch]' -exec perl -0777 -ne '
-            s{ /\*.*?\*/ | //[^\n]* | ( (["\x27]) (?:\\.|[^\\\n])*? \2 ) }
+            s{ (?=[/"\x27]) (?: /\*.*?\*/ | //[^\n]* | ( (["\x27]) (?:\\.|[^\\\n])*? \2 ) ) }
              { $ENV{WITHOUT_STRINGS} ? "" : $1 }gsex;
             print "$ARGV\n" if /$ENV{RULE}/m' {} +
     done

@@ -1,5 +1,6 @@
 // Real campaigns over many seeds: intervals hold the exhaustive value as often as they claim.
 #include <gsl/gsl_cdf.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -42,6 +43,8 @@ static const struct {
 };
 
 TEST_EACH(intervals_hold_the_exhaustive_value_as_often_as_they_claim, cases) {
+    // Machines then get fresh pages, and calloc need not clear megabytes that they never touch.
+    mallopt(M_MMAP_THRESHOLD, 1 << 19);
     g_autofree char *folder = g_dir_make_tmp("flipsim-XXXXXX", NULL);
     g_autofree char *path = g_build_filename(folder, "results.db", NULL);
     OWNED(store) store = store_open(path, STORE_WRITE, NULL);
