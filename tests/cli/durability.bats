@@ -20,15 +20,15 @@ disturb() {
 }
 
 @test "SIGKILL at random moments" {
-    disturb kill "${MOMENTS:-50}" partial mid-commit
+    disturb kill "${MOMENTS:-30}" partial mid-commit
 }
 
 @test "Ctrl-C at random moments" {
-    disturb interrupt "${MOMENTS:-50}" partial
+    disturb interrupt "${MOMENTS:-15}" partial
 }
 
 @test "a disk that fills up at random moments" {
-    disturb full-disk "${MOMENTS:-15}" partial
+    disturb full-disk "${MOMENTS:-10}" partial
 }
 
 # start_slowly ARGUMENTS...

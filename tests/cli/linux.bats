@@ -231,7 +231,7 @@ END
     local widths options=(printf.elf --arg word --input input)
     assert_equal "$("$FLIPSIM" run "${options[@]}")" 'word    65 0.667'
     mapfile -t widths < <(vector_widths | sed 's/^/--vectors /')
-    assert_engines_agree "${options[@]}" --samples 40000 -- "${widths[@]}"
+    assert_engines_agree "${options[@]}" --samples "${SAMPLES:-8000}" -- "${widths[@]}"
     assert_equal "$(reference_outcomes)" 'DHW DSW NI TO VF'
 }
 

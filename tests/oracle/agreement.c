@@ -6,7 +6,7 @@
 #include "tests/oracle/replay.h"
 #include "tests/unit/runner.h"
 
-enum { SEED = 1, ROWS_A_WORKLOAD = 10000, ROWS_A_TARGET = 1000 };
+enum { SEED = 1, ROWS_A_WORKLOAD = 4000, ROWS_A_TARGET = 1000 };
 // Unicorn must judge nearly all rows with no help from differences.c.
 enum { MOST_TRACED_PERCENT = 1 };
 

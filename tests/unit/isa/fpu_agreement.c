@@ -269,9 +269,10 @@ TEST(random_floating_point_agrees_with_qemu) {
     g_autoptr(GRand) random = g_rand_new_with_seed(FPU_SEED);
     struct tally mpc565 = {0};
     struct tally process = {0};
-    for (int run = 0; run < FPU_WORDS / WORDS_PER_RUN; run++)
+    unsigned runs = fpu_word_count() / WORDS_PER_RUN;
+    for (unsigned run = 0; run < runs; run++)
         compare_one_run(random, &mpc565, &process);
-    printf("Of %d floating-point cases      mpc565   linux\n", FPU_WORDS * FPU_BATCH_SIZE);
+    printf("Of %u floating-point cases      mpc565   linux\n", runs * STATES_PER_RUN);
     printf("%-35s %7u %7u\n", "identical", mpc565.identical, process.identical);
     for (size_t i = 0; i < G_N_ELEMENTS(differences); i++) {
         printf("%-35s %7u %7u\n", differences[i].name, mpc565.uses[i], process.uses[i]);

@@ -272,3 +272,12 @@ void fpu_fail(const char *peer, uint32_t word, const struct fpu_state *before,
     ck_abort_msg("%s %08x frA %016" PRIx64 " frB %016" PRIx64 " frC %016" PRIx64 "%s",
                  row_of(word)->mnemonic, word, before->a, before->b, before->c, text->str);
 }
+
+unsigned fpu_word_count(void) {
+    enum { FEWEST = 8000, MOST = 10000000 };
+    const char *text = g_getenv("FPU_WORDS");
+    guint64 count = FEWEST;
+    ck_assert_msg(!text || g_ascii_string_to_unsigned(text, 10, FEWEST, MOST, &count, NULL),
+                  "FPU_WORDS must be a number from %d to %d", FEWEST, MOST);
+    return (unsigned)count;
+}

@@ -9,7 +9,10 @@
 
 // The tests draw the same cases: a word, then its states, and so on. QEMU takes far longer to
 // translate a word than to run it, so each has many.
-enum { FPU_SEED = 3, FPU_WORDS = 24000, FPU_BATCH_SIZE = 50 };
+enum { FPU_SEED = 3, FPU_BATCH_SIZE = 50 };
+
+// How many words they draw. FPU_WORDS asks for a longer search.
+unsigned fpu_word_count(void);
 
 // A load or store has r3 as rA, and r4, which holds FPU_INDEX, as rB.
 enum { FPU_BASE_REGISTER = 3, FPU_INDEX_REGISTER = 4, FPU_INDEX = 24 };

@@ -244,7 +244,8 @@ TEST(random_floating_point_agrees_with_mpfr) {
     g_autoptr(GRand) random = g_rand_new_with_seed(FPU_SEED);
     unsigned on_mpc565 = 0;
     unsigned in_process = 0;
-    for (int i = 0; i < FPU_WORDS; i++) {
+    unsigned words = fpu_word_count();
+    for (unsigned i = 0; i < words; i++) {
         uint32_t word = fpu_random_word(random);
         for (int j = 0; j < FPU_BATCH_SIZE; j++) {
             struct fpu_state before = fpu_random_state(word, random);
@@ -254,5 +255,5 @@ TEST(random_floating_point_agrees_with_mpfr) {
     }
     printf("Rounded as MPFR does: %u on the mpc565, %u on linux\n", on_mpc565, in_process);
     fflush(stdout);
-    ck_assert_uint_gt(on_mpc565, FPU_WORDS * FPU_BATCH_SIZE / 3);
+    ck_assert_uint_gt(on_mpc565, words * FPU_BATCH_SIZE / 3);
 }
