@@ -144,6 +144,10 @@ static inline void op_forget(struct op *op) {
     op->kind = op->handler = OP_UNDECODED;
 }
 
+static inline bool op_is_access(const struct op *op) {
+    return op->kind >= OP_LOAD_8 && op->kind <= OP_STORE_32;
+}
+
 // Whether the slot is one of the operation's sources, for the timing of late results.
 bool op_has_source(const struct op *op, unsigned slot);
 

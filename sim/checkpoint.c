@@ -2,7 +2,7 @@
 
 #include "sim/machine.h"
 
-enum { LAP_LINE_LIMIT = 1024 };
+enum { LAP_LINE_LIMIT = 1024, STORES_BETWEEN_SWEEPS = 61 };
 
 static size_t state_bytes(const struct machine *machine) {
     return machine->system->state_words * sizeof(uint32_t);
@@ -47,8 +47,14 @@ void machine_prepare_store(struct machine *machine, uint32_t place) {
         if (*flags & 1 << level)
             save_line(&machine->checkpoints[level], machine->words, place / LINE_WORDS);
     *flags &= (uint8_t)~LINE_UNSAVED;
-    if (*flags & LINE_DECODED)
-        op_forget(&machine->ops[place]);
+    if (!(*flags & LINE_DECODED))
+        return;
+    machine_forget_code(machine, place, 1);
+    // Data that a wild run once executed should not make its stores slow for good.
+    if (++machine->stores_near_code % STORES_BETWEEN_SWEEPS == 0) {
+        machine_forget_code(machine, place - place % LINE_WORDS, LINE_WORDS);
+        *flags &= (uint8_t) ~(LINE_DECODED | LINE_TRANSLATED);
+    }
 }
 
 void machine_save(struct machine *machine, enum checkpoint_level level) {
@@ -64,7 +70,7 @@ static void restore_line(struct machine *machine, const struct saved_line *saved
     if (machine->lines[saved->first_place / LINE_WORDS] & LINE_DECODED)
         for (unsigned i = 0; i < LINE_WORDS; i++)
             if (words[i] != saved->words[i])
-                op_forget(&machine->ops[saved->first_place + i]);
+                machine_forget_code(machine, saved->first_place + i, 1);
     memcpy(words, saved->words, sizeof saved->words);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/machine.h"
 
 #include "sim/devices/device.h"
+#include "sim/native/native.h"
 #include "sim/scalar.h"
 
 static void flag_lines(struct machine *machine) {
@@ -36,7 +37,7 @@ struct machine *machine_new(const struct system *system) {
         uint32_t place = g_array_index(system->loaded_pages, uint32_t, i);
         memcpy(&machine->words[place], &system->image[place], PAGE_BYTES);
     }
-    machine->finds_handlers = true;
+    machine->finds_handlers = machine->translates = true;
     machine->delivered = system->delivers_exceptions ? UINT32_MAX : 0;
     devices_signal(machine);
     flag_lines(machine);
@@ -48,6 +49,7 @@ void machine_free(struct machine *machine) {
     if (!machine)
         return;
     checkpoints_clear(machine);
+    native_free(machine->native);
     g_free(machine->words);
     g_free(machine->lines);
     g_free(machine->ops);
@@ -76,13 +78,20 @@ static bool is_within_reach(const struct system *system, uint32_t place) {
 
 bool machine_decode(struct machine *machine, uint32_t place) {
     if (!is_within_reach(machine->system, place) || system_has_trigger_at(machine->system, place) ||
-        system_stub_at(machine->system, place) ||
+        system_stub_at(machine->system, place) || place == machine->breakpoint ||
         (machine->overlay && overlay_find(machine->overlay, place)))
         return false;
     machine->ops[place] = decode(machine, place);
     scalar_choose_handler(&machine->system->map, place, &machine->ops[place]);
     machine->lines[place / LINE_WORDS] |= LINE_DECODED;
     return true;
+}
+
+void machine_forget_code(struct machine *machine, uint32_t first_place, uint32_t count) {
+    for (struct op *op = &machine->ops[first_place]; op < &machine->ops[first_place + count]; op++)
+        op_forget(op);
+    if (machine->lines[first_place / LINE_WORDS] & LINE_TRANSLATED)
+        native_suspend(machine->native, first_place, count);
 }
 
 struct op machine_op_at(struct machine *machine, uint32_t place) {

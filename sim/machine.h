@@ -21,6 +21,7 @@ enum line_flag {
     LINE_READ_ONLY = 1 << 4,
     LINE_WATCHED = 1 << 5,
     LINE_HELD = 1 << 6,
+    LINE_TRANSLATED = 1 << 7, // Only with LINE_DECODED.
     LINE_UNSAVED = LINE_UNSAVED_OUTER | LINE_UNSAVED_INNER | LINE_UNSAVED_LAP,
     LINE_NEEDS_STEP = LINE_READ_ONLY | LINE_WATCHED | LINE_HELD,
 };
@@ -50,7 +51,10 @@ struct machine {
     struct state *state; // The start of `words`, except while the machine stands for a lane.
     uint32_t *words;     // By place.
     uint8_t *lines;
-    struct op *ops; // The decode cache, by place.
+    struct op *ops;        // The decode cache, by place.
+    struct native *native; // Its translations, or NULL.
+    uint32_t breakpoint;   // A place at which the scalar interpreter stops, or 0.
+    uint32_t stores_near_code;
     struct checkpoint checkpoints[CHECKPOINT_COUNT];
     struct overlay *overlay; // While the machine stands for a lane; else NULL.
 
@@ -61,6 +65,7 @@ struct machine {
 
     void *hook_context;
     bool only_steps; // The scalar interpreter is not used.
+    bool translates; // Hot code becomes the host's own. True at first.
     // A bit for each kind of exception that goes to the program's handler; others end the run.
     uint32_t delivered;
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
@@ -98,6 +103,9 @@ struct limit machine_unattended(const struct machine *machine, struct limit limi
 // Fills the decode cache. False when the place is one that only machine_step may execute.
 bool machine_decode(struct machine *machine, uint32_t place);
 struct op machine_op_at(struct machine *machine, uint32_t place);
+
+// Drops the decoded operations of these places, which lie in one line.
+void machine_forget_code(struct machine *machine, uint32_t first_place, uint32_t count);
 
 // Saves the line and forgets the place's decoded operation, as its flags demand.
 void machine_prepare_store(struct machine *machine, uint32_t place);

@@ -2,6 +2,7 @@
 
 #include "isa/semantics.h"
 #include "sim/bus.h"
+#include "sim/native/native.h"
 #include "sim/pins.h"
 #include "sim/plain.h"
 
@@ -14,6 +15,8 @@ enum form {
 };
 
 _Static_assert(FORM_COUNT *OP_KIND_COUNT <= UINT8_MAX, "a handler's number fits in a byte");
+
+enum { LEAST_FOR_NATIVE = 48 };
 
 #define CASE(name, ...) case OP_##name:
 
@@ -46,12 +49,17 @@ void scalar_choose_handler(const struct map *map, uint32_t place, struct op *op)
     op->handler = (uint8_t)(op->kind + form * OP_KIND_COUNT);
 }
 
+bool scalar_stays_near(const struct op *op) {
+    return op->handler / OP_KIND_COUNT == FORM_USUAL;
+}
+
 // What only jumps and unusual accesses need.
 struct course {
     struct machine *machine;
     struct limit limit;
     uint32_t host_swap, pc_mask;
-    int64_t granted; // The budget at the last refill.
+    int64_t granted;          // The budget at the last refill.
+    int64_t least_for_native; // A smaller budget is not worth handing over.
     // The region that is being executed.
     const struct op *first_op;
     uint32_t base, size;
@@ -220,9 +228,46 @@ ALWAYS_INLINE int store_elsewhere(struct machine *machine, uint32_t *r, const st
     return waits;
 }
 
+int scalar_execute(struct machine *machine, const struct op *op) {
+    uint32_t *r = machine->words;
+    struct computed result = {0};
+    // clang-format off
+    switch (op->kind) {
+#define X(name, bytes, is_signed) case OP_##name: return load_elsewhere(machine, r, op, bytes, is_signed);
+    LOAD_OPERATIONS(X)
+#undef X
+#define X(name, bytes) case OP_##name: return store_elsewhere(machine, r, op, bytes);
+    STORE_OPERATIONS(X)
+#undef X
+    case OP_COMPUTE: result = op->compute(r[op->a], r[op->b]); break;
+    case OP_ADD_CARRYING:
+    case OP_SHIFT_CARRYING: result.value = op_carrying(op->kind, op, r[op->a], r[op->b], &r[REG_FLAGS]); break;
+    default: result.value = op_value(op->kind, r[op->a], r[op->b], op->imm, op->mask);
+    }
+    // clang-format on
+    set_result(&(struct loop){.r = r, .op = op}, FORM_ANY, result.value);
+    return (int)result.extra_cycles;
+}
+
+static bool has_native(struct machine *machine) {
+    if (machine->translates && !machine->native)
+        machine->translates = (machine->native = native_new(machine));
+    return machine->translates;
+}
+
+// The counters must be up to date.
+ALWAYS_INLINE void run_native(struct loop *loop, const struct course *course) {
+    const struct op *ops = course->machine->ops;
+    struct window window = {course->base, course->size, (uint32_t)(course->first_op - ops)};
+    loop->op = ops + native_run(course->machine->native, (uint32_t)(loop->op - ops), &window,
+                                course->limit);
+    loop->origin = (uintptr_t)loop->op;
+}
+
 // clang-format off
 #define DISPATCH() do { goto *table[loop.op->handler]; } while (0)
 #define SPEND(cycles) do { if (G_UNLIKELY((loop.budget -= (cycles)) < 0)) goto exhausted; DISPATCH(); } while (0)
+#define ARRIVE(cycles) do { if ((loop.budget -= (cycles)) >= course.least_for_native) goto arrived; SPEND(0); } while (0)
 #define NEXT_AFTER(cost) do { advance(&loop); SPEND(loop.op[-1].cost); } while (0)
 #define NEXT() NEXT_AFTER(cycles)
 #define OR_STOP(succeeds) do { if (G_UNLIKELY(!(succeeds))) goto stop; } while (0)
@@ -241,7 +286,7 @@ ALWAYS_INLINE int store_elsewhere(struct machine *machine, uint32_t *r, const st
 #define VALUE(name, ...) THREE_FORMS(VALUE_IN, name, _)
 #define BRANCH(name, ...) \
     name##_USUAL: if (!RESULT_OF(name, FORM_USUAL)) NEXT(); \
-        cycles = loop.op->taken_cycles; go_near(&loop); SPEND(cycles); \
+        cycles = loop.op->taken_cycles; go_near(&loop); ARRIVE(cycles); \
     name##_ANY: if (!RESULT_OF(name, FORM_ANY)) NEXT(); \
         goto far_branch;
 #define LOAD_IN(name, form, bytes, is_signed) \
@@ -294,6 +339,13 @@ void scalar_run(struct machine *machine, struct limit limit) {
     const struct op *branch;
     unsigned cycles;
     int waits;
+    course.least_for_native = table == handlers && has_native(machine) ? LEAST_FOR_NATIVE : INT64_MAX;
+    goto exhausted;
+arrived:
+    if (!native_is_ready(machine->native, (uint32_t)(loop.op - machine->ops)))
+        DISPATCH();
+    refill(&loop, &course);
+    run_native(&loop, &course);
 exhausted:
     OR_STOP(refill(&loop, &course));
     DISPATCH();
@@ -309,13 +361,13 @@ exhausted:
 far_branch:
     branch = loop.op;
     OR_STOP(jump(&loop, &course, branch->flags & OP_INDIRECT ? r[branch->b] : current_pc(&loop, &course) + branch->imm));
-    SPEND(branch->taken_cycles);
+    ARRIVE(branch->taken_cycles);
 COUNT_DOWN_USUAL:
     if (!op_count_taken(--r[loop.op->a], loop.op->mask))
         NEXT();
     cycles = loop.op->taken_cycles;
     go_near(&loop);
-    SPEND(cycles);
+    ARRIVE(cycles);
 COUNT_DOWN_ANY:
     branch = loop.op;
     if (!op_count_taken(r[branch->a] - 1, branch->mask)) {
@@ -324,18 +376,18 @@ COUNT_DOWN_ANY:
     }
     OR_STOP(jump(&loop, &course, current_pc(&loop, &course) + branch->imm));
     r[branch->a]--;
-    SPEND(branch->taken_cycles);
+    ARRIVE(branch->taken_cycles);
 JUMP_USUAL:
     cycles = loop.op->cycles;
     go_near(&loop);
-    SPEND(cycles);
+    ARRIVE(cycles);
 JUMP_ANY: {
     uint32_t pc = current_pc(&loop, &course);
     branch = loop.op;
     uint32_t target = (pc & branch->mask) + r[branch->a] + branch->imm;
     OR_STOP(jump(&loop, &course, target));
     r[branch->d] = pc + 4;
-    SPEND(branch->cycles);
+    ARRIVE(branch->cycles);
 }
 COMPUTE_ANY: {
     struct computed computed = loop.op->compute(r[loop.op->a], r[loop.op->b]);

@@ -220,28 +220,23 @@ void machine_run_through_step(struct machine *machine, struct limit limit) {
         machine_step(machine);
 }
 
-// The interpreter stops at a helper, so the operation there passes for one meanwhile.
-static void interpret_to(struct machine *machine, uint32_t place, struct limit limit) {
-    struct op *op = &machine->ops[place];
-    if (op->kind != OP_UNDECODED)
-        op->handler = OP_HELPER;
-    interpret(machine, limit);
-    if (op->kind != OP_UNDECODED)
-        scalar_choose_handler(&machine->system->map, place, op);
-}
-
 bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit) {
     const struct map *map = &machine->system->map;
     uint32_t place = map_place(map, map_resolve(map, pc));
-    for (bool steps = true; may_go_on(machine, limit); steps = !steps) {
+    if (place != NO_PLACE) {
+        machine->breakpoint = place;
+        machine_forget_code(machine, place, 1);
+    }
+    bool has_arrived = false;
+    for (bool steps = true; !has_arrived && may_go_on(machine, limit); steps = !steps) {
         if (steps)
             machine_step(machine);
         else if (place != NO_PLACE)
-            interpret_to(machine, place, limit);
-        if (machine->state->pc == pc)
-            return may_go_on(machine, limit);
+            interpret(machine, limit);
+        has_arrived = machine->state->pc == pc;
     }
-    return false;
+    machine->breakpoint = 0;
+    return has_arrived && may_go_on(machine, limit);
 }
 
 void machine_run(struct machine *machine, struct limit limit) {

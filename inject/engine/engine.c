@@ -1,9 +1,13 @@
 #include "inject/engine/engine.h"
 
 static const char *const lever_names[LEVER_COUNT + 1] = {
-    [LEVER_LANES] = "lanes",     [LEVER_REPACKING] = "repacking",
-    [LEVER_MERGING] = "merging", [LEVER_SKIPPING] = "skipping",
-    [LEVER_LOOPS] = "loops",     [LEVER_INTERPRETERS] = "interpreters",
+    [LEVER_LANES] = "lanes",
+    [LEVER_REPACKING] = "repacking",
+    [LEVER_MERGING] = "merging",
+    [LEVER_SKIPPING] = "skipping",
+    [LEVER_LOOPS] = "loops",
+    [LEVER_TRANSLATION] = "translation",
+    [LEVER_INTERPRETERS] = "interpreters",
 };
 
 static bool switch_off(struct engine_settings *settings, const char *name, GError **error) {
@@ -45,6 +49,7 @@ bool engine_settings_read(const struct options *options, struct engine_settings 
 struct machine *engine_machine(const struct rig *rig, const struct engine_settings *settings) {
     struct machine *machine = rig_machine(rig);
     machine->only_steps = settings->is_off[LEVER_INTERPRETERS];
+    machine->translates = settings->kind == ENGINE_FAST && !settings->is_off[LEVER_TRANSLATION];
     return machine;
 }
 

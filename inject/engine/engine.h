@@ -18,6 +18,7 @@ enum lever {
     LEVER_MERGING,
     LEVER_SKIPPING,
     LEVER_LOOPS,
+    LEVER_TRANSLATION,
     LEVER_INTERPRETERS, // The reference engine has this one too.
     LEVER_COUNT
 };

@@ -10,6 +10,7 @@
 enum { SEED = 1, TRIALS = 100000, LONGEST_RUN = 64, TRIALS_BETWEEN_RESETS = 50 };
 enum { RANDOM_BYTES = 0x4000 }; // At the start of each region, where vectors are too.
 enum { CALL_NUMBERS = 450 };
+enum { PROGRAMS = 400, PROGRAM_WORDS = 12, RUNS_OF_PROGRAM = 80, WORDS_OF_KIND = 256 };
 
 // Random words seldom are one of these, so they are mixed in. Their lowest field stays random.
 struct rare_words {
@@ -42,9 +43,10 @@ static const struct subject {
 
 // Two machines that are given the same things. One is interpreted and the other is stepped.
 struct pair {
-    const struct system *system;
+    struct system *system;
     struct machine *quick, *careful;
     GRand *random;
+    struct changes changes;
 };
 
 static uint32_t below(const struct pair *pair, uint32_t limit) {
@@ -129,41 +131,111 @@ static void reset(const struct pair *pair) {
 }
 
 // Gives the number of instructions.
-static uint64_t run_both(const struct pair *pair) {
+static uint64_t run_both(struct pair *pair, struct limit limit) {
     const struct state *state = pair->careful->state;
     uint64_t start = state->time;
-    machine_run(pair->quick, limit_at_time(start + LONGEST_RUN));
-    while (state->end == RUNNING && state->time < start + LONGEST_RUN)
+    machine_run(pair->quick, limit);
+    while (state->end == RUNNING && !limit_reached(limit, state))
         machine_step(pair->careful);
+    machine_changes(pair->quick, pair->careful, &pair->changes);
+    if (pair->changes.count)
+        ck_abort_msg("from time %" PRIu64 ", they differ at place %u", start,
+                     pair->changes.list[0].place);
     return state->time - start;
 }
 
-TEST_EACH(random_memory_runs_alike_quickly_and_carefully, subjects) {
+static struct pair pair_new(const struct subject *subject) {
     g_autoptr(GError) error = NULL;
-    OWNED(options) options = workload_options(subjects[_i].options);
-    OWNED(system) system = system_new(options, &error);
+    OWNED(options) options = workload_options(subject->options);
+    struct system *system = system_new(options, &error);
     ck_assert_msg(system, "%s", error->message);
-    OWNED(machine) quick = machine_new(system);
-    OWNED(machine) careful = machine_new(system);
-    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    struct pair pair = {system, quick, careful, random};
-    struct changes changes = {0};
+    struct pair pair = {
+        system, machine_new(system), machine_new(system), g_rand_new_with_seed(SEED), {0}};
+    pair.quick->finds_handlers = pair.careful->finds_handlers = false;
+    fill_memory(&pair, subject->rare);
+    machine_save(pair.quick, CHECKPOINT_INNER);
+    machine_save(pair.careful, CHECKPOINT_INNER);
+    return pair;
+}
+
+static void pair_clear(struct pair *pair) {
+    machine_free(pair->quick);
+    machine_free(pair->careful);
+    system_free(pair->system);
+    g_rand_free(pair->random);
+    g_free(pair->changes.list);
+}
+
+TEST_EACH(random_memory_runs_alike_quickly_and_carefully, subjects) {
+    __attribute__((cleanup(pair_clear))) struct pair pair = pair_new(&subjects[_i]);
     uint64_t instructions = 0;
-    quick->finds_handlers = careful->finds_handlers = false;
-    fill_memory(&pair, subjects[_i].rare);
-    machine_save(quick, CHECKPOINT_INNER);
-    machine_save(careful, CHECKPOINT_INNER);
     for (unsigned trial = 0; trial < TRIALS; trial++) {
         if (trial % TRIALS_BETWEEN_RESETS == 0)
             reset(&pair);
         randomise_core(&pair);
-        instructions += run_both(&pair);
-        machine_changes(quick, careful, &changes);
-        if (changes.count)
-            ck_abort_msg("trial %u: they differ at place %u", trial, changes.list[0].place);
+        instructions += run_both(&pair, limit_at_time(pair.careful->state->time + LONGEST_RUN));
     }
-    g_free(changes.list);
-    printf("%s: %" PRIu64 " instructions\n", system->board->name, instructions);
+    printf("%s: %" PRIu64 " instructions\n", pair.system->board->name, instructions);
     (void)fflush(stdout);
     ck_assert_uint_gt(instructions, TRIALS + TRIALS / 2); // Many runs get past their first word.
+}
+
+// Words by the kind of their operation, so that rare kinds come as often as the others.
+struct vocabulary {
+    uint32_t words[OP_HELPER][WORDS_OF_KIND];
+    unsigned counts[OP_HELPER];
+};
+
+static void fill_vocabulary(const struct pair *pair, const struct rare_words *rare,
+                            struct vocabulary *vocabulary) {
+    const struct core *core = pair->system->core;
+    for (unsigned i = 0; i < 200000; i++) {
+        uint32_t words[DECODE_WINDOW] = {random_word(pair, rare)};
+        unsigned kind = core->arch->decode(core, words).kind;
+        if (kind != OP_HELPER && vocabulary->counts[kind] < WORDS_OF_KIND)
+            vocabulary->words[kind][vocabulary->counts[kind]++] = words[0];
+    }
+}
+
+// A loop of random operations, whose last word jumps back to the first. Gives that word's address.
+static uint32_t put_program(const struct pair *pair, const struct vocabulary *vocabulary) {
+    const struct core *core = pair->system->core;
+    const struct map *map = &pair->system->map;
+    uint32_t address;
+    do
+        address = random_address(pair) & ~3U;
+    while (address & ~core->pc_mask ||
+           !map_holds(map, address, sizeof(uint32_t) * (PROGRAM_WORDS + 1)));
+    for (uint32_t i = 0; i < PROGRAM_WORDS;) {
+        unsigned kind = below(pair, OP_HELPER);
+        if (vocabulary->counts[kind])
+            put(pair, map_place(map, address) + i++,
+                vocabulary->words[kind][below(pair, vocabulary->counts[kind])]);
+    }
+    uint32_t back = -4U * PROGRAM_WORDS;
+    put(pair, map_place(map, address) + PROGRAM_WORDS,
+        core->arch->big_endian ? 0x48000000 | (back & 0x3FFFFFC) : ((back - 4) & 0xFFFF) << 6 | 6);
+    return address - back;
+}
+
+TEST_EACH(hot_random_loops_run_alike_translated_and_carefully, subjects) {
+    __attribute__((cleanup(pair_clear))) struct pair pair = pair_new(&subjects[_i]);
+    g_autofree struct vocabulary *vocabulary = g_new0(struct vocabulary, 1);
+    const struct state *state = pair.careful->state;
+    uint64_t instructions = 0;
+    fill_vocabulary(&pair, subjects[_i].rare, vocabulary);
+    for (unsigned program = 0; program < PROGRAMS; program++) {
+        reset(&pair);
+        uint32_t entry = put_program(&pair, vocabulary);
+        for (unsigned run = 0; run < RUNS_OF_PROGRAM; run++) {
+            randomise_core(&pair);
+            put(&pair, PLACE_PC, entry);
+            instructions += run_both(&pair, (struct limit){state->time + 50 + below(&pair, 100),
+                                                           state->cycles + 50 + below(&pair, 400)});
+        }
+    }
+    ck_assert_uint_gt(instructions, (uint64_t)PROGRAMS * RUNS_OF_PROGRAM * PROGRAM_WORDS / 3);
+#ifdef __x86_64__
+    ck_assert_ptr_nonnull(pair.quick->native);
+#endif
 }

@@ -1,0 +1,119 @@
+// The host's code for loads and stores: the main memory first, then the table of pages, and for all
+// else the interpreter.
+#include "sim/native/draft.h"
+
+enum { LINE_BITS = 6, PAGE_BITS = 12, WAIT_BITS = 6 };
+
+_Static_assert(1 << LINE_BITS == 4 * LINE_WORDS && 1 << PAGE_BITS == PAGE_BYTES &&
+                   1 << WAIT_BITS == WAIT_STATE_LIMIT + 1,
+               "the shifts fit the sizes");
+
+struct shape {
+    unsigned opcode, bytes;
+    bool is_store;
+};
+
+static const struct shape shapes[OP_KIND_COUNT] = {
+    [OP_LOAD_8] = {X86_MOVZX_8, 1},
+    [OP_LOAD_8_SIGNED] = {X86_MOVSX_8, 1},
+    [OP_LOAD_16] = {X86_MOVZX_16, 2},
+    [OP_LOAD_16_SIGNED] = {X86_MOVSX_16, 2},
+    [OP_LOAD_32] = {X86_MOV, 4},
+    [OP_STORE_8] = {X86_STORE_8, 1, true},
+    [OP_STORE_16] = {X86_STORE | X86_16, 2, true},
+    [OP_STORE_32] = {X86_STORE, 4, true},
+};
+
+static void find_address(struct x86 *code, unsigned result, unsigned a, unsigned b,
+                         uint32_t offset) {
+    x86_emit(code, X86_LEA, result, x86_indexed(a, b, 0, offset));
+}
+
+// Sets the host's flags by those of the line that RAX leads to.
+static void test_line(struct x86 *code, unsigned shift, uint32_t first_line) {
+    x86_emit(code, X86_MOV, RDX, x86_in(RAX));
+    x86_shift(code, X86_SHR, RDX, shift);
+    x86_with_constant(code, X86_CMP | X86_8, x86_indexed(HOST_LINES, RDX, 0, first_line), 0);
+}
+
+static void swap_bytes(struct draft *draft, unsigned bytes, unsigned scale) {
+    uint32_t swap = (draft->map->host_swap & (4 - bytes)) >> scale;
+    if (swap)
+        x86_with_constant(draft->code, X86_XOR, x86_in(RAX), swap);
+}
+
+// RCX holds the page's entry. The block has counted the main memory's wait.
+static void charge_wait(struct draft *draft, const struct op *op, bool is_store) {
+    struct x86 *code = draft->code;
+    x86_shift(code, X86_SHR, RCX, is_store ? WAIT_BITS : 0);
+    x86_with_constant(code, X86_AND, x86_in(RCX), WAIT_STATE_LIMIT);
+    x86_emit(code, X86_SUB | X86_64, HOST_CYCLES_LEFT, x86_in(RCX));
+    if (op->taken_cycles != op->cycles)
+        x86_with_constant(code, X86_ADD | X86_64, x86_in(HOST_CYCLES_LEFT),
+                          (uint32_t)op->taken_cycles - op->cycles);
+}
+
+static void access_elsewhere(struct draft *draft, const struct detour *detour) {
+    struct x86 *code = draft->code;
+    const struct op *op = detour->op;
+    struct shape shape = shapes[op->kind];
+    uint8_t *failures[3];
+    unsigned count = 0;
+    find_address(code, RAX, detour->a, detour->b, op->imm);
+    x86_test(code, RAX, shape.bytes - 1);
+    failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
+    x86_emit(code, X86_MOV, RCX, x86_in(RAX));
+    x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
+    x86_shift(code, X86_SHR, RCX, PAGE_BITS);
+    x86_emit(code, X86_MOV, RCX, x86_indexed(HOST_PAGES, RCX, 2, 0));
+    x86_emit(code, X86_AND, RCX, x86_in(RCX));
+    failures[count++] = x86_jump(code, IF_EQUAL, NULL);
+    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+    x86_with_constant(code, X86_AND, x86_in(RAX), PAGE_BYTES - 1);
+    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+    if (shape.is_store) {
+        test_line(code, LINE_BITS, 0);
+        failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
+    }
+    charge_wait(draft, op, shape.is_store);
+    swap_bytes(draft, shape.bytes, 0);
+    x86_emit(code, shape.opcode, detour->d, x86_indexed(HOST_WORDS, RAX, 0, 0));
+    x86_jump(code, ALWAYS, detour->accessed);
+    while (count)
+        x86_land(code, failures[--count]);
+    draft_call(draft, detour);
+}
+
+// A misaligned offset is rotated into a huge one, so that one test serves for both.
+void translate_access(struct draft *draft) {
+    struct x86 *code = draft->code;
+    const struct op *op = draft->op;
+    const struct main_memory *main = &draft->map->main;
+    struct shape shape = shapes[op->kind];
+    unsigned scale = shape.bytes / 2;
+    unsigned a = draft_read(draft, op->a);
+    unsigned b = op->b == REG_ZERO ? RSP : draft_read(draft, op->b);
+    unsigned d = shape.is_store ? draft_read(draft, op->d) : draft_spare(draft);
+    find_address(code, RAX, a, b, op->imm - main->base);
+    x86_shift(code, X86_ROR, RAX, scale);
+    x86_with_constant(code, X86_CMP, x86_in(RAX), main->size / 4 * 4 >> scale);
+    struct detour *detour = draft_detour(draft, IF_NOT_BELOW, access_elsewhere);
+    if (shape.is_store) {
+        test_line(code, LINE_BITS - scale, main->first_place / LINE_WORDS);
+        detour->jumps[1] = x86_jump(code, IF_UNEQUAL, NULL);
+    }
+    swap_bytes(draft, shape.bytes, scale);
+    x86_emit(code, shape.opcode, d, x86_indexed(HOST_WORDS, RAX, scale, 4 * main->first_place));
+    detour->accessed = code->next;
+    if (!shape.is_store)
+        draft_write(draft, op->d, d);
+    if (op->flags & OP_UPDATE) {
+        unsigned address = draft_spare(draft);
+        find_address(code, address, a, b, op->imm);
+        draft_write(draft, op->a, address);
+    }
+    detour->a = (uint8_t)a;
+    detour->b = (uint8_t)b;
+    detour->d = (uint8_t)d;
+    draft_rejoin(draft, detour);
+}

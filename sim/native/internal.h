@@ -1,0 +1,61 @@
+// What the cache of blocks, the translator and the translated code share.
+#ifndef SIM_NATIVE_INTERNAL_H
+#define SIM_NATIVE_INTERNAL_H
+
+#include "sim/native/native.h"
+#include "sim/native/x86.h"
+
+enum {
+    LONGEST_BLOCK = 64,
+    BLOCK_LIMIT = 1 << 14,
+    MOST_BYTES_OF_BLOCK = 512 * LONGEST_BLOCK,
+};
+
+// What translated code keeps in the host's registers. It is entered, and goes from block to block,
+// with the place in RDX.
+enum {
+    HOST_WORDS = RBX,
+    HOST_LINES = RBP,
+    HOST_CYCLES_LEFT = R12,
+    HOST_TIME_LEFT = R13,
+    HOST_PAGES = R14,
+    HOST_NATIVE = R15,
+};
+
+struct block {
+    const uint8_t *code;   // Or NULL.
+    const uint32_t *words; // That it was made from.
+    uint32_t place;
+    uint16_t length;
+    uint16_t heat; // Jumps here that found nothing to run.
+};
+
+// Added to the place at which translated code stops, when no block can take the next instruction.
+enum { NATIVE_REFUSED = 1 << 30 };
+
+struct native {
+    int64_t time_left, cycles_left;
+    struct window window;
+    uint32_t *block_numbers; // By place; 0 for none.
+    struct machine *machine;
+
+    uint8_t *memory;
+    struct x86 code;
+    uint32_t (*enter)(struct native *native, const uint8_t *code);
+    const uint8_t *leave;
+
+    uint32_t block_count;
+    const uint8_t
+        *entries[BLOCK_LIMIT]; // By number: the block's code while it may run, or `leave`.
+    struct block blocks[BLOCK_LIMIT];
+};
+
+// Gives the place a block if it has none. There is room for all those that one translation names.
+uint32_t native_block_number(struct native *native, uint32_t place);
+
+// Makes `enter` and `leave`.
+void translate_doors(struct native *native);
+// Gives the block new code, unless its first instruction has no translation.
+void translate_block(struct native *native, struct block *block);
+
+#endif

@@ -1,0 +1,114 @@
+// The cache of blocks: which are worth translating, and which still fit the machine's memory.
+#include <sys/mman.h>
+
+#include "sim/native/internal.h"
+#include "sim/scalar.h"
+
+// They steer speed and never a result.
+enum { HOT = 24, MEMORY_BYTES = 8 << 20 };
+
+static void start_afresh(struct native *native) {
+    for (uint32_t number = 1; number < native->block_count; number++)
+        native->block_numbers[native->blocks[number].place] = 0;
+    native->code.next = native->memory;
+    translate_doors(native);
+    native->entries[0] = native->leave;
+    native->block_count = 1;
+}
+
+struct native *native_new(struct machine *machine) {
+#ifndef __x86_64__
+    return NULL;
+#endif
+    void *memory = mmap(NULL, MEMORY_BYTES, PROT_READ | PROT_WRITE | PROT_EXEC,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    struct native *native = g_new0(struct native, 1);
+    native->machine = machine;
+    native->memory = memory;
+    native->block_numbers = g_new0(uint32_t, machine->system->map.place_count);
+    start_afresh(native);
+    return native;
+}
+
+void native_free(struct native *native) {
+    if (!native)
+        return;
+    munmap(native->memory, MEMORY_BYTES);
+    g_free(native->block_numbers);
+    g_free(native);
+}
+
+uint32_t native_block_number(struct native *native, uint32_t place) {
+    uint32_t *number = &native->block_numbers[place];
+    if (!*number) {
+        *number = native->block_count++;
+        native->blocks[*number] = (struct block){.place = place};
+        native->entries[*number] = native->leave;
+    }
+    return *number;
+}
+
+static bool fits_memory(struct machine *machine, const struct block *block) {
+    if (!block->code ||
+        memcmp(block->words, &machine->words[block->place], block->length * sizeof(uint32_t)) != 0)
+        return false;
+    for (uint32_t place = block->place; place < block->place + block->length; place++) {
+        if (!scalar_can_run(machine, place))
+            return false;
+        machine->lines[place / LINE_WORDS] |= LINE_TRANSLATED;
+    }
+    return true;
+}
+
+static bool is_full(const struct native *native) {
+    return native->block_count + LONGEST_BLOCK + 2 > BLOCK_LIMIT ||
+           native->code.next + MOST_BYTES_OF_BLOCK > native->memory + MEMORY_BYTES;
+}
+
+// A block that a breakpoint has set aside will fit again.
+static bool retranslate(struct native *native, struct block *block) {
+    if (native->machine->breakpoint || ++block->heat < HOT)
+        return false;
+    block->heat = 0;
+    translate_block(native, block);
+    return fits_memory(native->machine, block);
+}
+
+bool native_is_ready(struct native *native, uint32_t place) {
+    if (native->entries[native->block_numbers[place]] != native->leave)
+        return true;
+    if (is_full(native))
+        start_afresh(native);
+    uint32_t number = native_block_number(native, place);
+    struct block *block = &native->blocks[number];
+    if (!fits_memory(native->machine, block) && !retranslate(native, block))
+        return false;
+    block->heat = 0;
+    native->entries[number] = block->code;
+    return true;
+}
+
+uint32_t native_run(struct native *native, uint32_t place, const struct window *window,
+                    struct limit limit) {
+    struct state *state = native->machine->state;
+    int64_t time = native->time_left = (int64_t)MIN(limit.time - state->time, INT64_MAX / 2);
+    int64_t cycles = native->cycles_left =
+        (int64_t)MIN(limit.cycles - state->cycles, INT64_MAX / 2);
+    native->window = *window;
+    do
+        place = native->enter(native, native->entries[native->block_numbers[place]]);
+    while (!(place & NATIVE_REFUSED) && native_is_ready(native, place));
+    state->time += (uint64_t)(time - native->time_left);
+    state->cycles += (uint64_t)cycles - (uint64_t)native->cycles_left;
+    return place % NATIVE_REFUSED;
+}
+
+void native_suspend(struct native *native, uint32_t first_place, uint32_t count) {
+    for (uint32_t place = first_place - (LONGEST_BLOCK - 1); place < first_place + count; place++) {
+        uint32_t number = native->block_numbers[place];
+        if (number && place + native->blocks[number].length > first_place)
+            native->entries[number] = native->leave;
+    }
+}

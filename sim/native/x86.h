@@ -1,0 +1,90 @@
+// Encoding the few x86-64 instructions that translations use. The facts are from volume 2 of
+// Intel's Software Developer's Manual.
+#ifndef SIM_NATIVE_X86_H
+#define SIM_NATIVE_X86_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// clang-format off
+enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
+
+enum x86_condition {
+    IF_BELOW = 2, IF_NOT_BELOW, IF_EQUAL, IF_UNEQUAL, IF_NEGATIVE = 8, IF_LESS = 12, IF_NOT_LESS,
+    ALWAYS = 16,
+};
+// clang-format on
+
+// The low 16 bits are the opcode. Operands have 32 bits unless a size is added.
+enum x86_opcode {
+    X86_16 = 1 << 16,
+    X86_64 = 1 << 17,
+    X86_8 = 1 << 18,
+
+    // The register is the destination.
+    X86_ADD = 0x03,
+    X86_OR = 0x0B,
+    X86_AND = 0x23,
+    X86_SUB = 0x2B,
+    X86_XOR = 0x33,
+    X86_CMP = 0x3B,
+    X86_MOV = 0x8B,
+    X86_LEA = 0x8D,
+    X86_CMOV = 0x0F40, // Plus a condition.
+    X86_IMUL = 0x0FAF,
+    X86_MOVZX_8 = 0x0FB6 | X86_8,
+    X86_MOVZX_16 = 0x0FB7,
+    X86_MOVSX_8 = 0x0FBE | X86_8,
+    X86_MOVSX_16 = 0x0FBF,
+
+    // The register is the source.
+    X86_STORE_8 = 0x88 | X86_8,
+    X86_STORE = 0x89,
+};
+
+enum x86_shift { X86_ROL, X86_ROR, X86_SHL = 4, X86_SHR, X86_SAR = 7 };
+enum x86_unary { X86_NOT = 0xF72, X86_CALL = 0xFF2, X86_JMP = 0xFF4 }; // The opcode and its digit.
+
+// A register, or the memory at base + (index << scale) + offset.
+struct x86_operand {
+    bool is_memory;
+    uint8_t base, index, scale; // RSP is no index.
+    uint32_t offset;
+};
+
+static inline struct x86_operand x86_in(unsigned base) {
+    return (struct x86_operand){.base = (uint8_t)base, .index = RSP};
+}
+
+static inline struct x86_operand x86_indexed(unsigned base, unsigned index, unsigned scale,
+                                             uint32_t offset) {
+    return (struct x86_operand){true, (uint8_t)base, (uint8_t)index, (uint8_t)scale, offset};
+}
+
+static inline struct x86_operand x86_at(unsigned base, uint32_t offset) {
+    return x86_indexed(base, RSP, 0, offset);
+}
+
+// The owner sees to it that there is room.
+struct x86 {
+    uint8_t *next;
+};
+
+void x86_emit(struct x86 *code, unsigned opcode, unsigned reg, struct x86_operand operand);
+// For the opcodes from X86_ADD to X86_CMP, with the operand as the destination.
+void x86_with_constant(struct x86 *code, unsigned opcode, struct x86_operand operand,
+                       uint32_t constant);
+void x86_test(struct x86 *code, unsigned reg, uint32_t constant);
+void x86_set(struct x86 *code, unsigned reg, uint64_t constant); // It leaves the flags alone.
+void x86_shift(struct x86 *code, enum x86_shift shift, unsigned reg, unsigned count);
+void x86_shift_by_rcx(struct x86 *code, enum x86_shift shift, unsigned reg);
+void x86_unary(struct x86 *code, enum x86_unary unary, struct x86_operand operand);
+void x86_push(struct x86 *code, unsigned reg);
+void x86_pop(struct x86 *code, unsigned reg);
+void x86_return(struct x86 *code);
+
+// Gives the jump's end. With no target yet, x86_land makes it lead to the next instruction.
+uint8_t *x86_jump(struct x86 *code, enum x86_condition condition, const uint8_t *target);
+void x86_land(struct x86 *code, uint8_t *jump);
+
+#endif
