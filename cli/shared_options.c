@@ -92,8 +92,8 @@ const struct option_spec engine_options[] = {
     {"jobs", "N", "Threads (default: all cores)"},
     {"vectors", "WIDTH", "avx512, avx2 or baseline (default: the widest that works)"},
     {"without", "LIST",
-     "Switch off shortcuts: lanes, repacking, merging, skipping, loops, translation, "
-     "interpreters"},
+     "Switch off shortcuts: lanes, repacking, merging, skipping, pacing, loops, "
+     "translation, interpreters"},
     {0},
 };
 

@@ -117,8 +117,13 @@ struct verdict judge(const struct rig *rig, struct machine *machine) {
     struct findings findings =
         observer_finish(rig->criteria->observer, machine, kind != KIND_MASKED);
     kind = kind != KIND_MASKED ? kind : kind_of_result(rig, machine, &findings);
-    return (struct verdict){(uint8_t)kind, findings.notes, machine->state->time,
-                            machine->state->cycles};
+    const struct state *state = machine->state;
+    return (struct verdict){.kind = (uint8_t)kind,
+                            .has_timed_out = has_timed_out(state),
+                            .has_seen_clock = state->flags & STATE_HAS_SEEN_CLOCK,
+                            .notes = findings.notes,
+                            .time = state->time,
+                            .cycle = state->cycles};
 }
 
 struct verdict judge_after_running(const struct rig *rig, struct machine *machine) {
@@ -127,6 +132,6 @@ struct verdict judge_after_running(const struct rig *rig, struct machine *machin
 }
 
 struct verdict judge_golden(const struct rig *rig) {
-    return (struct verdict){.kind = was_corrected(rig, rig->golden->machine) ? KIND_CORRECTED
-                                                                             : KIND_MASKED};
+    return (struct verdict){.kind = was_corrected(rig, rig->golden->machine) ? KIND_CORRECTED : KIND_MASKED,
+ .time = rig->end->time, .cycle = rig->end->cycles};
 }

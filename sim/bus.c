@@ -71,9 +71,11 @@ static void note_device_access(struct machine *machine, const struct device *dev
                                uint32_t address) {
     struct state *state = machine->state;
     state->next_event = 0;
-    machine->clock_reads +=
-        !device->type->is_timeless ||
-        board_next_forcing(machine->system->board, address & ~3U, state->cycles) != NEVER;
+    const struct board *board = machine->system->board;
+    if (!device->type->is_timeless || board_next_forcing(board, address & ~3U, state->cycles) != NEVER)
+        machine_read_clock(machine);
+    else if (board_next_forcing(board, address & ~3U, 0) != NEVER)
+        state->flags |= STATE_HAS_SEEN_CLOCK;
 }
 
 static uint32_t load_piece(struct machine *machine, const struct piece *piece) {

@@ -70,7 +70,7 @@ struct machine {
     uint32_t delivered;
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
 
-    uint64_t clock_reads; // Accesses and calls whose effect may depend on the counters.
+    uint64_t clock_reads;
 
     struct shortcut shortcuts[SHORTCUT_COUNT]; // The last that were asked for.
     uint32_t guarded_places[PIN_LIMIT];        // Those whose lines have LINE_HELD.
@@ -135,6 +135,12 @@ uint32_t machine_read_bits(struct machine *machine, uint32_t place, uint32_t bit
 void machine_write_bits(struct machine *machine, uint32_t place, uint32_t bits, uint32_t value);
 void machine_read(struct machine *machine, struct span span, uint8_t *bytes);
 void machine_write(struct machine *machine, struct span span, const uint8_t *bytes);
+
+// For an access or a call whose effect may depend on the counters.
+static inline void machine_read_clock(struct machine *machine) {
+    machine->clock_reads++;
+    machine->state->flags |= STATE_HAS_SEEN_CLOCK;
+}
 
 void machine_end(struct machine *machine, enum run_end end, uint32_t detail);
 

@@ -26,6 +26,7 @@ enum run_end {
 enum state_flag {
     STATE_CORRECTED = 1 << 0, // Code that --corrected names was reached.
     STATE_OVERTIME = 1 << 1,  // The time of --until has come; the streams have yet to catch up.
+    STATE_HAS_SEEN_CLOCK = 1 << 2, // Something in the run has depended on the counters.
 };
 
 struct state {
@@ -41,6 +42,8 @@ struct state {
 
 enum {
     PLACE_PC = offsetof(struct state, pc) / sizeof(uint32_t),
+    PLACE_TIME = offsetof(struct state, time) / sizeof(uint32_t),
+    PLACE_CYCLES = offsetof(struct state, cycles) / sizeof(uint32_t),
     STATE_FIXED_WORDS = sizeof(struct state) / sizeof(uint32_t),
 };
 

@@ -86,7 +86,7 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
         break;
     case ACTION_HOOK:
         g_assert(trigger->hook);
-        machine->clock_reads++;
+        machine_read_clock(machine);
         trigger->hook->call(trigger->hook, machine);
         break;
     }

@@ -17,6 +17,7 @@ enum lever {
     LEVER_REPACKING,
     LEVER_MERGING,
     LEVER_SKIPPING,
+    LEVER_PACING,
     LEVER_LOOPS,
     LEVER_TRANSLATION,
     LEVER_INTERPRETERS, // The reference engine has this one too.

@@ -3,7 +3,6 @@
 #include "inject/engine/fast.h"
 
 #include "inject/judge.h"
-#include "sim/laps/laps.h"
 
 // In instructions. These steer speed and never a result.
 enum {
@@ -40,16 +39,22 @@ static uint64_t leg_end_of(const struct fast *fast, const struct bucket *bucket)
     return end < golden_end ? end : golden_end + golden_end / 4 + FIRST_UNIT;
 }
 
+void fast_run_machine(const struct fast *fast, struct machine *machine, struct lap_bounds bounds) {
+    if (fast_uses(fast, LEVER_LOOPS))
+        laps_run(machine, bounds);
+    else
+        machine_run(machine, bounds.limit);
+}
+
 static void advance_golden(const struct fast *fast, struct machine *machine, uint64_t time) {
     struct limit limit = limit_at_time(MIN(time, fast->rig->end->time));
-    if (fast_uses(fast, LEVER_LOOPS))
-        laps_run(machine, (struct lap_bounds){limit, limit});
-    else
-        machine_run(machine, limit);
+    fast_run_machine(fast, machine, (struct lap_bounds){limit, limit});
 }
 
 static void run_leg(struct fast *fast, struct bucket *bucket) {
     uint64_t end = leg_end_of(fast, bucket);
+    if (fast->paces && bucket != &fast->struck && bucket->time <= fast->rig->end->time)
+        (end < fast->rig->end->time ? pace_align : pace_release)(fast, bucket);
     fast->leg_end = end < fast->rig->timeout.time ? calendar_bucket(fast->calendar, end) : NULL;
     if (fast->leg_end && end != fast->ahead_time) {
         machine_restore(fast->ahead, CHECKPOINT_INNER);
@@ -101,15 +106,6 @@ static void run_waiting(struct fast *fast, uint64_t time) {
     calendar_drop(fast->calendar, bucket);
 }
 
-static void share_verdicts(struct fast *fast, size_t faults) {
-    uint32_t *leaders = fast->leaders;
-    for (uint32_t fault = 0; fault < faults; fault++) {
-        while (leaders[leaders[fault]] != leaders[fault])
-            leaders[fault] = leaders[leaders[fault]];
-        fast->verdicts[fault] = fast->verdicts[leaders[fault]];
-    }
-}
-
 // The outer checkpoint is at the last chunk's start, so no chunk runs the golden run from its own.
 static void rewind_to(const struct fast *fast, struct machine *machine, uint64_t time) {
     machine_restore(machine, CHECKPOINT_OUTER);
@@ -117,18 +113,27 @@ static void rewind_to(const struct fast *fast, struct machine *machine, uint64_t
     machine_save(machine, CHECKPOINT_OUTER);
 }
 
-static void run(struct engine *engine, struct chunk *chunk) {
-    struct fast *fast = (struct fast *)engine;
+static bool is_settled(const struct fast *fast, const struct site *site, uint32_t fault) {
+    for (unsigned bit = 0; bit < site->bits; bit++)
+        if (!fast->kins[fault + bit].is_settled)
+            return false;
+    return true;
+}
+
+static void run_unsettled(struct fast *fast, const struct chunk *chunk) {
     const struct site *site = (const struct site *)chunk->sites->data;
     const struct site *sites_end = site + chunk->sites->len;
     uint32_t fault = 0;
-    fast->verdicts = chunk->verdicts;
-    fast->machine->hook_context = chunk->journal;
-    fast->leaders = g_renew(uint32_t, fast->leaders, chunk->faults);
     rewind_to(fast, fast->machine, site->time);
     rewind_to(fast, fast->ahead, site->time);
     fast->ahead_time = NEVER;
-    for (uint64_t time = site->time; time != NEVER;) {
+    while (true) {
+        while (site < sites_end && is_settled(fast, site, fault))
+            fault += site++->bits;
+        uint64_t time =
+            MIN(site < sites_end ? site->time : NEVER, calendar_first_time(fast->calendar));
+        if (time == NEVER)
+            return;
         advance_golden(fast, fast->machine, time);
         machine_save(fast->machine, CHECKPOINT_INNER);
         if (calendar_first_time(fast->calendar) == time)
@@ -139,9 +144,24 @@ static void run(struct engine *engine, struct chunk *chunk) {
             strike_site(fast, site, fault);
         if (fast->struck.count > 0)
             run_leg(fast, &fast->struck);
-        time = MIN(site < sites_end ? site->time : NEVER, calendar_first_time(fast->calendar));
     }
-    share_verdicts(fast, chunk->faults);
+}
+
+// The few faults whose lags may have mattered run again, with their own counters.
+static void run(struct engine *engine, struct chunk *chunk) {
+    struct fast *fast = (struct fast *)engine;
+    uint32_t faults = (uint32_t)chunk->faults;
+    fast->verdicts = chunk->verdicts;
+    fast->machine->hook_context = chunk->journal;
+    fast->kins = g_renew(struct kin, fast->kins, faults);
+    for (uint32_t fault = 0; fault < faults; fault++)
+        fast->kins[fault] = (struct kin){.leader = fault};
+    fast->paces = fast_uses(fast, LEVER_PACING) && pace_is_possible(fast->rig);
+    do {
+        run_unsettled(fast, chunk);
+        fast->paces = false;
+    } while (!*fast->settings.is_cancelled &&
+             !kins_settle(fast->kins, fast->verdicts, faults, fast->rig->timeout));
 }
 
 static void free_fast(struct engine *engine) {
@@ -154,7 +174,8 @@ static void free_fast(struct engine *engine) {
     bucket_clear(&fast->leftovers[0]);
     bucket_clear(&fast->leftovers[1]);
     g_free(fast->changes.list);
-    g_free(fast->leaders);
+    g_free(fast->kins);
+    route_free(fast->route);
     g_free(fast);
 }
 

@@ -4,6 +4,9 @@
 
 #include "inject/engine/calendar.h"
 #include "inject/engine/engine.h"
+#include "inject/engine/kinship.h"
+#include "inject/engine/route.h"
+#include "sim/laps/laps.h"
 
 struct fast {
     struct engine engine;
@@ -19,7 +22,9 @@ struct fast {
     struct bucket *leg_end; // NULL when machines run to their ends.
 
     struct verdict *verdicts;
-    uint32_t *leaders; // By fault: the one whose verdict it shares, or itself.
+    struct kin *kins;
+    bool paces; // Strands may have other counters than their faults.
+    struct route *route; // Or NULL until it is needed.
     struct bucket struck;
     struct bucket leftovers[2]; // Of this round of a leg, and of the last.
     struct changes changes;
@@ -38,10 +43,22 @@ static inline void fast_deposit(struct fast *fast, struct bucket *bucket, uint32
     if (count == 0)
         fast->verdicts[fault] = fast->golden_verdict;
     else
-        fast->leaders[fault] = calendar_add(fast->calendar, bucket, fault, list, count);
+        kin_follow(fast->kins, fault, calendar_add(fast->calendar, bucket, fault, list, count));
 }
 
-// Adds its faults, numbered from `fault`, to those just struck, unless their verdicts are plain.
+// As laps_run, unless loops are switched off.
+void fast_run_machine(const struct fast *fast, struct machine *machine, struct lap_bounds bounds);
+
+// Whether the golden run, and how runs are judged, leave the counters unseen.
+bool pace_is_possible(const struct rig *rig);
+// Takes the counters from a strand at the leg's end, and gives the number of changes left.
+uint32_t pace_level(struct fast *fast, uint32_t fault, struct change *list, uint32_t count);
+// Gives each strand the time at which the golden run is most like it, to be in step after the leg.
+void pace_align(struct fast *fast, struct bucket *bucket);
+// Gives each strand its fault's own time, as that decides when a hang times out.
+void pace_release(struct fast *fast, struct bucket *bucket);
+
+// Adds its unsettled faults, numbered from `fault`, to those just struck, unless their verdicts are plain.
 void strike_site(struct fast *fast, const struct site *site, uint32_t fault);
 
 // Takes each strand of the bucket to the leg's end, or to its verdict.

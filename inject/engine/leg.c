@@ -2,7 +2,6 @@
 // are sorted again for the next round, and those that gain nothing by lanes run alone.
 #include "inject/engine/fast.h"
 #include "inject/judge.h"
-#include "sim/laps/laps.h"
 
 // These steer speed and memory, and never a result.
 enum {
@@ -20,10 +19,13 @@ static struct limit leg_limit(const struct fast *fast) {
 }
 
 static void run_up_to(const struct fast *fast, struct limit limit) {
-    if (fast_uses(fast, LEVER_LOOPS))
-        laps_run(fast->machine, (struct lap_bounds){limit, fast->rig->timeout});
-    else
-        machine_run(fast->machine, limit);
+    fast_run_machine(fast, fast->machine, (struct lap_bounds){limit, fast->rig->timeout});
+}
+
+static void arrive(struct fast *fast, uint32_t fault, struct change *list, uint32_t count) {
+    if (fast->paces && fast->leg_end->time < fast->rig->end->time)
+        count = pace_level(fast, fault, list, count);
+    fast_deposit(fast, fast->leg_end, fault, list, count);
 }
 
 static void judge_at_end(struct fast *fast, uint32_t fault) {
@@ -43,13 +45,14 @@ static void run_alone(struct fast *fast, uint32_t fault, const struct change *li
     struct machine *machine = fast->machine;
     const struct state *state = machine->state;
     machine_apply(machine, list, count);
+    uint64_t start = state->time;
     run_up_to(fast, leg_limit(fast));
     if (!fast->leg_end || state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
-        state->time != fast->leg_end->time || has_run_wild(fast)) {
+        state->time != MAX(start, fast->leg_end->time) || has_run_wild(fast)) {
         judge_at_end(fast, fault);
     } else {
         machine_changes(machine, fast->ahead, &fast->changes);
-        fast_deposit(fast, fast->leg_end, fault, fast->changes.list, fast->changes.count);
+        arrive(fast, fault, fast->changes.list, fast->changes.count);
     }
     machine_restore(machine, CHECKPOINT_INNER);
 }
@@ -61,8 +64,10 @@ static void lane_ended(void *context, unsigned lane, struct machine *machine) {
 
 static void lane_crashed_like(void *context, unsigned lane, unsigned ended, struct limit counters) {
     struct fast *fast = context;
-    fast->verdicts[fast->lane_faults[lane]] = (struct verdict){
-        fast->verdicts[fast->lane_faults[ended]].kind, 0, counters.time, counters.cycles};
+    struct verdict *verdict = &fast->verdicts[fast->lane_faults[lane]];
+    *verdict = fast->verdicts[fast->lane_faults[ended]];
+    verdict->time = counters.time;
+    verdict->cycle = counters.cycles;
 }
 
 // Without `leftovers`, there is no next round.
@@ -88,7 +93,7 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
         const struct changes *changes = lanes_changes(fast->lanes, (unsigned)lane);
         uint32_t fault = fast->lane_faults[lane];
         if (arrived >> lane & 1)
-            fast_deposit(fast, fast->leg_end, fault, changes->list, changes->count);
+            arrive(fast, fault, changes->list, changes->count);
         else if (repacked >> lane & 1 && leftovers->changes.count < MOST_LEFTOVER_CHANGES)
             bucket_add(leftovers, fault, 0, changes->list, changes->count);
         else

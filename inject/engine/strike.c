@@ -58,11 +58,12 @@ void strike_site(struct fast *fast, const struct site *site, uint32_t fault) {
         site->place == PLACE_PC && fast->shares_crashes && !is_anything_due(fast);
     struct dead_end last = {0};
     for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
+        if (fast->kins[fault].is_settled)
+            continue;
         model_changes(&fast->rig->model, fast->machine, site, bit, changes);
         const struct verdict *verdict = changes->count == 0 ? &fast->golden_verdict : NULL;
         if (tries_dead_ends && changes->count == 1 && changes->list[0].place == PLACE_PC)
             verdict = verdict_of_dead_end(fast, &last, changes->list[0]);
-        fast->leaders[fault] = fault;
         if (verdict)
             fast->verdicts[fault] = *verdict;
         else

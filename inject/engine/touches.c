@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/order.h"
+
 enum { FINEST_GRAIN_BITS = 6, MOST_GRAINS = 4096, MOST_TOUCHES = 1 << 22 };
 
 struct touch {
@@ -62,7 +64,7 @@ static void note(struct watcher *watcher, enum access_kind kind, uint32_t place,
 static int compare_touches(const void *a, const void *b) {
     const struct touch *x = a;
     const struct touch *y = b;
-    return x->place != y->place ? (x->place < y->place ? -1 : 1) : x->grain - y->grain;
+    return x->place != y->place ? order_of(x->place, y->place) : order_of(x->grain, y->grain);
 }
 
 // The grain in which the run ends is never known, so every machine reaches its end by running.
@@ -108,17 +110,37 @@ static struct touch next_touch(const struct touches *touches, uint32_t place, ui
                                                     : (struct touch){place, touches->grains, false};
 }
 
-// Devices, streams and interrupts use the rest of the state unseen.
-static bool are_all_watched(const struct change *list, uint32_t count) {
+static bool is_watched(uint32_t place) {
+    return place < REG_ZERO || place >= MAP_FIRST_PLACE;
+}
+
+static uint32_t differs_place(const struct stream *stream) {
+    return stream->state_place + offsetof(struct stream_state, differs) / sizeof(uint32_t);
+}
+
+// The stream that has gone wrong by this change, or NULL. Its state then stays as it is for good.
+static const struct stream *wrong_stream(const struct touches *touches, struct change change) {
+    const GArray *streams = touches->rig->system->streams;
+    for (unsigned i = 0; i < streams->len; i++)
+        if (differs_place(&g_array_index(streams, struct stream, i)) == change.place)
+            return &g_array_index(streams, struct stream, i);
+    return NULL;
+}
+
+// Devices, streams and interrupts use the rest of the state unseen. A stream's count of matched bytes
+// comes just before the word that says it has gone wrong.
+static bool can_skip(const struct touches *touches, const struct change *list, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (list[i].place >= REG_ZERO && list[i].place < MAP_FIRST_PLACE)
+        if (!is_watched(list[i].place) && !wrong_stream(touches, list[i]) &&
+            !(i + 1 < count && list[i + 1].place == list[i].place + 1 &&
+              wrong_stream(touches, list[i + 1])))
             return false;
     return true;
 }
 
 uint64_t touches_quiet_until(struct touches *touches, uint64_t now, uint64_t soonest,
                              const struct change *list, uint32_t count) {
-    if (!are_all_watched(list, count))
+    if (!can_skip(touches, list, count))
         return now;
     fill_once(touches);
     uint64_t until = (uint64_t)touches->grains << touches->grain_bits;
@@ -133,8 +155,13 @@ uint64_t touches_quiet_until(struct touches *touches, uint64_t now, uint64_t soo
 void touches_keep(const struct touches *touches, uint64_t now, uint64_t then,
                   const struct change *list, uint32_t count, struct changes *kept) {
     kept->count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (next_touch(touches, list[i].place, now >> touches->grain_bits).grain >= then >>
-            touches->grain_bits)
-            changes_add(kept, list[i].place, list[i].value);
+    for (const struct change *change = list; change < list + count; change++) {
+        const struct stream *stream = is_watched(change->place) ? NULL : wrong_stream(touches, *change);
+        if (stream)
+            changes_add(kept, stream->state_place, 0);
+        if (stream || (is_watched(change->place) &&
+                       next_touch(touches, change->place, now >> touches->grain_bits).grain >=
+                           then >> touches->grain_bits))
+            changes_add(kept, change->place, change->value);
+    }
 }

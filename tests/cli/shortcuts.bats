@@ -11,7 +11,7 @@ setup() {
     assert_engines_agree "$WORKLOADS/mpc565/crc32.elf" --set length=12 -- \
         '--without lanes' '--without repacking' '--without merging' '--without skipping' \
         '--without loops' '--without translation' '--without interpreters' \
-        '--without lanes,merging,skipping,loops'
+        '--without pacing' '--without lanes,merging,skipping,loops'
 }
 
 @test "on the Nios II, where stray addresses lead to memory" {

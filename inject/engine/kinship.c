@@ -1,0 +1,52 @@
+#include "inject/engine/kinship.h"
+
+// Afterwards its leader has none.
+static void shorten(struct kin *kins, struct kin *kin) {
+    while (kins[kin->leader].leader != kin->leader) {
+        const struct kin *leader = &kins[kin->leader];
+        kin->lag.time += leader->lag.time;
+        kin->lag.cycles += leader->lag.cycles;
+        kin->leader = leader->leader;
+    }
+}
+
+static bool holds_with(const struct verdict *verdict, struct limit lag, struct limit timeout) {
+    if (!lag.time && !lag.cycles)
+        return true;
+    if (verdict->has_seen_clock)
+        return false;
+    if (verdict->has_timed_out)
+        return !lag.time && timeout.cycles == NEVER;
+    return verdict->time + lag.time < timeout.time && verdict->cycle + lag.cycles < timeout.cycles;
+}
+
+static void settle(struct kin *kin, struct verdict *own, struct verdict verdict, struct limit lag,
+                   struct limit timeout) {
+    kin->is_settled = holds_with(&verdict, lag, timeout);
+    verdict.time += lag.time;
+    verdict.cycle += lag.cycles;
+    *own = verdict;
+}
+
+bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t faults,
+                 struct limit timeout) {
+    bool are_all_settled = true;
+    for (uint32_t fault = 0; fault < faults; fault++) {
+        struct kin *kin = &kins[fault];
+        if (kin->is_settled || kin->leader == fault)
+            continue;
+        shorten(kins, kin);
+        struct limit lag = kins[kin->leader].lag;
+        settle(kin, &verdicts[fault], verdicts[kin->leader],
+               (struct limit){lag.time + kin->lag.time, lag.cycles + kin->lag.cycles}, timeout);
+    }
+    for (uint32_t fault = 0; fault < faults; fault++) {
+        struct kin *kin = &kins[fault];
+        if (!kin->is_settled && kin->leader == fault)
+            settle(kin, &verdicts[fault], verdicts[fault], kin->lag, timeout);
+        if (!kin->is_settled)
+            *kin = (struct kin){.leader = fault};
+        are_all_settled &= kin->is_settled;
+    }
+    return are_all_settled;
+}
