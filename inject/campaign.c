@@ -239,6 +239,8 @@ static bool run_stage(struct running *running, GError **error) {
         OWNED(chunk) chunk = crew_collect(crew, PATIENCE_MICROSECONDS);
         if (chunk && !record(running, chunk, error))
             return false;
+        if (chunk)
+            crew_recycle(crew, chunk);
     }
     running->is_stage_done = crew_is_done(crew);
     return recorder_finish(running->recorder, error);

@@ -340,7 +340,10 @@ void scalar_run(struct machine *machine, struct limit limit) {
     unsigned cycles;
     int waits;
     course.least_for_native = table == handlers && has_native(machine) ? LEAST_FOR_NATIVE : INT64_MAX;
-    goto exhausted;
+    if (loop.op[-1].kind != OP_HELPER)
+        goto exhausted;
+    refill(&loop, &course);
+    ARRIVE(0);
 arrived:
     if (!native_is_ready(machine->native, (uint32_t)(loop.op - machine->ops)))
         DISPATCH();

@@ -146,6 +146,13 @@ bool cue_admits(struct cue *cue, const struct state *state) {
     return cue->has_come && !(cue->kind == CUE_MOMENT && had_come);
 }
 
+bool cue_is_all_time(const struct cue *cue) {
+    const struct when *start = &cue->period.start.when;
+    const struct when *end = &cue->period.end.when;
+    return cue->kind == CUE_TIME && !start->visit && !MIN(start->limit.time, start->limit.cycles) &&
+           !end->visit && MIN(end->limit.time, end->limit.cycles) == NEVER;
+}
+
 bool cue_needs_uses(const struct cue *cue) {
     return cue->kind <= CUE_WRITE || cue->kind >= CUE_CALL;
 }

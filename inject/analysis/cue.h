@@ -39,5 +39,7 @@ bool cue_admits(struct cue *cue, const struct state *state);
 bool cue_matches(const struct cue *cue, const struct tracer *tracer);
 // Whether the second looks at what the step read and wrote.
 bool cue_needs_uses(const struct cue *cue);
+// Whether it picks every instruction of the run.
+bool cue_is_all_time(const struct cue *cue);
 
 #endif

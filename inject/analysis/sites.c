@@ -188,6 +188,28 @@ static void step(struct sites *sites) {
         add_site(sites, sites->space->size, kind == CUE_TIME ? cycles : 0, true);
 }
 
+// Then each instruction has the same sites, so those before a chosen one need no looking at.
+static bool can_leap(const struct sites *sites) {
+    return cue_is_all_time(sites->cue) && scope_is_whole_run(sites->scope) && !sites->has_ended;
+}
+
+static void leap_to(struct sites *sites, uint64_t time) {
+    const struct state *state = sites->machine->state;
+    machine_run(sites->machine, limit_at_time(MIN(time, sites->rig->end->time)));
+    sites->clock = state->cycles;
+    sites->per_read_faults = state->time * sites->space->size;
+    sites->after = (struct totals){sites->per_read_faults, state->cycles * sites->space->size};
+}
+
+// That of the instruction during which the cycle passes.
+static uint64_t time_of_cycle(struct machine *machine, uint64_t cycle) {
+    machine_save(machine, CHECKPOINT_INNER);
+    machine_run(machine, (struct limit){NEVER, cycle + 1});
+    uint64_t time = machine->state->time - 1;
+    machine_restore(machine, CHECKPOINT_INNER);
+    return time;
+}
+
 // The run of bits from that one of the current step's.
 static struct site site_in_space(const struct sites *sites, uint64_t number) {
     struct site site = sites->pending[0];
@@ -211,6 +233,9 @@ bool sites_next(struct sites *sites, struct site *site) {
 struct site sites_find(struct sites *sites, uint64_t number, bool by_weight) {
     while (number >= (by_weight ? sites->after.weight : sites->after.faults)) {
         g_assert(!sites->has_ended);
+        if (can_leap(sites))
+            leap_to(sites, by_weight ? time_of_cycle(sites->machine, number / sites->space->size)
+                                     : number / sites->space->size);
         step(sites);
     }
     number -= by_weight ? sites->before.weight : sites->before.faults;
@@ -225,6 +250,8 @@ struct site sites_find(struct sites *sites, uint64_t number, bool by_weight) {
 }
 
 struct campaign_facts sites_census(struct sites *sites, uint64_t *per_read_faults) {
+    if (can_leap(sites))
+        leap_to(sites, NEVER);
     while (!sites->has_ended)
         step(sites);
     *per_read_faults = sites->per_read_faults;

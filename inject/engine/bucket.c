@@ -1,6 +1,7 @@
 #include "inject/engine/bucket.h"
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, PC_BITS = 12 };
+enum { FEWEST_APART = 16 }; // Of one stack frame, which are worth lanes of their own.
 
 void bucket_clear(struct bucket *bucket) {
     g_free(bucket->strands);
@@ -44,8 +45,8 @@ static uint32_t company_key(const struct machine *golden, const struct change *l
     if (pc == golden->state->pc && frame == 0)
         return 0;
     uint32_t word = pc / 4;
-    return 1U << 3 * DIGIT_BITS | (word >> 7) % DIGITS << 2 * DIGIT_BITS |
-           frame >> (32 - DIGIT_BITS - 1) << 7 | word % 128;
+    return 1U << 3 * DIGIT_BITS | frame >> (32 - 3 * DIGIT_BITS + PC_BITS) << PC_BITS |
+           word % (1U << PC_BITS);
 }
 
 // Stable, so that faults of one moment stay together.
@@ -78,4 +79,17 @@ uint32_t bucket_sort(struct bucket *bucket, const struct machine *golden) {
     sort_by_digit(rest, spare, strays, DIGIT_BITS);
     sort_by_digit(spare, rest, strays, 2 * DIGIT_BITS);
     return in_step;
+}
+
+uint32_t bucket_company(const struct bucket *bucket, uint32_t first, uint32_t end) {
+    const struct strand *strands = &bucket->strands[first];
+    uint32_t count = MIN(end - first, LANE_COUNT);
+    for (uint32_t i = 1, run = 1; i < count; i++, run++) {
+        if (strands[i].key >> PC_BITS == strands[i - 1].key >> PC_BITS)
+            continue;
+        if (run >= FEWEST_APART)
+            return i;
+        run = 0;
+    }
+    return count;
 }

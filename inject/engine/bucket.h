@@ -35,6 +35,9 @@ void bucket_add(struct bucket *bucket, uint32_t fault, uint32_t key, const struc
 // Gives the number of those at the golden run's PC and in its stack frame, which come first.
 uint32_t bucket_sort(struct bucket *bucket, const struct machine *golden);
 
+// How many of the sorted strands from `first` to before `end` should run in lanes together.
+uint32_t bucket_company(const struct bucket *bucket, uint32_t first, uint32_t end);
+
 static inline const struct change *strand_changes(const struct bucket *bucket,
                                                   const struct strand *strand) {
     return &bucket->changes.list[strand->first];

@@ -19,6 +19,7 @@ struct crew {
     pthread_cond_t changed;
     GPtrArray *finished;
     unsigned working;
+    GPtrArray *spares; // Room for verdicts, kept for its pages.
 };
 
 static struct chunk *take(struct crew *crew) {
@@ -38,11 +39,26 @@ static void hand_in(struct crew *crew, struct chunk *chunk) {
     pthread_mutex_unlock(&crew->lock);
 }
 
+// Chunks differ by a few faults, and growing by those would move the room each time.
+static struct verdict *room_for(struct crew *crew, size_t faults) {
+    enum { STEP = 4096 };
+    pthread_mutex_lock(&crew->lock);
+    struct verdict *spare = crew->spares->len ? g_ptr_array_steal_index(crew->spares, 0) : NULL;
+    pthread_mutex_unlock(&crew->lock);
+    return g_renew(struct verdict, spare, (faults / STEP + 1) * STEP);
+}
+
+void crew_recycle(struct crew *crew, struct chunk *chunk) {
+    pthread_mutex_lock(&crew->lock);
+    g_ptr_array_add(crew->spares, g_steal_pointer(&chunk->verdicts));
+    pthread_mutex_unlock(&crew->lock);
+}
+
 static void *work(void *data) {
     struct crew *crew = data;
     struct engine *engine = engine_new(crew->rig, &crew->settings);
     for (struct chunk *chunk = take(crew); chunk; chunk = take(crew)) {
-        chunk->verdicts = g_new(struct verdict, chunk->faults);
+        chunk->verdicts = room_for(crew, chunk->faults);
         engine->run(engine, chunk);
         hand_in(crew, chunk);
     }
@@ -67,6 +83,7 @@ struct crew *crew_start(const struct rig *rig, const struct engine_settings *set
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .finished = g_ptr_array_new_with_free_func((GDestroyNotify)chunk_free),
+        .spares = g_ptr_array_new_with_free_func(g_free),
         .jobs = jobs,
         .working = jobs,
     };
@@ -91,6 +108,7 @@ void crew_free(struct crew *crew) {
     for (unsigned i = 0; i < crew->started; i++)
         pthread_join(crew->threads[i], NULL);
     g_ptr_array_unref(crew->finished);
+    g_ptr_array_unref(crew->spares);
     g_free(crew->threads);
     g_free(crew);
 }

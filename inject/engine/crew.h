@@ -19,6 +19,8 @@ DEFINE_OWNED(crew)
 
 // A finished chunk, which the caller frees; or NULL if none came within that time.
 struct chunk *crew_collect(struct crew *crew, int64_t microseconds);
+// Takes back the room of its verdicts, for a later chunk.
+void crew_recycle(struct crew *crew, struct chunk *chunk);
 // Whether every chunk has been collected.
 bool crew_is_done(struct crew *crew);
 

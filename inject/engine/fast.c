@@ -36,7 +36,7 @@ static uint64_t leg_end_of(const struct fast *fast, const struct bucket *bucket)
         return bucket->time < NEVER / OVERTIME_GROWTH ? bucket->time * OVERTIME_GROWTH : NEVER;
     uint64_t unit = leg_unit(fast, bucket);
     uint64_t end = round_down(bucket->time, unit) + unit;
-    return end < golden_end ? end : golden_end + golden_end / 4 + FIRST_UNIT;
+    return end < golden_end ? end : fast_overtime(fast);
 }
 
 void fast_run_machine(const struct fast *fast, struct machine *machine, struct lap_bounds bounds) {
@@ -52,7 +52,8 @@ static void advance_golden(const struct fast *fast, struct machine *machine, uin
 }
 
 static void run_leg(struct fast *fast, struct bucket *bucket) {
-    uint64_t end = leg_end_of(fast, bucket);
+    bool has_room = calendar_bytes(fast->calendar) - bucket->bytes <= CALENDAR_BUDGET;
+    uint64_t end = has_room || bucket == &fast->struck ? leg_end_of(fast, bucket) : NEVER;
     if (fast->paces && bucket != &fast->struck && bucket->time <= fast->rig->end->time)
         (end < fast->rig->end->time ? pace_align : pace_release)(fast, bucket);
     fast->leg_end = end < fast->rig->timeout.time ? calendar_bucket(fast->calendar, end) : NULL;
@@ -96,7 +97,7 @@ static void run_waiting(struct fast *fast, uint64_t time) {
     struct bucket *bucket = calendar_bucket(fast->calendar, time);
     if (time > fast->rig->end->time) {
         if (fast_uses(fast, LEVER_LOOPS))
-            leg_remove_hangs(fast, bucket);
+            hangs_remove(fast, bucket);
     } else if (fast_uses(fast, LEVER_SKIPPING) &&
                time % touches_grain(fast->settings.touches) == 0) {
         remove_skipping(fast, bucket);
@@ -175,6 +176,7 @@ static void free_fast(struct engine *engine) {
     bucket_clear(&fast->leftovers[1]);
     g_free(fast->changes.list);
     g_free(fast->kins);
+    g_array_unref(fast->detecting_places);
     route_free(fast->route);
     g_free(fast);
 }
@@ -186,6 +188,7 @@ struct engine *fast_engine_new(const struct rig *rig, const struct engine_settin
         .rig = rig,
         .settings = *settings,
         .golden_verdict = judge_golden(rig),
+        .detecting_places = hangs_list_detecting_places(rig->criteria),
         .shares_crashes =
             !settings->is_off[LEVER_MERGING] && observer_is_idle(rig->criteria->observer),
         .machine = engine_machine(rig, settings),

@@ -8,11 +8,15 @@
 #include "inject/engine/route.h"
 #include "sim/laps/laps.h"
 
+// In bytes. Past it, machines run to their ends.
+enum { CALENDAR_BUDGET = 16 << 20 };
+
 struct fast {
     struct engine engine;
     const struct rig *rig;
     struct engine_settings settings;
     struct verdict golden_verdict;
+    GArray *detecting_places; // Those that the verdict of a hang depends on.
     bool shares_crashes; // A crash's verdict is its kind and its moment, so one run can give many.
 
     struct machine *machine; // The golden run at the leg's start, when no faulty run borrows it.
@@ -35,6 +39,11 @@ struct fast {
 
 static inline bool fast_uses(const struct fast *fast, enum lever lever) {
     return !fast->settings.is_off[lever];
+}
+
+// Machines that outlast the golden run first meet then.
+static inline uint64_t fast_overtime(const struct fast *fast) {
+    return fast->rig->end->time + fast->rig->end->time / 4 + 64;
 }
 
 // The changes are against the golden run at the bucket's time.
@@ -63,7 +72,11 @@ void strike_site(struct fast *fast, const struct site *site, uint32_t fault);
 
 // Takes each strand of the bucket to the leg's end, or to its verdict.
 void leg_run(struct fast *fast, struct bucket *bucket);
+
+// Runs the engine's machine until its verdict is known.
+struct verdict hang_or_end(const struct fast *fast);
 // Gives their verdicts to the strands that are in endless loops, and takes them from the bucket.
-void leg_remove_hangs(struct fast *fast, struct bucket *bucket);
+void hangs_remove(struct fast *fast, struct bucket *bucket);
+GArray *hangs_list_detecting_places(const struct criteria *criteria);
 
 #endif

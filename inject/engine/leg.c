@@ -2,24 +2,20 @@
 // are sorted again for the next round, and those that gain nothing by lanes run alone.
 #include "inject/engine/fast.h"
 #include "inject/judge.h"
+#include "sim/pins.h"
 
 // These steer speed and memory, and never a result.
 enum {
     FEWEST_IN_LANES = 6,
     SHORTEST_LEG_FOR_STRAYS = 128, // Machines at other PCs need time to find each other.
-    CALENDAR_BUDGET = 24 << 20,    // Bytes. Past it, machines run to their ends.
+    SHORTEST_TRANSLATED_LEG = 1024,
     MOST_LEFTOVER_CHANGES = 1 << 20,
     MOST_WILD_LINES = 256,
-    SEARCH_FOR_HANG = 256, // Instructions.
 };
 
 static struct limit leg_limit(const struct fast *fast) {
     return limit_earlier(fast->rig->timeout,
                          limit_at_time(fast->leg_end ? fast->leg_end->time : NEVER));
-}
-
-static void run_up_to(const struct fast *fast, struct limit limit) {
-    fast_run_machine(fast, fast->machine, (struct lap_bounds){limit, fast->rig->timeout});
 }
 
 static void arrive(struct fast *fast, uint32_t fault, struct change *list, uint32_t count) {
@@ -28,16 +24,20 @@ static void arrive(struct fast *fast, uint32_t fault, struct change *list, uint3
     fast_deposit(fast, fast->leg_end, fault, list, count);
 }
 
-static void judge_at_end(struct fast *fast, uint32_t fault) {
-    if (fast->machine->state->end == RUNNING)
-        run_up_to(fast, fast->rig->timeout);
-    fast->verdicts[fault] = judge_after_running(fast->rig, fast->machine);
-}
-
 // It has written so much more than the golden run that no machine will be like it.
 static bool has_run_wild(const struct fast *fast) {
     return fast->machine->checkpoints[CHECKPOINT_INNER].count >
            fast->ahead->checkpoints[CHECKPOINT_INNER].count + MOST_WILD_LINES;
+}
+
+// It holds a bit until a moment of its own, after the golden run's end.
+static bool is_one_of_a_kind(const struct fast *fast) {
+    const struct pin *pins = machine_pins(fast->machine);
+    for (const struct pin *pin = pins; pin < pins + fast->rig->system->pins.count; pin++)
+        if (pin->is_holding && MIN(pin->release.time, pin->release.cycles) != NEVER &&
+            !limit_reached(pin->release, fast->rig->end))
+            return true;
+    return false;
 }
 
 static void run_alone(struct fast *fast, uint32_t fault, const struct change *list,
@@ -46,10 +46,11 @@ static void run_alone(struct fast *fast, uint32_t fault, const struct change *li
     const struct state *state = machine->state;
     machine_apply(machine, list, count);
     uint64_t start = state->time;
-    run_up_to(fast, leg_limit(fast));
+    if (fast->leg_end)
+        fast_run_machine(fast, machine, (struct lap_bounds){leg_limit(fast), fast->rig->timeout});
     if (!fast->leg_end || state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
-        state->time != MAX(start, fast->leg_end->time) || has_run_wild(fast)) {
-        judge_at_end(fast, fault);
+        state->time != MAX(start, fast->leg_end->time) || has_run_wild(fast) || is_one_of_a_kind(fast)) {
+        fast->verdicts[fault] = hang_or_end(fast);
     } else {
         machine_changes(machine, fast->ahead, &fast->changes);
         arrive(fast, fault, fast->changes.list, fast->changes.count);
@@ -82,6 +83,7 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
         .limit = leg_limit(fast),
         .other = fast->leg_end ? fast->ahead : fast->machine,
         .repacks = leftovers != NULL,
+        .is_long = leg_limit(fast).time - fast->machine->state->time >= SHORTEST_TRANSLATED_LEG,
         .ended = lane_ended,
         .crashed_like = fast->shares_crashes ? lane_crashed_like : NULL,
         .context = fast,
@@ -106,13 +108,13 @@ static void run_strands(struct fast *fast, const struct bucket *bucket, uint32_t
     while (first < end && !*fast->settings.is_cancelled) {
         const struct strand *strand = &bucket->strands[first];
         uint32_t count =
-            suits_lanes && end - first >= FEWEST_IN_LANES ? MIN(end - first, LANE_COUNT) : 1;
+            suits_lanes && end - first >= FEWEST_IN_LANES ? bucket_company(bucket, first, end) : 1;
         if (count == 1)
             run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count);
         else
             run_in_lanes(fast, bucket, strand, count, leftovers);
         first += count;
-        if (calendar_bytes(fast->calendar) > CALENDAR_BUDGET)
+        if (calendar_bytes(fast->calendar) > CALENDAR_BUDGET + CALENDAR_BUDGET / 2)
             fast->leg_end = NULL;
     }
 }
@@ -131,21 +133,4 @@ void leg_run(struct fast *fast, struct bucket *bucket) {
                     repacks ? leftovers : NULL);
         bucket = leftovers;
     }
-}
-
-void leg_remove_hangs(struct fast *fast, struct bucket *bucket) {
-    struct machine *machine = fast->machine;
-    struct lap_bounds bounds = {fast->rig->timeout, fast->rig->timeout};
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < bucket->count && !*fast->settings.is_cancelled; i++) {
-        struct strand strand = bucket->strands[i];
-        machine_apply(machine, strand_changes(bucket, &strand), strand.count);
-        if (laps_try(machine, bounds, SEARCH_FOR_HANG) || machine->state->end != RUNNING ||
-            limit_reached(bounds.limit, machine->state))
-            judge_at_end(fast, strand.fault);
-        else
-            bucket->strands[kept++] = strand;
-        machine_restore(machine, CHECKPOINT_INNER);
-    }
-    bucket->count = kept;
 }

@@ -141,6 +141,8 @@ ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *tran
         } else if (!transfer_shared(lanes, transfer, sharing, address, bytes, is_store,
                                     is_signed)) {
             refused |= sharing;
+        } else {
+            add_cost(lanes, sharing, SHARING_COST / (uint32_t)__builtin_popcountll(sharing));
         }
     }
     alone |= set;

@@ -7,6 +7,9 @@ enum {
     FIRST_INTERVAL = 128,
     INTERVAL_GROWTH = 4,
     LONGEST_INTERVAL = 1 << 20,
+    SHARE_OF_SEARCH = 8, // Of an interval.
+    SHORTEST_SEARCH = 64,
+    COST_OF_SEARCH = 2048, // Passing less is no gain.
     COST_OF_RETURN = 64,
     FEWEST_RETURNS = 2,
     LONGEST_SLOPED_LAP = 256,
@@ -95,7 +98,7 @@ void laps_run(struct machine *machine, struct lap_bounds bounds) {
         if (state->end != RUNNING || limit_reached(bounds.limit, state))
             return;
         uint64_t start = state->time;
-        bool has_gained = laps_try(machine, bounds, interval / 2) && state->time - start > interval;
+        bool has_gained = laps_try(machine, bounds, MAX(interval / SHARE_OF_SEARCH, SHORTEST_SEARCH)) && state->time - start > COST_OF_SEARCH + interval / SHARE_OF_SEARCH;
         interval = has_gained ? FIRST_INTERVAL : MIN(interval * INTERVAL_GROWTH, LONGEST_INTERVAL);
     }
 }

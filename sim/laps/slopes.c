@@ -2,6 +2,7 @@
 // added, takes the same way and ends with k times the slopes added, induction does the rest.
 #include "sim/laps/slopes.h"
 
+#include "sim/laps/line.h"
 #include "sim/pins.h"
 #include "sim/plain.h"
 
@@ -89,37 +90,9 @@ static void watch(struct watcher *watcher, enum access_kind kind, uint32_t place
         proof->laps = 0;
 }
 
-// A word in this lap, and what each later one adds.
-struct line {
-    uint32_t value, slope;
-};
-
 static struct line line_of(const struct proof *proof, uint32_t place, uint32_t offset) {
     return (struct line){machine_get(proof->machine, place) + offset,
                          slope_of(&proof->slopes, place)};
-}
-
-// Laps after this one for which `distance`, which each shortens by `step`, is not used up.
-static void keep_within(struct proof *proof, int64_t distance, int64_t step) {
-    if (step > 0)
-        proof->laps = MIN(proof->laps, (uint64_t)(MAX(distance, 0) / step));
-}
-
-// Keeps the two from wrapping round and from meeting or parting.
-static void keep_order(struct proof *proof, struct line a, struct line b, bool is_signed) {
-    uint32_t bias = is_signed ? 1U << 31 : 0;
-    int64_t values[] = {a.value + bias, b.value + bias};
-    int64_t steps[] = {(int32_t)a.slope, (int32_t)b.slope};
-    for (unsigned i = 0; i < 2; i++) {
-        keep_within(proof, UINT32_MAX - values[i], steps[i]);
-        keep_within(proof, values[i], -steps[i]);
-    }
-    if (values[0] <= values[1])
-        keep_within(proof, values[1] - values[0] - 1, steps[0] - steps[1]);
-    if (values[0] >= values[1])
-        keep_within(proof, values[0] - values[1] - 1, steps[1] - steps[0]);
-    if (values[0] == values[1] && steps[0] != steps[1])
-        proof->laps = 0;
 }
 
 // What an instruction does to slopes. It is not followed if `place` is NO_PLACE.
@@ -129,13 +102,13 @@ struct effect {
 
 static struct effect follow_value(struct proof *proof, const struct op *op, struct line result) {
     if (op->flags & OP_RECORD)
-        keep_order(proof, result, (struct line){0}, true);
+        keep_order(&proof->laps, result, (struct line){0}, true);
     return (struct effect){op->d, result.slope};
 }
 
 static struct effect follow_comparison(struct proof *proof, const struct op *op, uint32_t offset,
                                        bool is_signed) {
-    keep_order(proof, line_of(proof, op->a, 0), line_of(proof, op->b, offset), is_signed);
+    keep_order(&proof->laps, line_of(proof, op->a, 0), line_of(proof, op->b, offset), is_signed);
     return (struct effect){REG_DISCARD, 0};
 }
 
@@ -168,19 +141,18 @@ static struct effect follow(struct proof *proof, const struct op *op) {
     case OP_BRANCH_BELOW: case OP_BRANCH_NOT_BELOW: case OP_BRANCH_EQUAL: case OP_BRANCH_UNEQUAL:
         return follow_comparison(proof, op, 0, false);
     case OP_COUNT_DOWN:
-        keep_order(proof, a, (struct line){1, 0}, false);
+        keep_order(&proof->laps, a, (struct line){1, 0}, false);
         return (struct effect){op->a, a.slope};
     default: return (struct effect){NO_PLACE, 0};
     }
     // clang-format on
 }
 
-// A trigger or a stub there does more than the operation, and keeps it out of the decode cache.
-static const struct op *plain_op_at_pc(struct machine *machine) {
+const struct op *lap_operation(struct machine *machine) {
     uint32_t place = plain_find(machine, machine->state->pc, 4, false).place;
     bool is_plain = place && !(machine->state->pc & ~machine->system->map.address_mask) &&
                     (machine->ops[place].kind != OP_UNDECODED || machine_decode(machine, place));
-    return is_plain && !(machine->ops[place].flags & OP_INDIRECT) ? &machine->ops[place] : NULL;
+    return is_plain ? &machine->ops[place] : NULL;
 }
 
 // Pins put their bits back unseen.
@@ -193,8 +165,8 @@ static bool is_a_slope_held(const struct proof *proof) {
 }
 
 static void follow_step(struct proof *proof) {
-    const struct op *op = plain_op_at_pc(proof->machine);
-    struct effect effect = op ? follow(proof, op) : (struct effect){NO_PLACE, 0};
+    const struct op *op = lap_operation(proof->machine);
+    struct effect effect = op && !(op->flags & OP_INDIRECT) ? follow(proof, op) : (struct effect){NO_PLACE, 0};
     proof->is_followed = effect.place != NO_PLACE;
     machine_step(proof->machine);
     if ((proof->is_followed && !set_slope(&proof->slopes, effect.place, effect.slope)) ||

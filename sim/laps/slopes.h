@@ -22,6 +22,9 @@ bool slopes_measure(const struct machine *machine, struct slopes *slopes);
 // Whether they look like those of counters, so that a proof is worth trying.
 bool slopes_are_gentle(const struct slopes *slopes);
 
+// That at the PC; NULL where a trigger or a stub does more, or there is no plain memory.
+const struct op *lap_operation(struct machine *machine);
+
 // Saves CHECKPOINT_LAP and runs one more lap of that many instructions, inside the limit. Gives how
 // many after it are certain to go the same way with the same slopes.
 uint64_t slopes_prove(struct machine *machine, const struct slopes *slopes, uint64_t instructions,

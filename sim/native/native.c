@@ -5,7 +5,7 @@
 #include "sim/scalar.h"
 
 // They steer speed and never a result.
-enum { HOT = 24, MEMORY_BYTES = 8 << 20 };
+enum { HOT = 24, HOT_ONCE_CHANGED = 4000, MEMORY_BYTES = 8 << 20 };
 
 static void start_afresh(struct native *native) {
     for (uint32_t number = 1; number < native->block_count; number++)
@@ -69,7 +69,7 @@ static bool is_full(const struct native *native) {
 
 // A block that a breakpoint has set aside will fit again.
 static bool retranslate(struct native *native, struct block *block) {
-    if (native->machine->breakpoint || ++block->heat < HOT)
+    if (native->machine->breakpoint || ++block->heat < (block->code ? HOT_ONCE_CHANGED : HOT))
         return false;
     block->heat = 0;
     translate_block(native, block);

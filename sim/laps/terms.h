@@ -1,0 +1,26 @@
+// What is known of a word in all laps of a loop, and what operations make of that.
+#ifndef SIM_LAPS_TERMS_H
+#define SIM_LAPS_TERMS_H
+
+#include "isa/operation.h"
+#include "sim/laps/line.h"
+
+// With no `spread`, the word follows the line. Otherwise it is data: the line's value plus any of
+// those bits.
+struct term {
+    struct line line;
+    uint32_t spread;
+};
+
+#define ANY_WORD ((struct term){.spread = UINT32_MAX})
+
+static inline bool term_is_fixed(struct term term) {
+    return !term.line.slope && !term.spread;
+}
+
+struct term term_sum(struct term a, struct term b, uint32_t offset);
+
+// The result of one of the VALUE_OPERATIONS.
+struct term term_of(const struct op *op, struct term a, struct term b);
+
+#endif
