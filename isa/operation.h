@@ -148,6 +148,11 @@ static inline bool op_is_access(const struct op *op) {
     return op->kind >= OP_LOAD_8 && op->kind <= OP_STORE_32;
 }
 
+// Whether it may go on with the next instruction or with another.
+static inline bool op_is_branch(const struct op *op) {
+    return (op->kind >= OP_BRANCH_EQUAL && op->kind <= OP_BRANCH_CLEAR) || op->kind == OP_COUNT_DOWN;
+}
+
 // Whether the slot is one of the operation's sources, for the timing of late results.
 bool op_has_source(const struct op *op, unsigned slot);
 

@@ -7,11 +7,12 @@
 #include "sim/laps/slopes.h"
 #include "sim/laps/terms.h"
 #include "sim/plain.h"
+#include "sim/scalar.h"
 
 #define CASE(name, ...) case OP_##name:
 
 enum { LONGEST_LAP = 192, FEWEST_LAPS = 48, MOST_TRIES = 4, CELL_LIMIT = REG_PRIVATE + 48 };
-enum { SWEEP_LIMIT = 4 };
+enum { SWEEP_LIMIT = 4, LONGEST_POLL = 3 };
 
 struct cell {
     uint32_t place;
@@ -274,6 +275,18 @@ static bool do_stores_stay_clear(const struct proof *proof, const GArray *kept) 
            are_untouched(proof, (const uint32_t *)kept->data, kept->len);
 }
 
+// Where the innermost loop around the PC seems to begin: few registers matter there.
+static uint32_t head_of_loop(struct machine *machine) {
+    const struct op *first = lap_operation(machine);
+    uint32_t pc = machine->state->pc;
+    uint32_t place = first ? (uint32_t)(first - machine->ops) : 0;
+    for (uint32_t i = 0; first && i < LONGEST_LAP && scalar_can_run(machine, place + i); i++)
+        if (op_is_branch(&first[i]) && scalar_stays_near(&first[i]) &&
+            (int32_t)first[i].imm < -4 * LONGEST_POLL && (int32_t)(4 * i + first[i].imm) <= 0)
+            return pc + 4 * i + first[i].imm;
+    return pc;
+}
+
 // What is due at the limit itself still happens.
 static bool is_undisturbed(const struct machine *machine, struct limit limit) {
     struct limit quiet = machine_unattended(machine, limit_at_time(NEVER));
@@ -281,15 +294,20 @@ static bool is_undisturbed(const struct machine *machine, struct limit limit) {
            !limit_reached(limit, machine->state);
 }
 
+static bool run_to(struct machine *machine, uint32_t pc, struct limit limit) {
+    return machine_run_to(machine, pc,
+                          limit_earlier(limit, limit_at_time(machine->state->time + LONGEST_LAP)));
+}
+
 bool endless_prove(struct machine *machine, struct limit limit, const GArray *kept) {
     const struct state *state = machine->state;
-    uint64_t start = state->time;
     struct slopes slopes;
-    if (!is_undisturbed(machine, limit))
+    if (!is_undisturbed(machine, limit) || !run_to(machine, head_of_loop(machine), limit))
         return false;
+    uint64_t start = state->time;
     machine_save(machine, CHECKPOINT_LAP);
-    if (!machine_run_to(machine, state->pc, limit_earlier(limit, limit_at_time(start + LONGEST_LAP))) ||
-        !slopes_measure(machine, &slopes))
+    if (!run_to(machine, state->pc, limit) || !slopes_measure(machine, &slopes) ||
+        !is_undisturbed(machine, limit))
         return false;
     uint64_t length = state->time - start;
     struct proof proof = {.machine = machine, .cell_count = REG_PRIVATE};
