@@ -148,6 +148,22 @@ static inline bool op_is_access(const struct op *op) {
     return op->kind >= OP_LOAD_8 && op->kind <= OP_STORE_32;
 }
 
+struct access_shape {
+    uint8_t bytes;
+    bool is_store, is_signed;
+};
+
+static inline struct access_shape op_access_shape(const struct op *op) {
+    static const struct access_shape shapes[OP_KIND_COUNT] = {
+#define LOAD(name, bytes, is_signed) [OP_##name] = {bytes, false, is_signed},
+#define STORE(name, bytes) [OP_##name] = {bytes, true, false},
+        LOAD_OPERATIONS(LOAD) STORE_OPERATIONS(STORE)
+#undef LOAD
+#undef STORE
+    };
+    return shapes[op->kind];
+}
+
 // Whether it may go on with the next instruction or with another.
 static inline bool op_is_branch(const struct op *op) {
     return (op->kind >= OP_BRANCH_EQUAL && op->kind <= OP_BRANCH_CLEAR) || op->kind == OP_COUNT_DOWN;

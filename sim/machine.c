@@ -50,6 +50,7 @@ void machine_free(struct machine *machine) {
         return;
     checkpoints_clear(machine);
     native_free(machine->native);
+    native_free(machine->native_in_lanes);
     g_free(machine->words);
     g_free(machine->lines);
     g_free(machine->ops);
@@ -90,8 +91,10 @@ bool machine_decode(struct machine *machine, uint32_t place) {
 void machine_forget_code(struct machine *machine, uint32_t first_place, uint32_t count) {
     for (struct op *op = &machine->ops[first_place]; op < &machine->ops[first_place + count]; op++)
         op_forget(op);
-    if (machine->lines[first_place / LINE_WORDS] & LINE_TRANSLATED)
+    if (machine->lines[first_place / LINE_WORDS] & LINE_TRANSLATED) {
         native_suspend(machine->native, first_place, count);
+        native_suspend(machine->native_in_lanes, first_place, count);
+    }
 }
 
 struct op machine_op_at(struct machine *machine, uint32_t place) {

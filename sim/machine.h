@@ -52,7 +52,7 @@ struct machine {
     uint32_t *words;     // By place.
     uint8_t *lines;
     struct op *ops;        // The decode cache, by place.
-    struct native *native; // Its translations, or NULL.
+    struct native *native, *native_in_lanes; // Its translations, or NULL.
     uint32_t breakpoint;   // A place at which the scalar interpreter stops, or 0.
     uint32_t stores_near_code;
     struct checkpoint checkpoints[CHECKPOINT_COUNT];

@@ -251,16 +251,21 @@ int scalar_execute(struct machine *machine, const struct op *op) {
 
 static bool has_native(struct machine *machine) {
     if (machine->translates && !machine->native)
-        machine->translates = (machine->native = native_new(machine));
+        machine->translates = (machine->native = native_for_scalar(machine));
     return machine->translates;
 }
 
 // The counters must be up to date.
 ALWAYS_INLINE void run_native(struct loop *loop, const struct course *course) {
     const struct op *ops = course->machine->ops;
-    struct window window = {course->base, course->size, (uint32_t)(course->first_op - ops)};
-    loop->op = ops + native_run(course->machine->native, (uint32_t)(loop->op - ops), &window,
-                                course->limit);
+    struct state *state = course->machine->state;
+    int64_t time = (int64_t)MIN(course->limit.time - state->time, INT64_MAX / 2);
+    int64_t cycles = (int64_t)MIN(course->limit.cycles - state->cycles, INT64_MAX / 2);
+    struct native_trip trip = {
+        time, cycles, {course->base, course->size, (uint32_t)(course->first_op - ops)}};
+    loop->op = ops + native_run(course->machine->native, (uint32_t)(loop->op - ops), &trip) % NATIVE_PLACES;
+    state->time += (uint64_t)(time - trip.time_left);
+    state->cycles += (uint64_t)(cycles - trip.cycles_left);
     loop->origin = (uintptr_t)loop->op;
 }
 

@@ -129,7 +129,9 @@ ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *tran
                                       unsigned bytes, bool is_store, bool is_signed) {
     lane_set refused = 0;
     lane_set alone = 0;
-    if (!is_store && !is_mostly_shared(&transfer->addresses, set))
+    if (!is_store)
+        set &= ~load_from_unchanged(lanes, transfer, set, bytes, is_signed);
+    if (!is_store && set && !is_mostly_shared(&transfer->addresses, set))
         set &= ~load_from_table(lanes, transfer, set, bytes, is_signed);
     for (unsigned misses = 0; set && misses < 2;) {
         uint32_t address = transfer->addresses.lane[misses ? last_lane(set) : first_lane(set)];

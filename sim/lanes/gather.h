@@ -64,6 +64,32 @@ ALWAYS_INLINE bool has_rows(const struct overlay *overlay, uint32_t place, uint3
     return lanes_where(ALL_IF(numbers != 0), 0);
 }
 
+// For a load from the first lane's page, if no lane has changed that. Gives
+// the lanes that it has served.
+ALWAYS_INLINE lane_set load_from_unchanged(struct lanes *lanes, struct transfer *transfer,
+                                           lane_set set, unsigned bytes, bool is_signed) {
+    const struct map *map = &lanes->machine->system->map;
+    uint32_t member = transfer->addresses.lane[first_lane(set)];
+    uint32_t page = map_page(map, member);
+    uint32_t place = page_place(page, 0);
+    if (!page || place + PAGE_WORDS > lanes->overlay.lowest)
+        return 0;
+    lane_set served = 0;
+    FOR_EACH_VECTOR (v) {
+        word offset = vectors(&transfer->addresses)[v] ^ (member & ~(PAGE_BYTES - 1U));
+        word mask = mask_of(set, v) & ALL_IF((offset & ~(PAGE_BYTES - bytes)) == 0);
+        word raw = gather(&lanes->overlay.base[place], offset / 4, mask);
+        raw >>= 8 * ((offset ^ map->byte_swap) & (4 - bytes));
+        word *data = &vectors(transfer->data)[v];
+        *data = blend(mask, op_extend(raw, bytes, is_signed), *data);
+        served |= lanes_where(mask, v);
+    }
+    if (page_load_wait(page))
+        row_add(&lanes->cycles.left, served, -page_load_wait(page));
+    transfer->longest_wait = MAX(transfer->longest_wait, page_load_wait(page));
+    return served;
+}
+
 // A load from a small table that no lane has changed needs one gather, or none. Gives the lanes
 // that it has served.
 ALWAYS_INLINE lane_set load_from_table(struct lanes *lanes, struct transfer *transfer, lane_set set,

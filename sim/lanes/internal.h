@@ -9,6 +9,7 @@ struct kernel {
     void (*begin)(struct lanes *lanes);
     // Until no lane is running.
     void (*run)(struct lanes *lanes);
+    bool uses_translations;
 };
 
 extern const struct kernel kernel_baseline, kernel_avx2, kernel_avx512;
@@ -37,6 +38,22 @@ static inline uint32_t allowance_used(const struct allowance *allowance, lane_se
     return allowance->granted.lane[lane] - allowance->left.lane[lane];
 }
 
+struct native_trip;
+
+// A group while it runs in translations.
+struct outing {
+    lane_set set;
+    lane_set idle;          // The lanes that must stay as they are.
+    const uint32_t *leader; // The first row's word for the group's first lane.
+    uint32_t join_place;    // At which other lanes wait.
+    // Does a load or store as the interpreter would. Gives `refused`.
+    lane_set (*access)(struct lanes *lanes, const struct op *op, struct native_trip *trip);
+    const struct row *mask;
+    lane_set refused; // Those that need a careful step for the access at which it has stopped.
+    struct access_shape shape; // Of that access.
+    int32_t time_reserved, cycles_reserved; // Taken from the trip, and not used.
+};
+
 struct lanes {
     struct row rows[ROW_COUNT];
     struct allowance time, cycles;
@@ -44,6 +61,7 @@ struct lanes {
     struct row debt;  // The part of it that better company would have saved.
     struct row start; // The low word of each lane's time then.
 
+    struct outing outing;
     unsigned count;
     lane_set running;
     struct lane_exits exits; // Lanes that are neither running nor stopped hold rubbish.

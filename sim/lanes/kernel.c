@@ -1,6 +1,6 @@
 // The lane interpreter's loop. It is compiled once for each VECTOR_BYTES, under the name KERNEL.
-#include "sim/lanes/access.h"
 #include "sim/lanes/exits.h"
+#include "sim/lanes/outing.h"
 
 // A group on its way through one region.
 struct loop {
@@ -130,16 +130,37 @@ ALWAYS_INLINE bool compare(struct loop *loop, enum op_kind kind) {
     return next(loop);
 }
 
-ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bool is_signed) {
-    const struct op op = *loop->op;
-    loop->refused =
-        group_access(loop->lanes, &loop->group, loop->mask, &op, bytes, is_store, is_signed);
-    if (G_LIKELY(!loop->refused))
-        return next(loop);
+// The others have made the access.
+ALWAYS_INLINE bool part_from_refused(struct loop *loop, unsigned bytes, bool is_store) {
     loop->refused_bytes = bytes;
     loop->refused_store = is_store;
     part_to_next(loop, loop->group.set & ~loop->refused);
     return false;
+}
+
+ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bool is_signed) {
+    const struct op op = *loop->op;
+    loop->refused =
+        group_access(loop->lanes, &loop->group, loop->mask, &op, bytes, is_store, is_signed);
+    return G_LIKELY(!loop->refused) ? next(loop) : part_from_refused(loop, bytes, is_store);
+}
+
+// At the start of a block. False when the group has stopped.
+ALWAYS_INLINE bool try_outing(struct loop *loop) {
+    struct machine *machine = loop->lanes->machine;
+    uint32_t place = (uint32_t)(loop->op - machine->ops);
+    if (!USES_TRANSLATIONS || loop->group.time_left < SHORTEST_OUTING || !machine->native_in_lanes ||
+        !native_is_ready(machine->native_in_lanes, place))
+        return true;
+    bool may_join = loop->mask && loop->group.join_pc != UINT32_MAX;
+    place = run_outing(loop->lanes, &loop->group, loop->mask, place,
+                       may_join ? (uint32_t)(loop->join_op - machine->ops) : UINT32_MAX);
+    loop->op = &machine->ops[place % NATIVE_PLACES];
+    loop->refused = loop->lanes->outing.refused;
+    if (loop->refused)
+        return part_from_refused(loop, loop->lanes->outing.shape.bytes, loop->lanes->outing.shape.is_store);
+    return loop->group.time_left > 0 && loop->group.cycles_left > 0 && !(place & NATIVE_STOPPED) &&
+           (!loop->mask || loop->op != loop->join_op);
 }
 
 // Each lane of the set goes to its own register plus `offset`. Gives those that did.
@@ -258,7 +279,10 @@ ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
         .op = first_op + (group->pc - base) / 4,
         .join_op = first_op + MIN(group->join_pc - base, window->size) / 4,
     };
-    while (execute(&loop)) {
+    for (bool starts_block = true; !starts_block || try_outing(&loop);) {
+        starts_block = USES_TRANSLATIONS && (op_is_branch(loop.op) || loop.op->kind >= OP_ADD_CARRYING);
+        if (!execute(&loop))
+            break;
     }
     row_set(&lanes->rows[ROW_PC], group->set & ~loop.placed, current_pc(&loop) & pc_mask(&loop));
     charge(lanes, &loop.group);
@@ -344,4 +368,4 @@ static void begin(struct lanes *lanes) {
     }
 }
 
-const struct kernel KERNEL = {begin, run};
+const struct kernel KERNEL = {begin, run, USES_TRANSLATIONS};

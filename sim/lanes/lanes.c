@@ -1,5 +1,6 @@
 // Moving machines into and out of lanes.
 #include "sim/lanes/internal.h"
+#include "sim/native/native.h"
 
 static const struct kernel *const kernels[VECTOR_WIDTH_COUNT] = {
     [VECTORS_BASELINE] = &kernel_baseline,
@@ -36,9 +37,11 @@ struct lanes *lanes_new(struct machine *machine, enum vector_width width) {
     lanes->machine = machine;
     lanes->kernel = kernels[width];
     lanes->state = g_new(uint32_t, system->state_words);
-    overlay_init(&lanes->overlay, machine->words, machine->ops, system->map.place_count);
-    overlay_init(&lanes->other_state, machine->words, machine->ops, system->state_words);
+    overlay_init(&lanes->overlay, machine, system->map.place_count);
+    overlay_init(&lanes->other_state, machine, system->state_words);
     place_rows(lanes);
+    if (machine->translates && lanes->kernel->uses_translations)
+        machine->native_in_lanes = native_for_lanes(machine, lanes);
     return lanes;
 }
 

@@ -1,9 +1,9 @@
 #include "sim/lanes/overlay.h"
 
-#include <glib.h>
+#include "sim/machine.h"
 
-void overlay_init(struct overlay *overlay, const uint32_t *base, struct op *ops, uint32_t places) {
-    *overlay = (struct overlay){.base = base, .ops = ops, .row_number = g_new0(uint32_t, places)};
+void overlay_init(struct overlay *overlay, struct machine *machine, uint32_t places) {
+    *overlay = (struct overlay){.machine = machine, .base = machine->words, .row_number = g_new0(uint32_t, places)};
 }
 
 void overlay_clear(struct overlay *overlay) {
@@ -13,6 +13,7 @@ void overlay_clear(struct overlay *overlay) {
 }
 
 void overlay_drop_rows(struct overlay *overlay) {
+    overlay->lowest = UINT32_MAX;
     for (; overlay->count > 0; overlay->count--)
         overlay->row_number[overlay->places[overlay->count]] = 0;
 }
@@ -34,9 +35,10 @@ struct row *overlay_add(struct overlay *overlay, uint32_t place) {
         grow(overlay);
     overlay->row_number[place] = number;
     overlay->places[number] = place;
+    overlay->lowest = MIN(overlay->lowest, place);
     // Testing first leaves the cache's pages for data untouched.
-    if (overlay->ops[place].kind != OP_UNDECODED)
-        op_forget(&overlay->ops[place]);
+    if (overlay->machine->lines[place / LINE_WORDS] & LINE_DECODED)
+        machine_forget_code(overlay->machine, place, 1);
     row_fill(&overlay->rows[number], overlay->base[place]);
     return &overlay->rows[number];
 }

@@ -1,18 +1,20 @@
-// A block while it is being translated.
-//
-// Each result is stored in the machine at once, so the code may stop before any instruction. Copies
-// of the latest registers stay in the host's. RAX, RCX and RDX are for passing work.
+// A block while it is being translated. The host's registers hold copies of the guest's latest,
+// and RAX, RCX and RDX are for passing work.
 #ifndef SIM_NATIVE_DRAFT_H
 #define SIM_NATIVE_DRAFT_H
 
 #include "sim/native/internal.h"
 
-enum { COPY_COUNT = 6 };
+enum { COPY_COUNT = 6, BASE_COUNT = 4 };
 
 struct copies {
     uint8_t slots[COPY_COUNT]; // REG_DISCARD for none.
     uint16_t last_uses[COPY_COUNT];
     uint16_t uses;
+    // For lanes: a bit for each copy that is newer than its row, and the slots that are known to be
+    // alike in all lanes.
+    uint8_t unsaved;
+    uint8_t bases[BASE_COUNT];
 };
 
 // How far the block has come.
@@ -20,14 +22,18 @@ struct progress {
     uint32_t instructions, cycles;
 };
 
-struct draft;
+static inline struct progress progress_after(struct progress before, uint32_t cycles) {
+    return (struct progress){before.instructions + 1, before.cycles + cycles};
+}
 
 // Rare work for an instruction, whose code follows the block's.
 struct detour {
     void (*translate)(struct draft *draft, const struct detour *detour);
     const struct op *op;
     struct progress before;
-    uint8_t *jumps[2];    // That lead to it. The second may be NULL.
+    struct copies copies_before;
+    uint8_t *jumps[5]; // That lead to it.
+    unsigned jump_count;
     const uint8_t *after; // The next instruction's code,
     struct copies copies; // and what that expects.
     // For an access: the host's registers, and the code after the access itself.
@@ -39,23 +45,29 @@ struct draft {
     struct native *native;
     const struct map *map;
     struct x86 *code;
-    uint32_t place, number;
+    uint32_t place, number, length;
     uint32_t most_cycles; // Of the block, apart from what its calls take.
     const struct op *op;  // The current one, which lives as long as the code.
     struct progress before;
     struct copies copies;
-    struct detour detours[LONGEST_BLOCK + 3]; // The limits take two, and so may the last jump.
+    struct detour detours[3 * LONGEST_BLOCK + 8];
     unsigned detour_count;
 };
 
-// These give the host's register. The last four that they gave are safe from reuse.
-unsigned draft_read(struct draft *draft, unsigned slot);
-unsigned draft_spare(struct draft *draft);
-void draft_write(struct draft *draft, unsigned slot, unsigned reg);
+// These give the number of a copy: the slot's, or else the one that has gone unused for longest.
+// The last five that they gave are safe from reuse.
+unsigned draft_copy_for(struct draft *draft, unsigned slot);
+unsigned draft_stalest_copy(struct draft *draft);
+// From now on the slot has no copy but that one, or none if that is COPY_COUNT.
+void draft_assign(struct draft *draft, unsigned slot, unsigned copy);
+void draft_forget_copies(struct draft *draft);
 
-// Leaves for the detour on that condition.
+struct detour *draft_plan_detour(struct draft *draft,
+                                 void (*translate)(struct draft *draft, const struct detour *detour));
+// These two leave for the detour on that condition.
 struct detour *draft_detour(struct draft *draft, enum x86_condition condition,
                             void (*translate)(struct draft *draft, const struct detour *detour));
+void draft_detour_also(struct draft *draft, struct detour *detour, enum x86_condition condition);
 // Has it come back here.
 void draft_rejoin(struct draft *draft, struct detour *detour);
 // Translates them all.
@@ -65,20 +77,24 @@ void draft_detours(struct draft *draft);
 void draft_go_to(struct draft *draft, struct progress progress, uint32_t place);
 // The same for the place in RDX.
 void draft_go_to_any(struct draft *draft, struct progress progress);
+// Leaves the translations at that place and mark.
+void draft_leave(struct draft *draft, struct progress progress, uint32_t place);
 // Hands the next instruction to the interpreter.
 void draft_refuse(struct draft *draft, struct progress progress);
 void draft_refuse_if(struct draft *draft, enum x86_condition condition);
-// A detour that has the interpreter do the operation. It stops the block if that has failed, or
-// taken too long, or changed the block.
-void draft_call(struct draft *draft, const struct detour *detour);
+// Ends a detour whose call has done the operation and charged its waits. The block goes on, unless
+// that has taken too long or changed its code.
+void draft_resume(struct draft *draft, const struct detour *detour);
 
 // What the block counts for an operation that it goes on after.
 static inline uint32_t draft_cycles(const struct op *op) {
     return op_is_access(op) ? op->taken_cycles : op->cycles;
 }
 
-// Each translates the current operation, of a kind that it is named for.
-bool translate_value(struct draft *draft); // False for one that needs a call.
-void translate_access(struct draft *draft);
+// The place that a near branch or jump leads to.
+static inline uint32_t draft_target(const struct draft *draft, const struct op *op,
+                                    struct progress before) {
+    return draft->place + before.instructions + (uint32_t)((int32_t)op->imm / 4);
+}
 
 #endif

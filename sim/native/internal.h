@@ -8,19 +8,19 @@
 enum {
     LONGEST_BLOCK = 64,
     BLOCK_LIMIT = 1 << 14,
-    MOST_BYTES_OF_BLOCK = 512 * LONGEST_BLOCK,
+    MOST_BYTES_OF_BLOCK = 2048 * LONGEST_BLOCK,
 };
 
 // What translated code keeps in the host's registers. It is entered, and goes from block to block,
 // with the place in RDX.
 enum {
-    HOST_WORDS = RBX,
     HOST_LINES = RBP,
     HOST_CYCLES_LEFT = R12,
     HOST_TIME_LEFT = R13,
-    HOST_PAGES = R14,
     HOST_NATIVE = R15,
 };
+
+#define IN_TRIP(field) x86_at(HOST_NATIVE, offsetof(struct native, trip.field))
 
 struct block {
     const uint8_t *code;   // Or NULL.
@@ -30,12 +30,21 @@ struct block {
     uint16_t heat; // Jumps here that found nothing to run.
 };
 
-// Added to the place at which translated code stops, when no block can take the next instruction.
-enum { NATIVE_REFUSED = 1 << 30 };
+struct draft;
+
+struct translator {
+    void (*enter)(struct native *native); // Makes the code that sets its own registers,
+    void (*leave)(struct native *native); // and, if not NULL, that tidies up.
+    bool (*takes)(const struct op *op);
+    bool (*ends_with)(const struct op *op);
+    // Makes the code for the operations from the draft's current one.
+    void (*translate)(struct draft *draft, const struct op *end);
+};
 
 struct native {
-    int64_t time_left, cycles_left;
-    struct window window;
+    struct native_trip trip;
+    const struct translator *translator;
+    struct lanes *lanes; // Or NULL.
     uint32_t *block_numbers; // By place; 0 for none.
     struct machine *machine;
 
@@ -49,6 +58,9 @@ struct native {
         *entries[BLOCK_LIMIT]; // By number: the block's code while it may run, or `leave`.
     struct block blocks[BLOCK_LIMIT];
 };
+
+struct native *native_new(struct machine *machine, const struct translator *translator,
+ struct lanes *lanes);
 
 // Gives the place a block if it has none. There is room for all those that one translation names.
 uint32_t native_block_number(struct native *native, uint32_t place);

@@ -4,6 +4,8 @@
 #include "sim/native/internal.h"
 #include "sim/scalar.h"
 
+_Static_assert(MAP_MEMORY_LIMIT / 2 <= NATIVE_PLACES, "a place leaves room for its marks");
+
 // They steer speed and never a result.
 enum { HOT = 24, HOT_ONCE_CHANGED = 4000, MEMORY_BYTES = 8 << 20 };
 
@@ -16,7 +18,8 @@ static void start_afresh(struct native *native) {
     native->block_count = 1;
 }
 
-struct native *native_new(struct machine *machine) {
+struct native *native_new(struct machine *machine, const struct translator *translator,
+ struct lanes *lanes) {
 #ifndef __x86_64__
     return NULL;
 #endif
@@ -26,6 +29,8 @@ struct native *native_new(struct machine *machine) {
         return NULL;
     struct native *native = g_new0(struct native, 1);
     native->machine = machine;
+    native->translator = translator;
+    native->lanes = lanes;
     native->memory = memory;
     native->block_numbers = g_new0(uint32_t, machine->system->map.place_count);
     start_afresh(native);
@@ -90,23 +95,17 @@ bool native_is_ready(struct native *native, uint32_t place) {
     return true;
 }
 
-uint32_t native_run(struct native *native, uint32_t place, const struct window *window,
-                    struct limit limit) {
-    struct state *state = native->machine->state;
-    int64_t time = native->time_left = (int64_t)MIN(limit.time - state->time, INT64_MAX / 2);
-    int64_t cycles = native->cycles_left =
-        (int64_t)MIN(limit.cycles - state->cycles, INT64_MAX / 2);
-    native->window = *window;
+uint32_t native_run(struct native *native, uint32_t place, struct native_trip *trip) {
+    native->trip = *trip;
     do
         place = native->enter(native, native->entries[native->block_numbers[place]]);
-    while (!(place & NATIVE_REFUSED) && native_is_ready(native, place));
-    state->time += (uint64_t)(time - native->time_left);
-    state->cycles += (uint64_t)cycles - (uint64_t)native->cycles_left;
-    return place % NATIVE_REFUSED;
+    while (place < NATIVE_PLACES && native_is_ready(native, place));
+    *trip = native->trip;
+    return place;
 }
 
 void native_suspend(struct native *native, uint32_t first_place, uint32_t count) {
-    for (uint32_t place = first_place - (LONGEST_BLOCK - 1); place < first_place + count; place++) {
+    for (uint32_t place = first_place - (LONGEST_BLOCK - 1); native && place < first_place + count; place++) {
         uint32_t number = native->block_numbers[place];
         if (number && place + native->blocks[number].length > first_place)
             native->entries[number] = native->leave;

@@ -24,15 +24,22 @@ static void put_opcode(struct x86 *code, unsigned opcode, unsigned reg,
     put(code, opcode, 1);
 }
 
-void x86_emit(struct x86 *code, unsigned opcode, unsigned reg, struct x86_operand operand) {
+// A short offset counts in that unit.
+static void put_operands(struct x86 *code, unsigned reg, struct x86_operand operand, int unit) {
     bool has_index_byte = operand.is_memory && (operand.index != RSP || operand.base % 8 == RSP);
-    unsigned mode = !operand.is_memory ? 3 : fits_byte(operand.offset) ? 1 : 2;
-    put_opcode(code, opcode, reg, operand);
+    uint32_t units = (uint32_t)((int32_t)operand.offset / unit);
+    bool is_short = (int32_t)operand.offset % unit == 0 && fits_byte(units);
+    unsigned mode = !operand.is_memory ? 3 : is_short ? 1 : 2;
     put(code, mode << 6 | reg % 8 << 3 | (has_index_byte ? RSP : operand.base % 8U), 1);
     if (has_index_byte)
         put(code, (unsigned)operand.scale << 6 | operand.index % 8U << 3 | operand.base % 8U, 1);
     if (operand.is_memory)
-        put(code, operand.offset, mode == 1 ? 1 : 4);
+        put(code, is_short ? units : operand.offset, is_short ? 1 : 4);
+}
+
+void x86_emit(struct x86 *code, unsigned opcode, unsigned reg, struct x86_operand operand) {
+    put_opcode(code, opcode, reg, operand);
+    put_operands(code, reg, operand, 1);
 }
 
 void x86_with_constant(struct x86 *code, unsigned opcode, struct x86_operand operand,
@@ -89,4 +96,44 @@ uint8_t *x86_jump(struct x86 *code, enum x86_condition condition, const uint8_t 
 void x86_land(struct x86 *code, uint8_t *jump) {
     int32_t distance = (int32_t)(code->next - jump);
     memcpy(jump - sizeof distance, &distance, sizeof distance);
+}
+
+// Their register numbers are inverted.
+static void put_vex(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+                    struct x86_operand second) {
+    put(code, 0xC4, 1);
+    put(code, (~(reg / 8 << 7 | second.index / 8U << 6 | second.base / 8U << 5) & 0xE0) | 1, 1);
+    put(code,
+        (opcode & X86_64 ? 0x80U : 0) | (~first & 15) << 3 | (opcode & MASK_LONG ? 4U : 0) |
+            (opcode & MASK_F2 ? 3U : 0),
+        1);
+    put(code, opcode, 1);
+}
+
+void x86_on_masks(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+                  struct x86_operand second) {
+    put_vex(code, opcode, reg, first, second);
+    put_operands(code, reg, second, 1);
+}
+
+void x86_vector(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+                struct x86_operand second) {
+    unsigned high = second.is_memory ? second.index / 8U : second.base / 16U;
+    put(code, 0x62, 1);
+    put(code,
+        (~(reg / 8 % 2 << 7 | high << 6 | second.base / 8U % 2 << 5 | reg / 16 << 4) & 0xF0) |
+            (opcode >> 8 & 3),
+        1);
+    put(code, (~first & 15) << 3 | 4 | 1, 1);
+    put(code, 0x40 | (first < 16 ? 8U : 0) | (opcode / VECTOR_UNDER_MASK & 7), 1);
+    put(code, opcode, 1);
+    put_operands(code, reg, second, (opcode & 0xFFFF) == VECTOR_FILL_FROM_MEMORY ? 4 : 64);
+}
+
+void x86_byte(struct x86 *code, unsigned byte) {
+    put(code, byte, 1);
+}
+
+void x86_clear_upper_halves(struct x86 *code) {
+    put(code, 0x77F8C5, 3);
 }

@@ -10,7 +10,7 @@
 enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
 
 enum x86_condition {
-    IF_BELOW = 2, IF_NOT_BELOW, IF_EQUAL, IF_UNEQUAL, IF_NEGATIVE = 8, IF_LESS = 12, IF_NOT_LESS,
+    IF_BELOW = 2, IF_NOT_BELOW, IF_EQUAL, IF_UNEQUAL, IF_NOT_ABOVE, IF_NEGATIVE = 8, IF_LESS = 12, IF_NOT_LESS,
     ALWAYS = 16,
 };
 // clang-format on
@@ -86,5 +86,53 @@ void x86_return(struct x86 *code);
 // Gives the jump's end. With no target yet, x86_land makes it lead to the next instruction.
 uint8_t *x86_jump(struct x86 *code, enum x86_condition condition, const uint8_t *target);
 void x86_land(struct x86 *code, uint8_t *jump);
+
+// AVX-512, on vectors of 16 words. Bits 8 and 9 choose the opcode map.
+enum x86_vector_opcode {
+    VECTOR_MOVE = 0x16F,
+    VECTOR_STORE = 0x17F,
+    VECTOR_SHIFT = 0x172, // By the next byte. `reg` is a vector_shift and `first` the result.
+    VECTOR_AND = 0x1DB,
+    VECTOR_AND_NOT = 0x1DF, // It inverts `first`.
+    VECTOR_OR = 0x1EB,
+    VECTOR_XOR = 0x1EF,
+    VECTOR_SUBTRACT = 0x1FA,
+    VECTOR_ADD = 0x1FE,
+    VECTOR_ROTATE_RIGHT_BY = 0x214,
+    VECTOR_ROTATE_LEFT_BY = 0x215,
+    VECTOR_TEST = 0x227, // Into a mask.
+    VECTOR_MULTIPLY = 0x240,
+    VECTOR_SHIFT_RIGHT_BY = 0x245,
+    VECTOR_SHIFT_SIGNED_BY = 0x246,
+    VECTOR_SHIFT_LEFT_BY = 0x247,
+    VECTOR_FILL_FROM_MEMORY = 0x258,
+    VECTOR_BLEND = 0x264, // Takes `second` under the mask.
+    VECTOR_FILL = 0x27C,  // From a general register.
+    VECTOR_COMPARE_UNSIGNED = 0x31E, // Into a mask; the next byte is a vector_relation.
+    VECTOR_COMPARE_SIGNED = 0x31F,
+    VECTOR_LOGIC = 0x325, // The next byte is the truth table of `reg`, `first` and `second`.
+
+    VECTOR_UNDER_MASK = 1 << 20, // Times a mask register other than 0.
+};
+
+enum vector_shift { VECTOR_ROL = 1, VECTOR_SHR, VECTOR_SAR = 4, VECTOR_SHL = 6 };
+enum vector_relation { ARE_EQUAL, IS_LESS, ARE_UNEQUAL = 4, IS_NOT_LESS };
+
+enum x86_mask_opcode {
+    MASK_LONG = 1 << 21,
+    MASK_F2 = 1 << 22,
+    MASK_LOAD_16 = 0x90,
+    MASK_TO_REGISTER = 0x93 | MASK_F2 | X86_64,
+    MASK_JOIN_16 = 0x4B | MASK_LONG, // `first` becomes the high half.
+    MASK_JOIN_32 = MASK_JOIN_16 | X86_64,
+};
+
+// `first` is 0 where there is no such operand.
+void x86_vector(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+                struct x86_operand second);
+void x86_on_masks(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+                  struct x86_operand second);
+void x86_byte(struct x86 *code, unsigned byte);
+void x86_clear_upper_halves(struct x86 *code); // Or code without AVX is slow afterwards.
 
 #endif

@@ -1,6 +1,6 @@
 // The host's code for operations on registers. isa/semantics.h is their definition.
 #include "isa/semantics.h"
-#include "sim/native/draft.h"
+#include "sim/native/scalar/scalar.h"
 
 // Each of these two leaves out what is zero.
 static void combine(struct draft *draft, unsigned opcode, unsigned result, unsigned slot) {

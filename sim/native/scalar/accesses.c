@@ -1,6 +1,6 @@
 // The host's code for loads and stores: the main memory first, then the table of pages, and for all
 // else the interpreter.
-#include "sim/native/draft.h"
+#include "sim/native/scalar/scalar.h"
 
 enum { LINE_BITS = 6, PAGE_BITS = 12, WAIT_BITS = 6 };
 
@@ -8,20 +8,11 @@ _Static_assert(1 << LINE_BITS == 4 * LINE_WORDS && 1 << PAGE_BITS == PAGE_BYTES 
                    1 << WAIT_BITS == WAIT_STATE_LIMIT + 1,
                "the shifts fit the sizes");
 
-struct shape {
-    unsigned opcode, bytes;
-    bool is_store;
-};
-
-static const struct shape shapes[OP_KIND_COUNT] = {
-    [OP_LOAD_8] = {X86_MOVZX_8, 1},
-    [OP_LOAD_8_SIGNED] = {X86_MOVSX_8, 1},
-    [OP_LOAD_16] = {X86_MOVZX_16, 2},
-    [OP_LOAD_16_SIGNED] = {X86_MOVSX_16, 2},
-    [OP_LOAD_32] = {X86_MOV, 4},
-    [OP_STORE_8] = {X86_STORE_8, 1, true},
-    [OP_STORE_16] = {X86_STORE | X86_16, 2, true},
-    [OP_STORE_32] = {X86_STORE, 4, true},
+static const unsigned opcodes[OP_KIND_COUNT] = {
+    [OP_LOAD_8] = X86_MOVZX_8,   [OP_LOAD_8_SIGNED] = X86_MOVSX_8,
+    [OP_LOAD_16] = X86_MOVZX_16, [OP_LOAD_16_SIGNED] = X86_MOVSX_16,
+    [OP_LOAD_32] = X86_MOV,      [OP_STORE_8] = X86_STORE_8,
+    [OP_STORE_16] = X86_STORE | X86_16, [OP_STORE_32] = X86_STORE,
 };
 
 static void find_address(struct x86 *code, unsigned result, unsigned a, unsigned b,
@@ -56,11 +47,11 @@ static void charge_wait(struct draft *draft, const struct op *op, bool is_store)
 static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     const struct op *op = detour->op;
-    struct shape shape = shapes[op->kind];
+    struct access_shape shape = op_access_shape(op);
     uint8_t *failures[3];
     unsigned count = 0;
     find_address(code, RAX, detour->a, detour->b, op->imm);
-    x86_test(code, RAX, shape.bytes - 1);
+    x86_test(code, RAX, shape.bytes - 1U);
     failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
     x86_emit(code, X86_MOV, RCX, x86_in(RAX));
     x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
@@ -77,7 +68,7 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     }
     charge_wait(draft, op, shape.is_store);
     swap_bytes(draft, shape.bytes, 0);
-    x86_emit(code, shape.opcode, detour->d, x86_indexed(HOST_WORDS, RAX, 0, 0));
+    x86_emit(code, opcodes[op->kind], detour->d, x86_indexed(HOST_WORDS, RAX, 0, 0));
     x86_jump(code, ALWAYS, detour->accessed);
     while (count)
         x86_land(code, failures[--count]);
@@ -89,8 +80,8 @@ void translate_access(struct draft *draft) {
     struct x86 *code = draft->code;
     const struct op *op = draft->op;
     const struct main_memory *main = &draft->map->main;
-    struct shape shape = shapes[op->kind];
-    unsigned scale = shape.bytes / 2;
+    struct access_shape shape = op_access_shape(op);
+    unsigned scale = shape.bytes / 2U;
     unsigned a = draft_read(draft, op->a);
     unsigned b = op->b == REG_ZERO ? RSP : draft_read(draft, op->b);
     unsigned d = shape.is_store ? draft_read(draft, op->d) : draft_spare(draft);
@@ -100,10 +91,10 @@ void translate_access(struct draft *draft) {
     struct detour *detour = draft_detour(draft, IF_NOT_BELOW, access_elsewhere);
     if (shape.is_store) {
         test_line(code, LINE_BITS - scale, main->first_place / LINE_WORDS);
-        detour->jumps[1] = x86_jump(code, IF_UNEQUAL, NULL);
+        draft_detour_also(draft, detour, IF_UNEQUAL);
     }
     swap_bytes(draft, shape.bytes, scale);
-    x86_emit(code, shape.opcode, d, x86_indexed(HOST_WORDS, RAX, scale, 4 * main->first_place));
+    x86_emit(code, opcodes[op->kind], d, x86_indexed(HOST_WORDS, RAX, scale, 4 * main->first_place));
     detour->accessed = code->next;
     if (!shape.is_store)
         draft_write(draft, op->d, d);

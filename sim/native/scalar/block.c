@@ -1,0 +1,119 @@
+// The host's code for a block of one machine: its instructions in turn, and the ways out of it.
+#include "sim/native/scalar/scalar.h"
+#include "sim/scalar.h"
+
+#define CASE(name, ...) case OP_##name:
+
+static void go_near(struct draft *draft, const struct op *op, struct progress before,
+                    uint32_t cycles) {
+    draft_go_to(draft, progress_after(before, cycles), draft_target(draft, op, before));
+}
+
+static void take_branch(struct draft *draft, const struct detour *detour) {
+    go_near(draft, detour->op, detour->before, detour->op->taken_cycles);
+}
+
+// A region may appear at several addresses, so its places do not tell the PC.
+static void find_pc(struct draft *draft, unsigned result, uint32_t offset) {
+    uint32_t place = draft->place + draft->before.instructions;
+    x86_set(draft->code, result,
+            4 * (place - map_area_of_place(draft->map, place)->first_place) + offset);
+    x86_emit(draft->code, X86_ADD, result, IN_TRIP(window.base));
+}
+
+static void jump(struct draft *draft) {
+    struct x86 *code = draft->code;
+    const struct op *op = draft->op;
+    find_pc(draft, RDX, 0);
+    x86_with_constant(code, X86_AND, x86_in(RDX), op->mask);
+    x86_emit(code, X86_LEA, RDX, x86_indexed(RDX, draft_read(draft, op->a), 0, op->imm));
+    x86_test(code, RDX, ~draft->map->board->core->pc_mask);
+    draft_refuse_if(draft, IF_UNEQUAL);
+    x86_emit(code, X86_SUB, RDX, IN_TRIP(window.base));
+    x86_emit(code, X86_CMP, RDX, IN_TRIP(window.size));
+    draft_refuse_if(draft, IF_NOT_BELOW);
+    x86_shift(code, X86_SHR, RDX, 2);
+    x86_emit(code, X86_ADD, RDX, IN_TRIP(window.first_place));
+    find_pc(draft, RAX, 4);
+    draft_write(draft, op->d, RAX);
+    draft_go_to_any(draft, progress_after(draft->before, op->cycles));
+}
+
+// The interpreter takes those that may leave the region.
+static void branch(struct draft *draft) {
+    static const uint8_t conditions[OP_KIND_COUNT] = {
+        [OP_BRANCH_EQUAL] = IF_EQUAL, [OP_BRANCH_UNEQUAL] = IF_UNEQUAL,
+        [OP_BRANCH_LESS] = IF_LESS,   [OP_BRANCH_NOT_LESS] = IF_NOT_LESS,
+        [OP_BRANCH_BELOW] = IF_BELOW, [OP_BRANCH_NOT_BELOW] = IF_NOT_BELOW,
+        [OP_BRANCH_SET] = IF_UNEQUAL, [OP_BRANCH_CLEAR] = IF_EQUAL,
+    };
+    const struct op *op = draft->op;
+    unsigned a = draft_read(draft, op->a);
+    if (op->kind == OP_BRANCH_SET || op->kind == OP_BRANCH_CLEAR)
+        x86_test(draft->code, a, op->mask);
+    else
+        x86_emit(draft->code, X86_CMP, a, x86_in(draft_read(draft, op->b)));
+    if (scalar_stays_near(op))
+        draft_detour(draft, conditions[op->kind], take_branch);
+    else
+        draft_refuse_if(draft, conditions[op->kind]);
+}
+
+static void count_down(struct draft *draft) {
+    unsigned count = draft_read(draft, draft->op->a);
+    x86_with_constant(draft->code, X86_SUB, x86_in(count), 1);
+    draft_write(draft, draft->op->a, count);
+    draft_detour(draft, draft->op->mask ? IF_EQUAL : IF_UNEQUAL, take_branch);
+}
+
+static void call(struct draft *draft) {
+    struct detour *detour = draft_detour(draft, ALWAYS, draft_call);
+    draft_forget_copies(draft);
+    draft_rejoin(draft, detour);
+}
+
+static void translate_operation(struct draft *draft) {
+    const struct op *op = draft->op;
+    // clang-format off
+    switch (op->kind) {
+    BRANCH_OPERATIONS(CASE) branch(draft); break;
+    LOAD_OPERATIONS(CASE) STORE_OPERATIONS(CASE) translate_access(draft); break;
+    case OP_COUNT_DOWN: count_down(draft); break;
+    case OP_JUMP:
+        if (scalar_stays_near(op))
+            go_near(draft, op, draft->before, op->cycles);
+        else
+            jump(draft);
+        break;
+    default:
+        if (!translate_value(draft))
+            call(draft);
+    }
+    // clang-format on
+    draft->before = progress_after(draft->before, draft_cycles(op));
+}
+
+static void translate(struct draft *draft, const struct op *end) {
+    for (; draft->op < end; draft->op++)
+        translate_operation(draft);
+    if (end[-1].kind != OP_JUMP)
+        draft_go_to(draft, draft->before, draft->place + draft->before.instructions);
+}
+
+static void enter(struct native *native) {
+    x86_set(&native->code, HOST_WORDS, (uintptr_t)native->machine->words);
+    x86_set(&native->code, HOST_PAGES, (uintptr_t)native->machine->system->map.pages);
+}
+
+static bool takes(const struct op *op) {
+    return op->kind != OP_COUNT_DOWN || scalar_stays_near(op);
+}
+
+static bool ends_with(const struct op *op) {
+    return op->kind == OP_JUMP;
+}
+
+struct native *native_for_scalar(struct machine *machine) {
+    static const struct translator translator = {enter, NULL, takes, ends_with, translate};
+    return native_new(machine, &translator, NULL);
+}

@@ -1,0 +1,22 @@
+// Translating for one machine. Each result is stored in it at once, so the code may stop before
+// any instruction.
+#ifndef SIM_NATIVE_SCALAR_SCALAR_H
+#define SIM_NATIVE_SCALAR_SCALAR_H
+
+#include "sim/native/draft.h"
+
+enum { HOST_WORDS = RBX, HOST_PAGES = R14 };
+
+// These give the host's register.
+unsigned draft_read(struct draft *draft, unsigned slot);
+unsigned draft_spare(struct draft *draft);
+void draft_write(struct draft *draft, unsigned slot, unsigned reg);
+
+// A detour that has the interpreter do the operation.
+void draft_call(struct draft *draft, const struct detour *detour);
+
+// Each translates the current operation, of a kind that it is named for.
+bool translate_value(struct draft *draft); // False for one that needs a call.
+void translate_access(struct draft *draft);
+
+#endif
