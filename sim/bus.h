@@ -19,6 +19,9 @@ struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, uns
 // What the interpreters may do at that address without a careful step; see struct device_type.
 static inline const struct shortcut *bus_shortcut(struct machine *machine, uint32_t address,
                                                   unsigned bytes) {
+    static const struct shortcut none;
+    if (!map_may_have_device_at(&machine->system->map, address))
+        return &none;
     struct shortcut *shortcut = &machine->shortcuts[(address ^ address >> 4) % SHORTCUT_COUNT];
     if (G_UNLIKELY(shortcut->address != address || shortcut->bytes != bytes))
         *shortcut = bus_find_shortcut(machine, address, bytes);

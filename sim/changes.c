@@ -23,7 +23,7 @@ static inline unsigned differing_words(const uint32_t *a, const uint32_t *b, uin
     return set;
 }
 
-void changes_add_range(struct changes *changes, const uint32_t *words, const uint32_t *other,
+inline void changes_add_range(struct changes *changes, const uint32_t *words, const uint32_t *other,
                        uint32_t first, uint32_t end) {
     changes_reserve(changes, changes->count + (end - first));
     struct change *next = &changes->list[changes->count];
@@ -44,12 +44,27 @@ void machine_apply(struct machine *machine, const struct change *list, uint32_t 
         machine_put(machine, list[i].place, list[i].value);
 }
 
+static void add_seldom_changed(struct changes *changes, const uint32_t *words, const uint32_t *other,
+                               uint32_t first, uint32_t end) {
+    if (memcmp(&words[first], &other[first], (end - first) * sizeof *words) != 0)
+        changes_add_range(changes, words, other, first, end);
+}
+
+static void add_state(struct changes *changes, const uint32_t *words, const uint32_t *other,
+                      uint32_t count) {
+    changes_add_range(changes, words, other, PLACE_TIME, PLACE_CYCLES + 2);
+    changes_add_range(changes, words, other, 0, REG_ZERO);
+    add_seldom_changed(changes, words, other, REG_ZERO, PLACE_PC);
+    changes_add_range(changes, words, other, PLACE_PC, PLACE_TIME);
+    add_seldom_changed(changes, words, other, PLACE_CYCLES + 2, count);
+}
+
 void machine_changes(const struct machine *machine, const struct machine *other,
                      struct changes *changes) {
     const struct checkpoint *own = &machine->checkpoints[CHECKPOINT_INNER];
     const struct checkpoint *others = &other->checkpoints[CHECKPOINT_INNER];
     changes->count = 0;
-    changes_add_range(changes, machine->words, other->words, 0, machine->system->state_words);
+    add_state(changes, machine->words, other->words, machine->system->state_words);
     for (uint32_t i = 0; i < own->count; i++) {
         uint32_t first = own->lines[i].first_place;
         changes_add_range(changes, machine->words, other->words, first, first + LINE_WORDS);

@@ -4,7 +4,7 @@
 
 #include "sim/machine.h"
 
-// In no particular order.
+// The counters come first, then the rest of the state, and then memory.
 struct changes {
     struct change *list;
     uint32_t count, capacity;

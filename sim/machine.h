@@ -72,6 +72,8 @@ struct machine {
 
     uint64_t clock_reads;
 
+    // For translations: the last address that was loaded from as a constant, or only printed at.
+    struct shortcut last_constant, last_print;
     struct shortcut shortcuts[SHORTCUT_COUNT]; // The last that were asked for.
     uint32_t guarded_places[PIN_LIMIT];        // Those whose lines have LINE_HELD.
     struct crash crash;                        // The exception that ended the run.

@@ -72,6 +72,11 @@ static inline uint32_t area_place(const struct area *area, uint32_t address) {
     return area->first_place + (address - area->region.base) / 4;
 }
 
+static inline bool map_may_have_device_at(const struct map *map, uint32_t address) {
+    address &= map->address_mask;
+    return address >= map->first_device_address && address <= map->last_device_address;
+}
+
 static inline uint32_t map_page(const struct map *map, uint32_t address) {
     return map->pages[(address & map->address_mask) / PAGE_BYTES];
 }

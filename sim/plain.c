@@ -7,6 +7,8 @@ static struct loaded load_from_device(struct machine *machine, uint32_t address,
     const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
     if (shortcut->quiet_device)
         return (struct loaded){bus_load_quietly(machine, shortcut), 0};
+    if (shortcut->is_constant)
+        machine->last_constant = *shortcut;
     return (struct loaded){shortcut->value, shortcut->is_constant ? 0 : BUS_REFUSED};
 }
 
@@ -18,15 +20,23 @@ struct loaded plain_load(struct machine *machine, uint32_t address, unsigned byt
     return (struct loaded){machine->words[plain.place] >> plain.shift | high, (int)plain.wait};
 }
 
+static int store_to_device(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
+    const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
+    if (!shortcut->only_prints)
+        return BUS_REFUSED;
+    if (!machine->system->cut.stream)
+        machine->last_print = *shortcut;
+    stream_print(machine, (uint8_t)value);
+    return 0;
+}
+
 int plain_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
     struct plain plain = plain_find(machine, address, bytes, true);
     unsigned rest = 32 - plain.shift;
     if (plain.place)
         plain_put(machine, plain.place, low_bytes(bytes) << plain.shift, value << plain.shift);
-    else if (bus_shortcut(machine, address, bytes)->only_prints)
-        stream_print(machine, (uint8_t)value);
     else
-        return BUS_REFUSED;
+        return store_to_device(machine, address, bytes, value);
     if (plain.high_place)
         plain_put(machine, plain.high_place, low_bytes(bytes) >> rest, value >> rest);
     return (int)plain.wait;

@@ -23,4 +23,10 @@ bool stream_is_as_expected(const struct machine *machine, unsigned stream);
 // Ends a run that is past its time, unless it is merely behind with a stream.
 void streams_end_if_caught_up(struct machine *machine);
 
+// Once that word is set, the stream's state stays as it is.
+static inline uint32_t stream_differs_place(const struct system *system, unsigned stream) {
+    return g_array_index(system->streams, struct stream, stream).state_place +
+           offsetof(struct stream_state, differs) / sizeof(uint32_t);
+}
+
 #endif

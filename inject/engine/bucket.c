@@ -17,7 +17,7 @@ void bucket_add(struct bucket *bucket, uint32_t fault, uint32_t key, const struc
         // The second half is for sorting.
         bucket->strands = g_renew(struct strand, bucket->strands, 2 * (size_t)bucket->capacity);
     }
-    bucket->strands[bucket->count++] = (struct strand){fault, changes->count, count, key};
+    bucket->strands[bucket->count++] = (struct strand){fault, changes->count, count, 0, key};
     changes_reserve(changes, changes->count + count);
     if (count == 1)
         changes->list[changes->count] = *list;

@@ -72,14 +72,14 @@ static bool skip(struct fast *fast, const struct bucket *bucket, const struct st
     struct touches *touches = fast->settings.touches;
     const struct change *list = strand_changes(bucket, strand);
     uint64_t now = bucket->time;
-    uint64_t then = touches_quiet_until(touches, now, now + SHORTEST_SKIP, list, strand->count);
+    uint64_t then = touches_quiet_until(touches, &fast->memo, now, now + SHORTEST_SKIP, list, strand->count);
     if (then == now)
         return false;
     uint64_t unit = FIRST_UNIT;
     while (unit * UNIT_GROWTH <= then - now)
         unit *= UNIT_GROWTH;
     then = round_down(then, unit);
-    touches_keep(touches, now, then, list, strand->count, &fast->changes);
+    touches_keep(touches, &fast->memo, now, then, list, strand->count, &fast->changes);
     fast_deposit(fast, calendar_bucket(fast->calendar, then), strand->fault, fast->changes.list,
                  fast->changes.count);
     return true;

@@ -32,6 +32,7 @@ struct fast {
     struct bucket struck;
     struct bucket leftovers[2]; // Of this round of a leg, and of the last.
     struct changes changes;
+    struct touch_memo memo;
 
     struct lanes *lanes;
     uint32_t lane_faults[LANE_COUNT];
@@ -60,8 +61,8 @@ void fast_run_machine(const struct fast *fast, struct machine *machine, struct l
 
 // Whether the golden run, and how runs are judged, leave the counters unseen.
 bool pace_is_possible(const struct rig *rig);
-// Takes the counters from a strand at the leg's end, and gives the number of changes left.
-uint32_t pace_level(struct fast *fast, uint32_t fault, struct change *list, uint32_t count);
+// Gives a strand at the leg's end the golden run's counters, and the number of changes to drop.
+uint32_t pace_level(struct fast *fast, uint32_t fault, const struct change *list, uint32_t count);
 // Gives each strand the time at which the golden run is most like it, to be in step after the leg.
 void pace_align(struct fast *fast, struct bucket *bucket);
 // Gives each strand its fault's own time, as that decides when a hang times out.

@@ -18,10 +18,11 @@ static struct limit leg_limit(const struct fast *fast) {
                          limit_at_time(fast->leg_end ? fast->leg_end->time : NEVER));
 }
 
-static void arrive(struct fast *fast, uint32_t fault, struct change *list, uint32_t count) {
-    if (fast->paces && fast->leg_end->time < fast->rig->end->time)
-        count = pace_level(fast, fault, list, count);
-    fast_deposit(fast, fast->leg_end, fault, list, count);
+static void arrive(struct fast *fast, uint32_t fault, const struct changes *changes) {
+    uint32_t dropped = fast->paces && fast->leg_end->time < fast->rig->end->time
+                           ? pace_level(fast, fault, changes->list, changes->count)
+                           : 0;
+    fast_deposit(fast, fast->leg_end, fault, changes->list + dropped, changes->count - dropped);
 }
 
 // It has written so much more than the golden run that no machine will be like it.
@@ -41,11 +42,11 @@ static bool is_one_of_a_kind(const struct fast *fast) {
 }
 
 static void run_alone(struct fast *fast, uint32_t fault, const struct change *list,
-                      uint32_t count) {
+                      uint32_t count, int32_t lead) {
     struct machine *machine = fast->machine;
-    const struct state *state = machine->state;
+    struct state *state = machine->state;
     machine_apply(machine, list, count);
-    uint64_t start = state->time;
+    uint64_t start = state->time += (uint64_t)lead;
     if (fast->leg_end)
         fast_run_machine(fast, machine, (struct lap_bounds){leg_limit(fast), fast->rig->timeout});
     if (!fast->leg_end || state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
@@ -53,7 +54,7 @@ static void run_alone(struct fast *fast, uint32_t fault, const struct change *li
         fast->verdicts[fault] = hang_or_end(fast);
     } else {
         machine_changes(machine, fast->ahead, &fast->changes);
-        arrive(fast, fault, fast->changes.list, fast->changes.count);
+        arrive(fast, fault, &fast->changes);
     }
     machine_restore(machine, CHECKPOINT_INNER);
 }
@@ -77,7 +78,7 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
     lanes_begin(fast->lanes);
     for (uint32_t lane = 0; lane < count; lane++) {
         fast->lane_faults[lane] = strands[lane].fault;
-        lanes_add(fast->lanes, strand_changes(bucket, &strands[lane]), strands[lane].count);
+        lanes_add(fast->lanes, strand_changes(bucket, &strands[lane]), strands[lane].count, strands[lane].lead);
     }
     struct lane_errand errand = {
         .limit = leg_limit(fast),
@@ -95,11 +96,11 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
         const struct changes *changes = lanes_changes(fast->lanes, (unsigned)lane);
         uint32_t fault = fast->lane_faults[lane];
         if (arrived >> lane & 1)
-            arrive(fast, fault, changes->list, changes->count);
+            arrive(fast, fault, changes);
         else if (repacked >> lane & 1 && leftovers->changes.count < MOST_LEFTOVER_CHANGES)
             bucket_add(leftovers, fault, 0, changes->list, changes->count);
         else
-            run_alone(fast, fault, changes->list, changes->count);
+            run_alone(fast, fault, changes->list, changes->count, 0);
     }
 }
 
@@ -110,7 +111,7 @@ static void run_strands(struct fast *fast, const struct bucket *bucket, uint32_t
         uint32_t count =
             suits_lanes && end - first >= FEWEST_IN_LANES ? bucket_company(bucket, first, end) : 1;
         if (count == 1)
-            run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count);
+            run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count, strand->lead);
         else
             run_in_lanes(fast, bucket, strand, count, leftovers);
         first += count;

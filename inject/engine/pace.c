@@ -12,62 +12,37 @@ bool pace_is_possible(const struct rig *rig) {
            observer_is_idle(rig->criteria->observer);
 }
 
-union counters {
-    struct limit limit;
-    uint32_t words[4];
-};
-
-static union counters counters_of(const struct machine *machine) {
-    return (union counters){{machine->state->time, machine->state->cycles}};
+// They come first in the list.
+uint32_t pace_level(struct fast *fast, uint32_t fault, const struct change *list, uint32_t count) {
+    const struct state *golden = fast->ahead->state;
+    union {
+        struct limit limit;
+        uint32_t words[4];
+    } own = {{golden->time, golden->cycles}};
+    uint32_t taken = 0;
+    for (; taken < count && list[taken].place - PLACE_TIME < G_N_ELEMENTS(own.words); taken++)
+        own.words[list[taken].place - PLACE_TIME] = list[taken].value;
+    fast->kins[fault].lag.time += own.limit.time - golden->time;
+    fast->kins[fault].lag.cycles += own.limit.cycles - golden->cycles;
+    return taken;
 }
 
-// The state's own words come first.
-uint32_t pace_level(struct fast *fast, uint32_t fault, struct change *list, uint32_t count) {
-    union counters golden = counters_of(fast->ahead);
-    union counters own = golden;
-    for (uint32_t i = 0; i < count && list[i].place < MAP_FIRST_PLACE; i++) {
-        if (list[i].place - PLACE_TIME >= G_N_ELEMENTS(own.words))
-            continue;
-        own.words[list[i].place - PLACE_TIME] = list[i].value;
-        memmove(&list[i], &list[i + 1], (--count - i) * sizeof *list);
-        i--;
-    }
-    fast->kins[fault].lag.time += own.limit.time - golden.limit.time;
-    fast->kins[fault].lag.cycles += own.limit.cycles - golden.limit.cycles;
-    return count;
-}
-
-// The strand has the golden run's counters so far.
-static void set_time(struct fast *fast, struct bucket *bucket, struct strand *strand,
-                     uint64_t time) {
-    struct changes *changes = &bucket->changes;
-    union counters golden = counters_of(fast->machine);
-    union counters own = {{time, golden.limit.cycles}};
-    if (time == golden.limit.time)
-        return;
-    uint32_t first = changes->count;
-    changes_reserve(changes, first + strand->count + 2);
-    for (uint32_t i = 0; i < 2; i++)
-        if (own.words[i] != golden.words[i])
-            changes->list[changes->count++] = (struct change){PLACE_TIME + i, own.words[i]};
-    memcpy(&changes->list[changes->count], strand_changes(bucket, strand),
-           strand->count * sizeof *changes->list);
-    changes->count += strand->count;
-    strand->first = first;
-    strand->count = changes->count - first;
-    fast->kins[strand->fault].lag.time -= time - golden.limit.time;
+static void set_lead(struct fast *fast, struct strand *strand, uint64_t lead) {
+    strand->lead = (int32_t)lead;
+    fast->kins[strand->fault].lag.time -= (uint64_t)strand->lead;
 }
 
 void pace_align(struct fast *fast, struct bucket *bucket) {
     if (!fast->route)
         fast->route = route_new(fast->rig);
     for (struct strand *strand = bucket->strands; strand < bucket->strands + bucket->count; strand++)
-        set_time(fast, bucket, strand,
+        set_lead(fast, strand,
                  route_locate(fast->route, fast->machine, strand_changes(bucket, strand),
-                              strand->count));
+                              strand->count) - bucket->time);
 }
 
 void pace_release(struct fast *fast, struct bucket *bucket) {
     for (struct strand *strand = bucket->strands; strand < bucket->strands + bucket->count; strand++)
-        set_time(fast, bucket, strand, bucket->time + fast->kins[strand->fault].lag.time);
+        if (fast->kins[strand->fault].lag.time + INT32_MAX < UINT32_MAX)
+            set_lead(fast, strand, fast->kins[strand->fault].lag.time);
 }

@@ -8,7 +8,10 @@ enum {
     FARTHEST_TIME = 4096,
     FARTHEST_COUNTS = 24,
     MOST_CHANGED_COUNTERS = 8,
+    ANSWER_BITS = 11,
 };
+
+#define MIXER 0x9E3779B1U
 
 struct write {
     uint32_t time; // From which the word holds `value`.
@@ -21,6 +24,10 @@ struct route {
     GArray *visits; // The PC and the time, as the halves of a number, in order.
     GArray *counts; // Writes to counters, in order of time.
     int32_t *votes; // By place: above 0 for a counter.
+    // Many machines ask the same. Another's answer under the same hash would only be less apt.
+    struct answer {
+        uint32_t hash, time;
+    } answers[1 << ANSWER_BITS];
     uint32_t next_count; // The first after the time that was last asked about.
 };
 
@@ -150,19 +157,27 @@ static void seek(struct route *route, uint32_t now) {
 uint64_t route_locate(struct route *route, const struct machine *golden, const struct change *list,
                       uint32_t count) {
     uint64_t now = golden->state->time;
-    struct search search = {.golden = golden, .now = (uint32_t)now, .pc = golden->state->pc,
-                            .best_time = (uint32_t)now, .best_misfits = INT_MAX};
+    uint32_t pc = golden->state->pc;
+    uint32_t hash = 0;
     for (const struct change *change = list; change < list + count; change++) {
-        if (change->place == PLACE_PC)
-            search.pc = change->value;
-        else if (route->votes[change->place] > 0 && search.changed_count < MOST_CHANGED_COUNTERS)
-            search.changed[search.changed_count++] = *change;
+        pc = change->place == PLACE_PC ? change->value : pc;
+        hash += route->votes[change->place] > 0 ? (change->value ^ change->place << 16) * MIXER : 0;
     }
-    if (now >= route->visits->len || (search.pc == golden->state->pc && !search.changed_count))
+    if (now >= route->visits->len || (pc == golden->state->pc && !hash))
         return now;
+    hash = ((hash + pc) * MIXER + (uint32_t)now) * MIXER;
+    struct answer *answer = &route->answers[hash >> (32 - ANSWER_BITS)];
+    if (answer->hash == hash && answer->time - now + FARTHEST_TIME <= 2 * FARTHEST_TIME)
+        return answer->time;
+    struct search search = {.golden = golden, .now = (uint32_t)now, .pc = pc,
+                            .best_time = (uint32_t)now, .best_misfits = INT_MAX};
+    for (const struct change *change = list; change < list + count; change++)
+        if (route->votes[change->place] > 0 && search.changed_count < MOST_CHANGED_COUNTERS)
+            search.changed[search.changed_count++] = *change;
     seek(route, search.now);
     uint32_t visit = first_visit_from(route, (uint64_t)search.pc << 32 | now);
     search_visits(route, &search, visit, 1);
     search_visits(route, &search, visit - 1, -1);
+    *answer = (struct answer){hash, search.best_time};
     return search.best_time;
 }

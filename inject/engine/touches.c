@@ -5,14 +5,9 @@
 #include <stdatomic.h>
 
 #include "base/order.h"
+#include "sim/stream.h"
 
 enum { FINEST_GRAIN_BITS = 6, MOST_GRAINS = 4096, MOST_TOUCHES = 1 << 22 };
-
-struct touch {
-    uint32_t place;
-    uint16_t grain;
-    bool overwrites; // All of the word, unread.
-};
 
 struct touches {
     struct watcher watcher; // First, so that it leads to the rest.
@@ -114,54 +109,59 @@ static bool is_watched(uint32_t place) {
     return place < REG_ZERO || place >= MAP_FIRST_PLACE;
 }
 
-static uint32_t differs_place(const struct stream *stream) {
-    return stream->state_place + offsetof(struct stream_state, differs) / sizeof(uint32_t);
-}
-
-// The stream that has gone wrong by this change, or NULL. Its state then stays as it is for good.
-static const struct stream *wrong_stream(const struct touches *touches, struct change change) {
-    const GArray *streams = touches->rig->system->streams;
-    for (unsigned i = 0; i < streams->len; i++)
-        if (differs_place(&g_array_index(streams, struct stream, i)) == change.place)
-            return &g_array_index(streams, struct stream, i);
-    return NULL;
+static bool says_stream_is_wrong(const struct touches *touches, struct change change) {
+    const struct system *system = touches->rig->system;
+    for (unsigned stream = 0; stream < system->streams->len; stream++)
+        if (stream_differs_place(system, stream) == change.place)
+            return true;
+    return false;
 }
 
 // Devices, streams and interrupts use the rest of the state unseen. A stream's count of matched bytes
 // comes just before the word that says it has gone wrong.
 static bool can_skip(const struct touches *touches, const struct change *list, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        if (!is_watched(list[i].place) && !wrong_stream(touches, list[i]) &&
+    for (uint32_t i = 0; i < count && list[i].place < MAP_FIRST_PLACE; i++)
+        if (!is_watched(list[i].place) && !says_stream_is_wrong(touches, list[i]) &&
             !(i + 1 < count && list[i + 1].place == list[i].place + 1 &&
-              wrong_stream(touches, list[i + 1])))
+              says_stream_is_wrong(touches, list[i + 1])))
             return false;
     return true;
 }
 
-uint64_t touches_quiet_until(struct touches *touches, uint64_t now, uint64_t soonest,
-                             const struct change *list, uint32_t count) {
+// Many machines ask about the same words.
+static struct touch recall_touch(const struct touches *touches, struct touch_memo *memo,
+                                 uint32_t place, uint64_t now) {
+    struct remembered_touch *known = &memo->touches[place % G_N_ELEMENTS(memo->touches)];
+    uint32_t asked = (uint32_t)(now >> touches->grain_bits) + 1;
+    if (known->touch.place != place || known->asked != asked)
+        *known = (struct remembered_touch){next_touch(touches, place, asked - 1), asked};
+    return known->touch;
+}
+
+uint64_t touches_quiet_until(struct touches *touches, struct touch_memo *memo, uint64_t now,
+                             uint64_t soonest, const struct change *list, uint32_t count) {
     if (!can_skip(touches, list, count))
         return now;
     fill_once(touches);
     uint64_t until = (uint64_t)touches->grains << touches->grain_bits;
     for (uint32_t i = 0; i < count && until >= soonest; i++) {
-        struct touch touch = next_touch(touches, list[i].place, now >> touches->grain_bits);
+        struct touch touch = recall_touch(touches, memo, list[i].place, now);
         if (!touch.overwrites)
             until = MIN(until, (uint64_t)touch.grain << touches->grain_bits);
     }
     return until >= soonest ? until : now;
 }
 
-void touches_keep(const struct touches *touches, uint64_t now, uint64_t then,
+void touches_keep(const struct touches *touches, struct touch_memo *memo, uint64_t now, uint64_t then,
                   const struct change *list, uint32_t count, struct changes *kept) {
     kept->count = 0;
     for (const struct change *change = list; change < list + count; change++) {
-        const struct stream *stream = is_watched(change->place) ? NULL : wrong_stream(touches, *change);
-        if (stream)
-            changes_add(kept, stream->state_place, 0);
-        if (stream || (is_watched(change->place) &&
-                       next_touch(touches, change->place, now >> touches->grain_bits).grain >=
-                           then >> touches->grain_bits))
+        if (is_watched(change->place)) {
+            if (recall_touch(touches, memo, change->place, now).grain >= then >> touches->grain_bits)
+                changes_add(kept, change->place, change->value);
+        } else if (says_stream_is_wrong(touches, *change)) {
+            changes_add(kept, change->place - 1, 0);
             changes_add(kept, change->place, change->value);
+        }
     }
 }

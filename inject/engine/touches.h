@@ -6,6 +6,20 @@
 #include "inject/rig.h"
 #include "sim/changes.h"
 
+struct touch {
+    uint32_t place;
+    uint16_t grain;
+    bool overwrites; // All of the word, unread.
+};
+
+// One thread's last answers. It starts as zeros.
+struct touch_memo {
+    struct remembered_touch {
+        struct touch touch;
+        uint32_t asked; // The grain, counted from 1.
+    } touches[1024];
+};
+
 // Cheap: the golden run is followed when the first question is asked.
 struct touches *touches_new(const struct rig *rig);
 void touches_free(struct touches *touches);
@@ -16,11 +30,11 @@ uint64_t touches_grain(const struct touches *touches);
 
 // The machine has these changes against the golden run at `now`. Gives a time up to which nothing
 // reads them, or `now` if that time is before `soonest`.
-uint64_t touches_quiet_until(struct touches *touches, uint64_t now, uint64_t soonest,
+uint64_t touches_quiet_until(struct touches *touches, struct touch_memo *memo, uint64_t now, uint64_t soonest,
                              const struct change *list, uint32_t count);
 
 // Replaces `kept` with the changes that are not overwritten between two such times.
-void touches_keep(const struct touches *touches, uint64_t now, uint64_t then,
+void touches_keep(const struct touches *touches, struct touch_memo *memo, uint64_t now, uint64_t then,
                   const struct change *list, uint32_t count, struct changes *kept);
 
 #endif

@@ -7,7 +7,7 @@ struct machine *lanes_enter(struct lanes *lanes, lane_set lane) {
     uint32_t *state = lanes->state;
     for (unsigned slot = 0; slot < REG_ZERO; slot++)
         state[slot] = lanes->rows[slot].lane[lane];
-    for (unsigned row = ROW_PC; row < ROW_COUNT; row++)
+    for (unsigned row = ROW_TIME; row < ROW_COUNT; row++)
         state[lanes->row_places[row]] = lanes->rows[row].lane[lane];
     for (uint32_t row = 1; row <= other->count; row++)
         state[other->places[row]] = other->rows[row].lane[lane];
@@ -38,7 +38,7 @@ static void keep_state(struct lanes *lanes, lane_set lane) {
     lanes_add_state_rows(lanes, state);
     for (unsigned slot = 0; slot < REG_ZERO; slot++)
         lanes->rows[slot].lane[lane] = state[slot];
-    for (unsigned row = ROW_PC; row < ROW_COUNT; row++)
+    for (unsigned row = ROW_TIME; row < ROW_COUNT; row++)
         lanes->rows[row].lane[lane] = state[lanes->row_places[row]];
     for (uint32_t row = 1; row <= other->count; row++)
         other->rows[row].lane[lane] = state[other->places[row]];

@@ -50,13 +50,15 @@ static bool have_device_as_machine(const struct lanes *lanes, lane_set set,
 // False, with nothing changed, when the lanes need careful steps.
 static bool transfer_with_device(struct lanes *lanes, struct row *data, lane_set set,
                                  uint32_t address, unsigned bytes, bool is_store, bool is_signed) {
-    const struct map *map = &lanes->machine->system->map;
-    uint32_t masked = address & map->address_mask;
-    if (masked < map->first_device_address || masked > map->last_device_address)
-        return false;
     const struct shortcut *shortcut = bus_shortcut(lanes->machine, address, bytes);
-    if (is_store)
-        return shortcut->only_prints && print(lanes, data, set);
+    if (is_store) {
+        if (!shortcut->only_prints || !print(lanes, data, set))
+            return false;
+        lanes->machine->last_print = *shortcut;
+        return true;
+    }
+    if (shortcut->is_constant)
+        lanes->machine->last_constant = *shortcut;
     uint32_t value = shortcut->value;
     if (shortcut->quiet_device && have_device_as_machine(lanes, set, shortcut->quiet_device))
         value = bus_load_quietly(lanes->machine, shortcut);

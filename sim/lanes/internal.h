@@ -16,10 +16,10 @@ extern const struct kernel kernel_baseline, kernel_avx2, kernel_avx512;
 
 // The words that lanes change all the time have fixed rows: the shared registers, then these.
 enum {
-    ROW_PC = REG_PRIVATE,
-    ROW_TIME, // Each counter's high word follows its low one.
+    ROW_TIME = REG_PRIVATE, // Each counter's high word follows its low one.
     ROW_CYCLES = ROW_TIME + 2,
-    ROW_MATCHED = ROW_CYCLES + 2, // The console's struct stream_state.
+    ROW_PC = ROW_CYCLES + 2,
+    ROW_MATCHED, // The console's struct stream_state.
     ROW_DIFFERS,
     ROW_COUNT,
     NO_ROW = UINT8_MAX,

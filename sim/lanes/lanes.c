@@ -64,7 +64,7 @@ void lanes_begin(struct lanes *lanes) {
     lanes->own_events = 0;
 }
 
-void lanes_add(struct lanes *lanes, const struct change *list, uint32_t count) {
+void lanes_add(struct lanes *lanes, const struct change *list, uint32_t count, int32_t lead) {
     unsigned lane = lanes->count++;
     for (const struct change *change = list; change < list + count; change++) {
         if (change->place >= MAP_FIRST_PLACE) {
@@ -76,6 +76,10 @@ void lanes_add(struct lanes *lanes, const struct change *list, uint32_t count) {
             lanes->own_events |= lane_bit(lane);
         }
     }
+    uint32_t *low = &lanes->rows[ROW_TIME].lane[lane];
+    uint64_t sum = *low + (uint64_t)lead;
+    *low = (uint32_t)sum;
+    lanes->rows[ROW_TIME + 1].lane[lane] += (uint32_t)(sum >> 32);
 }
 
 struct lane_exits lanes_run(struct lanes *lanes, const struct lane_errand *errand) {

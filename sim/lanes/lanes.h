@@ -1,7 +1,7 @@
 // The lane interpreter: up to 64 variations of one machine, run together in the host's vectors.
 //
 //     lanes_begin(lanes);
-//     lanes_add(lanes, changes, count);          // For each variation.
+//     lanes_add(lanes, changes, count, 0);       // For each variation.
 //     struct lane_exits exits = lanes_run(lanes, &errand);
 //     lanes_changes(lanes, lane);                // For each lane of `exits`.
 #ifndef SIM_LANES_LANES_H
@@ -29,8 +29,8 @@ void lanes_free(struct lanes *lanes);
 
 // From here to the end of lanes_run, the machine is the lanes' and stays as it is.
 void lanes_begin(struct lanes *lanes);
-// Lanes are numbered from 0 as they are added.
-void lanes_add(struct lanes *lanes, const struct change *list, uint32_t count);
+// Lanes are numbered from 0 as they are added. `lead` is added to the time.
+void lanes_add(struct lanes *lanes, const struct change *list, uint32_t count, int32_t lead);
 
 struct lane_errand {
     struct limit limit;

@@ -110,12 +110,30 @@ void draft_refuse_if(struct draft *draft, enum x86_condition condition) {
     draft_detour(draft, condition, refuse_before);
 }
 
+void draft_test_shortcut(struct draft *draft, const struct op *op) {
+    struct x86 *code = draft->code;
+    struct access_shape shape = op_access_shape(op);
+    x86_set(code, RCX, (uintptr_t)draft->native->machine);
+    x86_emit(code, X86_XOR, RAX,
+             shape.is_store ? IN_MACHINE(last_print.address) : IN_MACHINE(last_constant.address));
+    x86_emit(code, X86_MOVZX_8, RDX,
+             shape.is_store ? IN_MACHINE(last_print.bytes) : IN_MACHINE(last_constant.bytes));
+    x86_with_constant(code, X86_XOR, x86_in(RDX), shape.bytes);
+    if (shape.is_store)
+        x86_emit(code, X86_OR | X86_64, RAX, IN_MACHINE(recorded));
+    x86_emit(code, X86_OR | X86_64, RAX, x86_in(RDX));
+}
+
+void draft_refund_wait(struct draft *draft, const struct op *op) {
+    if (draft_cycles(op) != op->cycles)
+        x86_with_constant(draft->code, X86_ADD | X86_64, x86_in(HOST_CYCLES_LEFT),
+                          draft_cycles(op) - op->cycles);
+}
+
 void draft_resume(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     uint32_t cycles = draft_cycles(detour->op);
-    if (cycles != detour->op->cycles)
-        x86_with_constant(code, X86_ADD | X86_64, x86_in(HOST_CYCLES_LEFT),
-                          cycles - detour->op->cycles);
+    draft_refund_wait(draft, detour->op);
     x86_set(code, RAX, (uintptr_t)draft->native->leave);
     x86_emit(code, X86_CMP | X86_64, RAX, entry_of(draft->number));
     uint8_t *if_changed = x86_jump(code, IF_EQUAL, NULL);

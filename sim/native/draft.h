@@ -5,7 +5,7 @@
 
 #include "sim/native/internal.h"
 
-enum { COPY_COUNT = 6, BASE_COUNT = 4 };
+enum { COPY_COUNT = 6, BASE_COUNT = 4, PAGE_BITS = 12 };
 
 struct copies {
     uint8_t slots[COPY_COUNT]; // REG_DISCARD for none.
@@ -50,7 +50,7 @@ struct draft {
     const struct op *op;  // The current one, which lives as long as the code.
     struct progress before;
     struct copies copies;
-    struct detour detours[3 * LONGEST_BLOCK + 8];
+    struct detour detours[4 * LONGEST_BLOCK + 8];
     unsigned detour_count;
 };
 
@@ -82,6 +82,12 @@ void draft_leave(struct draft *draft, struct progress progress, uint32_t place);
 // Hands the next instruction to the interpreter.
 void draft_refuse(struct draft *draft, struct progress progress);
 void draft_refuse_if(struct draft *draft, enum x86_condition condition);
+// Leaves the flags equal if the address in RAX is the machine's last constant or, for a store, the
+// last that only printed to a console that is only compared. Then IN_MACHINE may be used.
+void draft_test_shortcut(struct draft *draft, const struct op *op);
+#define IN_MACHINE(field) x86_at(RCX, offsetof(struct machine, field))
+// For an access that has not gone to the main memory, whose wait the block counts.
+void draft_refund_wait(struct draft *draft, const struct op *op);
 // Ends a detour whose call has done the operation and charged its waits. The block goes on, unless
 // that has taken too long or changed its code.
 void draft_resume(struct draft *draft, const struct detour *detour);

@@ -8,7 +8,7 @@
 enum {
     LONGEST_BLOCK = 64,
     BLOCK_LIMIT = 1 << 14,
-    MOST_BYTES_OF_BLOCK = 2048 * LONGEST_BLOCK,
+    MOST_BYTES_OF_BLOCK = 3072 * LONGEST_BLOCK,
 };
 
 // What translated code keeps in the host's registers. It is entered, and goes from block to block,
@@ -46,6 +46,7 @@ struct native {
     const struct translator *translator;
     struct lanes *lanes; // Or NULL.
     uint32_t *block_numbers; // By place; 0 for none.
+    uint8_t *reaches; // By place: more than its distance from the start of any block that holds it.
     struct machine *machine;
 
     uint8_t *memory;

@@ -33,6 +33,7 @@ struct native *native_new(struct machine *machine, const struct translator *tran
     native->lanes = lanes;
     native->memory = memory;
     native->block_numbers = g_new0(uint32_t, machine->system->map.place_count);
+    native->reaches = g_new0(uint8_t, machine->system->map.place_count);
     start_afresh(native);
     return native;
 }
@@ -42,6 +43,7 @@ void native_free(struct native *native) {
         return;
     munmap(native->memory, MEMORY_BYTES);
     g_free(native->block_numbers);
+    g_free(native->reaches);
     g_free(native);
 }
 
@@ -78,6 +80,8 @@ static bool retranslate(struct native *native, struct block *block) {
         return false;
     block->heat = 0;
     translate_block(native, block);
+    for (uint8_t i = 0; i < block->length; i++)
+        native->reaches[block->place + i] = (uint8_t)MAX(native->reaches[block->place + i], i + 1);
     return fits_memory(native->machine, block);
 }
 
@@ -105,7 +109,9 @@ uint32_t native_run(struct native *native, uint32_t place, struct native_trip *t
 }
 
 void native_suspend(struct native *native, uint32_t first_place, uint32_t count) {
-    for (uint32_t place = first_place - (LONGEST_BLOCK - 1); native && place < first_place + count; place++) {
+    if (!native)
+        return;
+    for (uint32_t place = first_place + 1 - MAX(native->reaches[first_place], 1); place < first_place + count; place++) {
         uint32_t number = native->block_numbers[place];
         if (number && place + native->blocks[number].length > first_place)
             native->entries[number] = native->leave;

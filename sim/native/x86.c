@@ -118,7 +118,7 @@ void x86_on_masks(struct x86 *code, unsigned opcode, unsigned reg, unsigned firs
 
 void x86_vector(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
                 struct x86_operand second) {
-    unsigned high = second.is_memory ? second.index / 8U : second.base / 16U;
+    unsigned high = second.is_memory ? second.index / 8U % 2 : second.base / 16U;
     put(code, 0x62, 1);
     put(code,
         (~(reg / 8 % 2 << 7 | high << 6 | second.base / 8U % 2 << 5 | reg / 16 << 4) & 0xF0) |

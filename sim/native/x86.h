@@ -10,7 +10,7 @@
 enum x86_register { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15 };
 
 enum x86_condition {
-    IF_BELOW = 2, IF_NOT_BELOW, IF_EQUAL, IF_UNEQUAL, IF_NOT_ABOVE, IF_NEGATIVE = 8, IF_LESS = 12, IF_NOT_LESS,
+    IF_BELOW = 2, IF_NOT_BELOW, IF_EQUAL, IF_UNEQUAL, IF_NOT_ABOVE, IF_ABOVE, IF_NEGATIVE = 8, IF_LESS = 12, IF_NOT_LESS,
     ALWAYS = 16,
 };
 // clang-format on
@@ -108,6 +108,7 @@ enum x86_vector_opcode {
     VECTOR_FILL_FROM_MEMORY = 0x258,
     VECTOR_BLEND = 0x264, // Takes `second` under the mask.
     VECTOR_FILL = 0x27C,  // From a general register.
+    VECTOR_GATHER = 0x290, // The index is a vector, and `first` its bit 4. It clears its mask.
     VECTOR_COMPARE_UNSIGNED = 0x31E, // Into a mask; the next byte is a vector_relation.
     VECTOR_COMPARE_SIGNED = 0x31F,
     VECTOR_LOGIC = 0x325, // The next byte is the truth table of `reg`, `first` and `second`.
@@ -122,6 +123,7 @@ enum x86_mask_opcode {
     MASK_LONG = 1 << 21,
     MASK_F2 = 1 << 22,
     MASK_LOAD_16 = 0x90,
+    MASK_NOT_XOR = 0x46 | MASK_LONG,
     MASK_TO_REGISTER = 0x93 | MASK_F2 | X86_64,
     MASK_JOIN_16 = 0x4B | MASK_LONG, // `first` becomes the high half.
     MASK_JOIN_32 = MASK_JOIN_16 | X86_64,

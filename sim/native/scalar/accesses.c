@@ -1,8 +1,9 @@
 // The host's code for loads and stores: the main memory first, then the table of pages, and for all
 // else the interpreter.
 #include "sim/native/scalar/scalar.h"
+#include "sim/stream.h"
 
-enum { LINE_BITS = 6, PAGE_BITS = 12, WAIT_BITS = 6 };
+enum { LINE_BITS = 6, WAIT_BITS = 6 };
 
 _Static_assert(1 << LINE_BITS == 4 * LINE_WORDS && 1 << PAGE_BITS == PAGE_BYTES &&
                    1 << WAIT_BITS == WAIT_STATE_LIMIT + 1,
@@ -39,9 +40,29 @@ static void charge_wait(struct draft *draft, const struct op *op, bool is_store)
     x86_shift(code, X86_SHR, RCX, is_store ? WAIT_BITS : 0);
     x86_with_constant(code, X86_AND, x86_in(RCX), WAIT_STATE_LIMIT);
     x86_emit(code, X86_SUB | X86_64, HOST_CYCLES_LEFT, x86_in(RCX));
-    if (op->taken_cycles != op->cycles)
-        x86_with_constant(code, X86_ADD | X86_64, x86_in(HOST_CYCLES_LEFT),
-                          (uint32_t)op->taken_cycles - op->cycles);
+    draft_refund_wait(draft, op);
+}
+
+// Most hangs that print poll a port that is always ready, and have already gone wrong there.
+static void access_console(struct draft *draft, const struct detour *detour) {
+    struct x86 *code = draft->code;
+    const struct op *op = detour->op;
+    find_address(code, RAX, detour->a, detour->b, op->imm);
+    draft_test_shortcut(draft, op);
+    uint8_t *if_another = x86_jump(code, IF_UNEQUAL, NULL);
+    uint8_t *if_heard = NULL;
+    if (op_access_shape(op).is_store) {
+        uint32_t differs = stream_differs_place(draft->native->machine->system, STREAM_CONSOLE);
+        x86_with_constant(code, X86_CMP, x86_at(HOST_WORDS, 4 * differs), 0);
+        if_heard = x86_jump(code, IF_EQUAL, NULL);
+    } else {
+        x86_emit(code, opcodes[op->kind], detour->d, IN_MACHINE(last_constant.value));
+    }
+    draft_refund_wait(draft, op);
+    x86_jump(code, ALWAYS, detour->accessed);
+    x86_land(code, if_another);
+    if (if_heard)
+        x86_land(code, if_heard);
 }
 
 static void access_elsewhere(struct draft *draft, const struct detour *detour) {
@@ -72,6 +93,7 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     x86_jump(code, ALWAYS, detour->accessed);
     while (count)
         x86_land(code, failures[--count]);
+    access_console(draft, detour);
     draft_call(draft, detour);
 }
 

@@ -6,26 +6,6 @@ enum { ROW_BITS = 8, IF_B_THEN_A_ELSE_C = 0xE2 };
 
 _Static_assert(1 << ROW_BITS == sizeof(struct row) && LINE_WORDS == 16, "the shifts fit the sizes");
 
-static void call_interpreter(struct draft *draft, const struct detour *detour) {
-    struct x86 *code = draft->code;
-    wide_save_all(draft, &detour->copies_before);
-    x86_emit(code, X86_STORE | X86_64, HOST_TIME_LEFT, IN_TRIP(time_left));
-    x86_emit(code, X86_STORE | X86_64, HOST_CYCLES_LEFT, IN_TRIP(cycles_left));
-    x86_emit(code, X86_MOV | X86_64, RDI, x86_in(HOST_LANES));
-    x86_set(code, RSI, (uintptr_t)detour->op);
-    x86_emit(code, X86_LEA | X86_64, RDX, IN_TRIP(time_left));
-    x86_unary(code, X86_CALL, IN_LANES(outing.access));
-    x86_emit(code, X86_MOV | X86_64, HOST_TIME_LEFT, IN_TRIP(time_left));
-    x86_emit(code, X86_MOV | X86_64, HOST_CYCLES_LEFT, IN_TRIP(cycles_left));
-    x86_emit(code, X86_AND | X86_64, RAX, x86_in(RAX));
-    uint8_t *if_refused = x86_jump(code, IF_UNEQUAL, NULL);
-    wide_enter(draft->native);
-    wide_reload(draft, &detour->copies);
-    draft_resume(draft, detour);
-    x86_land(code, if_refused);
-    draft_refuse(draft, detour->before);
-}
-
 // RAX holds the word's number in the main memory.
 static void load_unchanged_word(struct draft *draft, const struct detour *detour) {
     x86_set(draft->code, RCX,
@@ -55,7 +35,7 @@ static unsigned read_base(struct draft *draft, struct detour *detour, unsigned s
         i = HOST_FIRST_BASE + BASE_COUNT - 1 == taken ? BASE_COUNT - 2 : BASE_COUNT - 1;
     draft->copies.bases[i] = (uint8_t)slot;
     x86_emit(draft->code, X86_MOV, HOST_FIRST_BASE + i,
-             x86_at(HOST_LEADER, slot * (uint32_t)sizeof(struct row)));
+             x86_at(HOST_LEADER, in_row(slot, 0).offset));
     x86_vector(draft->code, VECTOR_FILL, CONSTANT, 0, x86_in(HOST_FIRST_BASE + i));
     wide_lanes_where(draft, VECTOR_COMPARE_SIGNED, ARE_UNEQUAL, wide_read(draft, slot),
                      (struct wide){CONSTANT, true});
@@ -80,6 +60,12 @@ static struct wide shift_of(struct draft *draft, unsigned bytes) {
     return (struct wide){CONSTANT, true};
 }
 
+void wide_extend(struct draft *draft, struct wide data, struct access_shape shape) {
+    unsigned unused = 32 - 8U * shape.bytes;
+    wide_shift(draft, VECTOR_SHL, data, data, unused);
+    wide_shift(draft, shape.is_signed ? VECTOR_SAR : VECTOR_SHR, data, data, unused);
+}
+
 static void load(struct draft *draft, struct wide data, struct access_shape shape) {
     struct detour *unchanged = draft_detour(draft, IF_EQUAL, load_unchanged_word);
     FOR_EACH_PART (v)
@@ -90,8 +76,7 @@ static void load(struct draft *draft, struct wide data, struct access_shape shap
     if (shape.bytes == 4)
         return;
     wide_each(draft, VECTOR_SHIFT_RIGHT_BY, data, data, shift_of(draft, shape.bytes));
-    wide_shift(draft, VECTOR_SHL, data, data, 32 - 8U * shape.bytes);
-    wide_shift(draft, shape.is_signed ? VECTOR_SAR : VECTOR_SHR, data, data, 32 - 8U * shape.bytes);
+    wide_extend(draft, data, shape);
 }
 
 static void store(struct draft *draft, struct wide data, unsigned bytes) {
@@ -111,7 +96,7 @@ static void store(struct draft *draft, struct wide data, unsigned bytes) {
 }
 
 // Leaves the address in RDX, the word's number in RAX, and its row's offset in RCX and the flags.
-static void find_row(struct draft *draft, struct detour *detour, struct x86_operand address,
+static void find_row(struct draft *draft, struct detour *outside, struct detour *general, struct x86_operand address,
                      struct access_shape shape) {
     struct x86 *code = draft->code;
     const struct main_memory *main = &draft->map->main;
@@ -120,7 +105,7 @@ static void find_row(struct draft *draft, struct detour *detour, struct x86_oper
     x86_emit(code, X86_LEA, RAX, x86_at(RDX, -main->base));
     x86_shift(code, X86_ROR, RAX, scale);
     x86_with_constant(code, X86_CMP, x86_in(RAX), main->size / 4 * 4 >> scale);
-    draft_detour_also(draft, detour, IF_NOT_BELOW);
+    draft_detour_also(draft, outside, IF_NOT_BELOW);
     x86_shift(code, X86_SHR, RAX, 2 - scale);
     if (shape.is_store) {
         x86_emit(code, X86_MOV, RCX, x86_in(RAX));
@@ -128,7 +113,7 @@ static void find_row(struct draft *draft, struct detour *detour, struct x86_oper
         x86_emit(code, X86_MOVZX_8, RCX,
                  x86_indexed(HOST_LINES, RCX, 0, main->first_place / LINE_WORDS));
         x86_test(code, RCX, LINE_NEEDS_STEP);
-        draft_detour_also(draft, detour, IF_UNEQUAL);
+        draft_detour_also(draft, general, IF_UNEQUAL);
     }
     x86_emit(code, X86_MOV, RCX, x86_indexed(HOST_ROW_NUMBERS, RAX, 2, 4 * main->first_place));
     x86_shift(code, X86_SHL, RCX, ROW_BITS);
@@ -139,11 +124,13 @@ static void hand_back(struct draft *draft, const struct detour *detour) {
     draft_refuse(draft, detour->before);
 }
 
+static bool is_frame(const struct draft *draft, unsigned slot) {
+    const struct arch *arch = draft->map->board->core->arch;
+    return slot == arch->stack_pointer || slot == arch->frame_pointer;
+}
+
 // A frame serves many accesses, so it is tested once, and a group with several is not translated.
 static void insist_on_one_frame(struct draft *draft, unsigned slot) {
-    const struct arch *arch = draft->map->board->core->arch;
-    if (slot != arch->stack_pointer && slot != arch->frame_pointer)
-        return;
     prepare_base(draft, slot);
     if (find_base(&draft->copies, slot) == BASE_COUNT)
         read_base(draft, draft_plan_detour(draft, hand_back), slot, RSP);
@@ -152,22 +139,34 @@ static void insist_on_one_frame(struct draft *draft, unsigned slot) {
 void wide_translate_access(struct draft *draft) {
     const struct op *op = draft->op;
     struct access_shape shape = op_access_shape(op);
-    insist_on_one_frame(draft, op->a);
+    bool may_be_elsewhere = !is_frame(draft, op->a) && !op->flags;
+    if (is_frame(draft, op->a))
+        insist_on_one_frame(draft, op->a);
     prepare_base(draft, op->a);
     if (op->b != REG_ZERO)
         prepare_base(draft, op->b);
     struct wide data = shape.is_store ? wide_read(draft, op->d) : wide_spare(draft);
-    struct detour *detour = draft_plan_detour(draft, call_interpreter);
-    unsigned a = read_base(draft, detour, op->a, RSP);
-    unsigned b = op->b == REG_ZERO ? RSP : read_base(draft, detour, op->b, a);
+    struct detour *first = &draft->detours[draft->detour_count];
+    if (may_be_elsewhere)
+        draft_plan_detour(draft, wide_access_console);
+    struct detour *apart = &draft->detours[draft->detour_count];
+    if (may_be_elsewhere && !shape.is_store)
+        draft_plan_detour(draft, wide_load_from_table);
+    struct detour *detour = draft_plan_detour(draft, wide_call_interpreter);
+    unsigned a = read_base(draft, apart, op->a, RSP);
+    unsigned b = op->b == REG_ZERO ? RSP : read_base(draft, apart, op->b, a);
     struct x86_operand address = x86_indexed(a, b, 0, op->imm);
-    find_row(draft, detour, address, shape);
+    find_row(draft, first, detour, address, shape);
     if (shape.is_store) {
         draft_detour_also(draft, detour, IF_EQUAL);
         store(draft, data, shape.bytes);
     } else {
         load(draft, data, shape);
         wide_write(draft, op->d, data);
+    }
+    for (struct detour *served = first; served < detour; served++) {
+        served->d = (uint8_t)data.first;
+        served->accessed = draft->code->next;
     }
     if (op->flags & OP_UPDATE) {
         struct wide updated = wide_spare(draft);
@@ -176,7 +175,7 @@ void wide_translate_access(struct draft *draft) {
             x86_vector(draft->code, VECTOR_FILL, part_of(updated, v), 0, x86_in(RDX));
         wide_write(draft, op->a, updated);
     }
-    // The interpreter may have served lanes with different bases.
+    // A detour may have served lanes with different bases.
     for (unsigned i = 0; i < BASE_COUNT; i++)
         if (draft->copies.bases[i] != detour->copies_before.bases[i])
             draft->copies.bases[i] = REG_DISCARD;

@@ -43,7 +43,7 @@ void wide_save_all(struct draft *draft, const struct copies *copies) {
 static void load_copy(struct draft *draft, unsigned copy, unsigned slot) {
     FOR_EACH_PART (v)
         x86_vector(draft->code, VECTOR_MOVE, part_of(copy_at(copy), v), 0,
-                   x86_at(HOST_LANES, row_of(slot) + 64 * v));
+                   in_row(slot, v));
 }
 
 struct wide wide_read(struct draft *draft, unsigned slot) {

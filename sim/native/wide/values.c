@@ -88,7 +88,7 @@ static void set_field(struct draft *draft, unsigned opcode, struct operands in, 
                    x86_in(greater));
         x86_byte(draft->code, 1);
         x86_vector(draft->code, VECTOR_SHIFT, VECTOR_SHR, SCRATCH + v,
-                   x86_at(HOST_LANES, (uint32_t)(REG_FLAGS * sizeof(struct row)) + 64 * v));
+                   in_row(REG_FLAGS, v));
         x86_byte(draft->code, 31);
     }
     wide_each(draft, VECTOR_OR, in.result, in.result, scratch);

@@ -26,6 +26,10 @@ enum {
 #define FOR_EACH_PART(v) for (unsigned v = 0; v < VECTORS_IN_ROW; v++)
 #define IN_LANES(field) x86_at(HOST_LANES, offsetof(struct lanes, field))
 
+static inline struct x86_operand in_row(unsigned row, unsigned v) {
+    return x86_at(HOST_LANES, row * (uint32_t)sizeof(struct row) + 64 * v);
+}
+
 // The vectors of a row: four from `first`, or that one four times.
 struct wide {
     unsigned first;
@@ -64,5 +68,12 @@ bool wide_takes_value(const struct op *op);
 // Each translates the current operation, of a kind that it is named for.
 void wide_translate_value(struct draft *draft);
 void wide_translate_access(struct draft *draft);
+// From the low bytes.
+void wide_extend(struct draft *draft, struct wide data, struct access_shape shape);
+
+// Detours for an access. The first needs one address, in RDX; the second, the bases in their rows.
+void wide_access_console(struct draft *draft, const struct detour *detour);
+void wide_load_from_table(struct draft *draft, const struct detour *detour);
+void wide_call_interpreter(struct draft *draft, const struct detour *detour);
 
 #endif

@@ -1,0 +1,145 @@
+#include "tests/conformance/pair.h"
+
+#include <check.h>
+#include <inttypes.h>
+
+#include "tests/unit/inject/fixture.h"
+
+enum { SEED = 1, CALL_NUMBERS = 450 };
+enum { RANDOM_BYTES = 0x4000 }; // At the start of each region, where vectors are too.
+
+// sc, rfi, mtmsr, mtdec, mfdec, mttbl, mftb, mtspr EIE, mtsrr0, mtsrr1, mtspr BBCMCR, dcbz
+static const struct rare_words rare_on_ppc = {{0x44000002, 0x4C000064, 0x7C000124, 0x7C1603A6,
+                                               0x7C1602A6, 0x7C1C43A6, 0x7C0C42E6, 0x7C1013A6,
+                                               0x7C1A03A6, 0x7C1B03A6, 0x7C108BA6, 0x7C001FEC},
+                                              0x03E00000};
+// trap 0, break 1, eret, wrctl status, wrctl ienable, rdctl ipending; twice
+static const struct rare_words rare_on_nios2 = {{0x003B683A, 0x003DA07A, 0x0780083A, 0x0001703A,
+                                                 0x000170FA, 0x0005313A, 0x003B683A, 0x003DA07A,
+                                                 0x0780083A, 0x0001703A, 0x000170FA, 0x0005313A},
+                                                0xF8000000};
+
+const struct subject subjects[SUBJECT_COUNT] = {
+    {"mpc565/crc32.elf", &rare_on_ppc},
+    {"mpc565/crc32.elf deliver-exceptions input=" SOURCE_DIR "/README.md", &rare_on_ppc},
+    {"mpc565/crc32.elf board=linux input=" SOURCE_DIR "/README.md", &rare_on_ppc},
+    {"de0-nano/crc32.elf", &rare_on_nios2},
+    {"de0-nano/crc32.elf deliver-exceptions input=" SOURCE_DIR "/README.md", &rare_on_nios2},
+    {"de0-nano/crc32.elf board=linux input=" SOURCE_DIR "/README.md", &rare_on_nios2},
+};
+
+uint32_t below(const struct pair *pair, uint32_t limit) {
+    return g_rand_int(pair->random) % limit;
+}
+
+void put(const struct pair *pair, uint32_t place, uint32_t value) {
+    machine_put(pair->quick, place, value);
+    machine_put(pair->careful, place, value);
+}
+
+uint32_t random_word(const struct pair *pair, const struct rare_words *rare) {
+    uint32_t word = g_rand_int(pair->random);
+    switch (below(pair, 8)) {
+    case 0:
+        return rare->words[below(pair, G_N_ELEMENTS(rare->words))] | (word & rare->random_bits);
+    case 1:
+    case 2:
+        return word & (pair->system->core->arch->big_endian ? ~0xFFF8U : ~0x3FFE00U); // No offset.
+    default:
+        return word;
+    }
+}
+
+static void fill_memory(const struct pair *pair, const struct rare_words *rare) {
+    const struct map *map = &pair->system->map;
+    for (const struct area *area = map->areas; area < map->areas + map->area_count; area++)
+        for (uint32_t i = 0; i < MIN(area->region.size, RANDOM_BYTES) / 4; i++)
+            put(pair, area->first_place + i, random_word(pair, rare));
+}
+
+uint32_t random_address(const struct pair *pair) {
+    const struct map *map = &pair->system->map;
+    const struct region *region = &map->areas[below(pair, map->area_count)].region;
+    return region->base + below(pair, MIN(region->size, RANDOM_BYTES));
+}
+
+// The first few devices are those that are more than stubs.
+static uint32_t random_device_address(const struct pair *pair) {
+    const GArray *devices = pair->system->board->devices;
+    if (devices->len == 0)
+        return 0;
+    const struct device *device =
+        &g_array_index(devices, struct device, below(pair, 1 + below(pair, devices->len)));
+    uint32_t block = below(pair, 1 + device->size / 0x40) * 0x40;
+    return device->base + block + 4 * below(pair, 6);
+}
+
+uint32_t random_register(const struct pair *pair) {
+    switch (below(pair, 8)) {
+    case 0:
+        return g_rand_int(pair->random);
+    case 1:
+        return below(pair, 3);
+    case 2:
+        return below(pair, CALL_NUMBERS);
+    case 3:
+    case 4:
+        return random_device_address(pair);
+    default:
+        return random_address(pair);
+    }
+}
+
+void randomise_core(const struct pair *pair) {
+    const struct core *core = pair->system->core;
+    for (size_t i = 0; i < core->arch->register_count; i++) {
+        const struct register_info *info = &core->arch->registers[i];
+        for (unsigned word = 0; word < info->words; word++) {
+            uint32_t value =
+                info->group == REGISTERS_GENERAL ? random_register(pair) : g_rand_int(pair->random);
+            put(pair, info->slot + word, value & info->mask);
+        }
+    }
+    put(pair, PLACE_PC, random_address(pair) & core->pc_mask & ~3U);
+    pair->quick->state->end = pair->careful->state->end = RUNNING;
+}
+
+void reset(const struct pair *pair) {
+    machine_restore(pair->quick, CHECKPOINT_INNER);
+    machine_restore(pair->careful, CHECKPOINT_INNER);
+}
+
+uint64_t run_both(struct pair *pair, struct limit limit) {
+    const struct state *state = pair->careful->state;
+    uint64_t start = state->time;
+    machine_run(pair->quick, limit);
+    while (state->end == RUNNING && !limit_reached(limit, state))
+        machine_step(pair->careful);
+    machine_changes(pair->quick, pair->careful, &pair->changes);
+    if (pair->changes.count)
+        ck_abort_msg("from time %" PRIu64 ", they differ at place %u", start,
+                     pair->changes.list[0].place);
+    return state->time - start;
+}
+
+struct pair pair_new(const struct subject *subject) {
+    g_autoptr(GError) error = NULL;
+    OWNED(options) options = workload_options(subject->options);
+    struct system *system = system_new(options, &error);
+    ck_assert_msg(system, "%s", error->message);
+    struct pair pair = {
+        system, machine_new(system), machine_new(system), g_rand_new_with_seed(SEED), {0}};
+    pair.quick->finds_handlers = pair.careful->finds_handlers = false;
+    fill_memory(&pair, subject->rare);
+    machine_save(pair.quick, CHECKPOINT_INNER);
+    machine_save(pair.careful, CHECKPOINT_INNER);
+    return pair;
+}
+
+void pair_clear(struct pair *pair) {
+    machine_free(pair->quick);
+    machine_free(pair->careful);
+    system_free(pair->system);
+    g_rand_free(pair->random);
+    g_free(pair->changes.list);
+}

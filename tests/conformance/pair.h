@@ -1,0 +1,42 @@
+// Machines with random memory and registers.
+#ifndef TESTS_CONFORMANCE_PAIR_H
+#define TESTS_CONFORMANCE_PAIR_H
+
+#include "sim/changes.h"
+
+// Random words seldom are one of these, so they are mixed in. Their lowest field stays random.
+struct rare_words {
+    uint32_t words[12];
+    uint32_t random_bits;
+};
+
+struct subject {
+    const char *options;
+    const struct rare_words *rare;
+};
+
+enum { SUBJECT_COUNT = 6 };
+extern const struct subject subjects[SUBJECT_COUNT];
+
+// Two machines that are given the same things. One is interpreted and the other is stepped.
+struct pair {
+    struct system *system;
+    struct machine *quick, *careful;
+    GRand *random;
+    struct changes changes;
+};
+
+struct pair pair_new(const struct subject *subject);
+void pair_clear(struct pair *pair);
+
+uint32_t below(const struct pair *pair, uint32_t limit);
+void put(const struct pair *pair, uint32_t place, uint32_t value);
+uint32_t random_word(const struct pair *pair, const struct rare_words *rare);
+uint32_t random_address(const struct pair *pair);
+uint32_t random_register(const struct pair *pair);
+void randomise_core(const struct pair *pair);
+void reset(const struct pair *pair);
+// Fails the test if they differ afterwards. Gives the number of instructions.
+uint64_t run_both(struct pair *pair, struct limit limit);
+
+#endif
