@@ -132,6 +132,8 @@ struct verdict judge_after_running(const struct rig *rig, struct machine *machin
 }
 
 struct verdict judge_golden(const struct rig *rig) {
-    return (struct verdict){.kind = was_corrected(rig, rig->golden->machine) ? KIND_CORRECTED : KIND_MASKED,
- .time = rig->end->time, .cycle = rig->end->cycles};
+    return (struct verdict){.kind = was_corrected(rig, rig->golden->machine) ? KIND_CORRECTED
+                                                                             : KIND_MASKED,
+                            .time = rig->end->time,
+                            .cycle = rig->end->cycles};
 }

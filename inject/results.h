@@ -38,8 +38,8 @@ struct verdict_kind {
 struct verdict {
     uint8_t kind;
     bool has_timed_out, has_seen_clock; // For the engine; the store keeps neither.
-    uint32_t notes;       // In the chunk's journal.
-    uint64_t time, cycle; // Of a detection; latency counts from the site's to these.
+    uint32_t notes;                     // In the chunk's journal.
+    uint64_t time, cycle;               // Of a detection; latency counts from the site's to these.
 };
 
 struct location_text {

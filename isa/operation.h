@@ -166,7 +166,8 @@ static inline struct access_shape op_access_shape(const struct op *op) {
 
 // Whether it may go on with the next instruction or with another.
 static inline bool op_is_branch(const struct op *op) {
-    return (op->kind >= OP_BRANCH_EQUAL && op->kind <= OP_BRANCH_CLEAR) || op->kind == OP_COUNT_DOWN;
+    return (op->kind >= OP_BRANCH_EQUAL && op->kind <= OP_BRANCH_CLEAR) ||
+           op->kind == OP_COUNT_DOWN;
 }
 
 // Whether the slot is one of the operation's sources, for the timing of late results.

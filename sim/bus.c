@@ -72,7 +72,8 @@ static void note_device_access(struct machine *machine, const struct device *dev
     struct state *state = machine->state;
     state->next_event = 0;
     const struct board *board = machine->system->board;
-    if (!device->type->is_timeless || board_next_forcing(board, address & ~3U, state->cycles) != NEVER)
+    if (!device->type->is_timeless ||
+        board_next_forcing(board, address & ~3U, state->cycles) != NEVER)
         machine_read_clock(machine);
     else if (board_next_forcing(board, address & ~3U, 0) != NEVER)
         state->flags |= STATE_HAS_SEEN_CLOCK;
@@ -206,6 +207,17 @@ uint32_t bus_load_quietly(struct machine *machine, const struct shortcut *shortc
     struct device_call call = {machine, device,
                                &machine->words[device_place(machine->system, device)], 0};
     return (device->type->load(&call, register_offset(device, address), bits) & bits) >> shift;
+}
+
+void bus_remember(struct machine *machine, const struct shortcut *shortcut, uint32_t value) {
+    const struct device *device = shortcut->quiet_device;
+    if (device && device->type->state_size > sizeof machine->guard)
+        return;
+    machine->last_constant = *shortcut;
+    machine->last_constant.value = value;
+    machine->guard_place =
+        device ? device_place(machine->system, device) : machine->system->zero_place;
+    memcpy(machine->guard, &machine->words[machine->guard_place], sizeof machine->guard);
 }
 
 bool bus_leads_nowhere(const struct map *map, uint32_t address) {

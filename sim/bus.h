@@ -31,6 +31,9 @@ static inline const struct shortcut *bus_shortcut(struct machine *machine, uint3
 // For a shortcut with a quiet device, whose state it takes from the machine and never from a lane.
 uint32_t bus_load_quietly(struct machine *machine, const struct shortcut *shortcut);
 
+// Keeps the value that a constant or quiet shortcut has just given, if translations can check it.
+void bus_remember(struct machine *machine, const struct shortcut *shortcut, uint32_t value);
+
 // Whether an aligned access there is a bus error, whatever its kind.
 bool bus_leads_nowhere(const struct map *map, uint32_t address);
 

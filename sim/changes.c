@@ -24,7 +24,7 @@ static inline unsigned differing_words(const uint32_t *a, const uint32_t *b, uin
 }
 
 inline void changes_add_range(struct changes *changes, const uint32_t *words, const uint32_t *other,
-                       uint32_t first, uint32_t end) {
+                              uint32_t first, uint32_t end) {
     changes_reserve(changes, changes->count + (end - first));
     struct change *next = &changes->list[changes->count];
     for (uint32_t block = first; block < end; block += BLOCK_WORDS) {
@@ -44,8 +44,8 @@ void machine_apply(struct machine *machine, const struct change *list, uint32_t 
         machine_put(machine, list[i].place, list[i].value);
 }
 
-static void add_seldom_changed(struct changes *changes, const uint32_t *words, const uint32_t *other,
-                               uint32_t first, uint32_t end) {
+static void add_seldom_changed(struct changes *changes, const uint32_t *words,
+                               const uint32_t *other, uint32_t first, uint32_t end) {
     if (memcmp(&words[first], &other[first], (end - first) * sizeof *words) != 0)
         changes_add_range(changes, words, other, first, end);
 }

@@ -51,9 +51,9 @@ struct machine {
     struct state *state; // The start of `words`, except while the machine stands for a lane.
     uint32_t *words;     // By place.
     uint8_t *lines;
-    struct op *ops;        // The decode cache, by place.
+    struct op *ops;                          // The decode cache, by place.
     struct native *native, *native_in_lanes; // Its translations, or NULL.
-    uint32_t breakpoint;   // A place at which the scalar interpreter stops, or 0.
+    uint32_t breakpoint;                     // A place at which the scalar interpreter stops, or 0.
     uint32_t stores_near_code;
     struct checkpoint checkpoints[CHECKPOINT_COUNT];
     struct overlay *overlay; // While the machine stands for a lane; else NULL.
@@ -72,8 +72,10 @@ struct machine {
 
     uint64_t clock_reads;
 
-    // For translations: the last address that was loaded from as a constant, or only printed at.
+    // For translations: the last address that was loaded from without effect, and the last that
+    // only printed. The first gives its value while two words of the state are as they were.
     struct shortcut last_constant, last_print;
+    uint32_t guard_place, guard[2];
     struct shortcut shortcuts[SHORTCUT_COUNT]; // The last that were asked for.
     uint32_t guarded_places[PIN_LIMIT];        // Those whose lines have LINE_HELD.
     struct crash crash;                        // The exception that ended the run.

@@ -5,11 +5,11 @@
 
 static struct loaded load_from_device(struct machine *machine, uint32_t address, unsigned bytes) {
     const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
-    if (shortcut->quiet_device)
-        return (struct loaded){bus_load_quietly(machine, shortcut), 0};
-    if (shortcut->is_constant)
-        machine->last_constant = *shortcut;
-    return (struct loaded){shortcut->value, shortcut->is_constant ? 0 : BUS_REFUSED};
+    if (!shortcut->quiet_device && !shortcut->is_constant)
+        return (struct loaded){0, BUS_REFUSED};
+    uint32_t value = shortcut->is_constant ? shortcut->value : bus_load_quietly(machine, shortcut);
+    bus_remember(machine, shortcut, value);
+    return (struct loaded){value, 0};
 }
 
 struct loaded plain_load(struct machine *machine, uint32_t address, unsigned bytes) {
@@ -20,7 +20,8 @@ struct loaded plain_load(struct machine *machine, uint32_t address, unsigned byt
     return (struct loaded){machine->words[plain.place] >> plain.shift | high, (int)plain.wait};
 }
 
-static int store_to_device(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
+static int store_to_device(struct machine *machine, uint32_t address, unsigned bytes,
+                           uint32_t value) {
     const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
     if (!shortcut->only_prints)
         return BUS_REFUSED;

@@ -263,7 +263,8 @@ ALWAYS_INLINE void run_native(struct loop *loop, const struct course *course) {
     int64_t cycles = (int64_t)MIN(course->limit.cycles - state->cycles, INT64_MAX / 2);
     struct native_trip trip = {
         time, cycles, {course->base, course->size, (uint32_t)(course->first_op - ops)}};
-    loop->op = ops + native_run(course->machine->native, (uint32_t)(loop->op - ops), &trip) % NATIVE_PLACES;
+    loop->op = ops + native_run(course->machine->native, (uint32_t)(loop->op - ops), &trip) %
+                         NATIVE_PLACES;
     state->time += (uint64_t)(time - trip.time_left);
     state->cycles += (uint64_t)(cycles - trip.cycles_left);
     loop->origin = (uintptr_t)loop->op;

@@ -161,6 +161,7 @@ static bool prepare_host(struct system *system, const struct options *options, G
         return refuse(
             error, "the board %s passes no arguments; patch a variable with --set instead of --arg",
             system->board->name);
+    system->zero_place = system_reserve(system, sizeof(uint64_t));
     system->host_place = system_reserve(system, host ? host->state_size : 0);
     return !host || !host->prepare || host->prepare(system, options, error);
 }

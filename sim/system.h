@@ -105,6 +105,7 @@ struct system {
     uint32_t *device_places; // By the board's order.
 
     uint32_t host_place;
+    uint32_t zero_place; // Two words that stay zero.
 
     GArray *triggers, *streams, *stubs;
     GArray *late_patches; // For ACTION_SET.

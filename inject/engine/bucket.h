@@ -8,7 +8,7 @@
 struct strand {
     uint32_t fault;        // Its number in the chunk.
     uint32_t first, count; // Among the bucket's changes.
-    int32_t lead; // Is added to its time; see inject/engine/kinship.h.
+    int32_t lead;          // Is added to its time; see inject/engine/kinship.h.
     uint32_t key;          // What it is hashed or sorted by.
 };
 

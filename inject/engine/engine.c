@@ -5,7 +5,8 @@ static const char *const lever_names[LEVER_COUNT + 1] = {
     [LEVER_REPACKING] = "repacking",
     [LEVER_MERGING] = "merging",
     [LEVER_SKIPPING] = "skipping",
-    [LEVER_PACING] = "pacing", [LEVER_LOOPS] = "loops",
+    [LEVER_PACING] = "pacing",
+    [LEVER_LOOPS] = "loops",
     [LEVER_TRANSLATION] = "translation",
     [LEVER_INTERPRETERS] = "interpreters",
 };

@@ -13,6 +13,7 @@ enum {
     FEWEST_LEGS = 64,
     SHORTEST_SKIP = 512,
     OVERTIME_GROWTH = 3,
+    BYTES_TO_STOP_STRIKING = CALENDAR_BUDGET / 3,
 };
 
 static uint64_t round_down(uint64_t time, uint64_t unit) {
@@ -72,7 +73,8 @@ static bool skip(struct fast *fast, const struct bucket *bucket, const struct st
     struct touches *touches = fast->settings.touches;
     const struct change *list = strand_changes(bucket, strand);
     uint64_t now = bucket->time;
-    uint64_t then = touches_quiet_until(touches, &fast->memo, now, now + SHORTEST_SKIP, list, strand->count);
+    uint64_t then =
+        touches_quiet_until(touches, &fast->memo, now, now + SHORTEST_SKIP, list, strand->count);
     if (then == now)
         return false;
     uint64_t unit = FIRST_UNIT;
@@ -121,48 +123,67 @@ static bool is_settled(const struct fast *fast, const struct site *site, uint32_
     return true;
 }
 
-static void run_unsettled(struct fast *fast, const struct chunk *chunk) {
-    const struct site *site = (const struct site *)chunk->sites->data;
-    const struct site *sites_end = site + chunk->sites->len;
-    uint32_t fault = 0;
-    rewind_to(fast, fast->machine, site->time);
-    rewind_to(fast, fast->ahead, site->time);
+// Sites, and the numbers of their faults in the chunk.
+struct stretch {
+    const struct site *site, *end;
+    uint32_t fault, end_fault;
+};
+
+static uint64_t first_time(const struct stretch *stretch) {
+    return stretch->site < stretch->end ? stretch->site->time : NEVER;
+}
+
+// Gives the part that it has run. Once many strands wait, a pass that may stop strikes no more.
+static struct stretch run_pass(struct fast *fast, struct stretch whole, bool may_stop) {
+    struct stretch rest = whole;
+    rewind_to(fast, fast->machine, whole.site->time);
+    rewind_to(fast, fast->ahead, whole.site->time);
     fast->ahead_time = NEVER;
     while (true) {
-        while (site < sites_end && is_settled(fast, site, fault))
-            fault += site++->bits;
-        uint64_t time =
-            MIN(site < sites_end ? site->time : NEVER, calendar_first_time(fast->calendar));
+        while (rest.site < rest.end && is_settled(fast, rest.site, rest.fault))
+            rest.fault += rest.site++->bits;
+        if (may_stop && calendar_bytes(fast->calendar) > BYTES_TO_STOP_STRIKING)
+            rest.end = rest.site;
+        uint64_t time = MIN(first_time(&rest), calendar_first_time(fast->calendar));
         if (time == NEVER)
-            return;
+            return (struct stretch){whole.site, rest.site, whole.fault, rest.fault};
         advance_golden(fast, fast->machine, time);
         machine_save(fast->machine, CHECKPOINT_INNER);
         if (calendar_first_time(fast->calendar) == time)
             run_waiting(fast, time);
         bucket_empty(&fast->struck);
         fast->struck.time = time;
-        for (; site < sites_end && site->time == time; fault += site++->bits)
-            strike_site(fast, site, fault);
+        for (; first_time(&rest) == time; rest.fault += rest.site++->bits)
+            strike_site(fast, rest.site, rest.fault);
         if (fast->struck.count > 0)
             run_leg(fast, &fast->struck);
     }
 }
 
+static bool settle(struct fast *fast, const struct stretch *stretch) {
+    return *fast->settings.is_cancelled || kins_settle(fast->kins, fast->verdicts, stretch->fault,
+                                                       stretch->end_fault, fast->rig->timeout);
+}
+
 // The few faults whose lags may have mattered run again, with their own counters.
 static void run(struct engine *engine, struct chunk *chunk) {
     struct fast *fast = (struct fast *)engine;
-    uint32_t faults = (uint32_t)chunk->faults;
+    const struct site *sites = (const struct site *)chunk->sites->data;
+    struct stretch rest = {sites, sites + chunk->sites->len, 0, (uint32_t)chunk->faults};
     fast->verdicts = chunk->verdicts;
     fast->machine->hook_context = chunk->journal;
-    fast->kins = g_renew(struct kin, fast->kins, faults);
-    for (uint32_t fault = 0; fault < faults; fault++)
+    fast->kins = g_renew(struct kin, fast->kins, chunk->faults);
+    for (uint32_t fault = 0; fault < chunk->faults; fault++)
         fast->kins[fault] = (struct kin){.leader = fault};
-    fast->paces = fast_uses(fast, LEVER_PACING) && pace_is_possible(fast->rig);
-    do {
-        run_unsettled(fast, chunk);
+    while (rest.site < rest.end) {
+        fast->paces = fast_uses(fast, LEVER_PACING) && pace_is_possible(fast->rig);
+        struct stretch done = run_pass(fast, rest, true);
         fast->paces = false;
-    } while (!*fast->settings.is_cancelled &&
-             !kins_settle(fast->kins, fast->verdicts, faults, fast->rig->timeout));
+        while (!settle(fast, &done))
+            run_pass(fast, done, false);
+        rest.site = done.end;
+        rest.fault = done.end_fault;
+    }
 }
 
 static void free_fast(struct engine *engine) {

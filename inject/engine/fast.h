@@ -9,7 +9,7 @@
 #include "sim/laps/laps.h"
 
 // In bytes. Past it, machines run to their ends.
-enum { CALENDAR_BUDGET = 16 << 20 };
+enum { CALENDAR_BUDGET = 24 << 20 };
 
 struct fast {
     struct engine engine;
@@ -27,7 +27,7 @@ struct fast {
 
     struct verdict *verdicts;
     struct kin *kins;
-    bool paces; // Strands may have other counters than their faults.
+    bool paces;          // Strands may have other counters than their faults.
     struct route *route; // Or NULL until it is needed.
     struct bucket struck;
     struct bucket leftovers[2]; // Of this round of a leg, and of the last.
@@ -68,7 +68,8 @@ void pace_align(struct fast *fast, struct bucket *bucket);
 // Gives each strand its fault's own time, as that decides when a hang times out.
 void pace_release(struct fast *fast, struct bucket *bucket);
 
-// Adds its unsettled faults, numbered from `fault`, to those just struck, unless their verdicts are plain.
+// Adds its unsettled faults, numbered from `fault`, to those just struck, unless their verdicts are
+// plain.
 void strike_site(struct fast *fast, const struct site *site, uint32_t fault);
 
 // Takes each strand of the bucket to the leg's end, or to its verdict.

@@ -28,10 +28,10 @@ static void settle(struct kin *kin, struct verdict *own, struct verdict verdict,
     *own = verdict;
 }
 
-bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t faults,
+bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t first, uint32_t end,
                  struct limit timeout) {
     bool are_all_settled = true;
-    for (uint32_t fault = 0; fault < faults; fault++) {
+    for (uint32_t fault = first; fault < end; fault++) {
         struct kin *kin = &kins[fault];
         if (kin->is_settled || kin->leader == fault)
             continue;
@@ -40,7 +40,7 @@ bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t faults,
         settle(kin, &verdicts[fault], verdicts[kin->leader],
                (struct limit){lag.time + kin->lag.time, lag.cycles + kin->lag.cycles}, timeout);
     }
-    for (uint32_t fault = 0; fault < faults; fault++) {
+    for (uint32_t fault = first; fault < end; fault++) {
         struct kin *kin = &kins[fault];
         if (!kin->is_settled && kin->leader == fault)
             settle(kin, &verdicts[fault], verdicts[fault], kin->lag, timeout);

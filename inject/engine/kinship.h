@@ -24,8 +24,10 @@ static inline void kin_follow(struct kin *kins, uint32_t fault, uint32_t leader)
     kins[fault].lag.cycles -= kins[leader].lag.cycles;
 }
 
-// Gives each unsettled fault its leader's verdict, with its own counters. Where a lag may have made
-// a difference, the fault stays unsettled and loses its leader and its lag. True if none does.
-bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t faults, struct limit timeout);
+// Gives each unsettled fault from `first` to before `end` its leader's verdict, with its own
+// counters. Where a lag may have made a difference, the fault stays unsettled and loses its leader
+// and its lag. True if none does.
+bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t first, uint32_t end,
+                 struct limit timeout);
 
 #endif

@@ -41,8 +41,8 @@ static bool is_one_of_a_kind(const struct fast *fast) {
     return false;
 }
 
-static void run_alone(struct fast *fast, uint32_t fault, const struct change *list,
-                      uint32_t count, int32_t lead) {
+static void run_alone(struct fast *fast, uint32_t fault, const struct change *list, uint32_t count,
+                      int32_t lead) {
     struct machine *machine = fast->machine;
     struct state *state = machine->state;
     machine_apply(machine, list, count);
@@ -50,7 +50,8 @@ static void run_alone(struct fast *fast, uint32_t fault, const struct change *li
     if (fast->leg_end)
         fast_run_machine(fast, machine, (struct lap_bounds){leg_limit(fast), fast->rig->timeout});
     if (!fast->leg_end || state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
-        state->time != MAX(start, fast->leg_end->time) || has_run_wild(fast) || is_one_of_a_kind(fast)) {
+        state->time != MAX(start, fast->leg_end->time) || has_run_wild(fast) ||
+        is_one_of_a_kind(fast)) {
         fast->verdicts[fault] = hang_or_end(fast);
     } else {
         machine_changes(machine, fast->ahead, &fast->changes);
@@ -78,7 +79,8 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
     lanes_begin(fast->lanes);
     for (uint32_t lane = 0; lane < count; lane++) {
         fast->lane_faults[lane] = strands[lane].fault;
-        lanes_add(fast->lanes, strand_changes(bucket, &strands[lane]), strands[lane].count, strands[lane].lead);
+        lanes_add(fast->lanes, strand_changes(bucket, &strands[lane]), strands[lane].count,
+                  strands[lane].lead);
     }
     struct lane_errand errand = {
         .limit = leg_limit(fast),
@@ -111,11 +113,12 @@ static void run_strands(struct fast *fast, const struct bucket *bucket, uint32_t
         uint32_t count =
             suits_lanes && end - first >= FEWEST_IN_LANES ? bucket_company(bucket, first, end) : 1;
         if (count == 1)
-            run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count, strand->lead);
+            run_alone(fast, strand->fault, strand_changes(bucket, strand), strand->count,
+                      strand->lead);
         else
             run_in_lanes(fast, bucket, strand, count, leftovers);
         first += count;
-        if (calendar_bytes(fast->calendar) > CALENDAR_BUDGET + CALENDAR_BUDGET / 2)
+        if (calendar_bytes(fast->calendar) > CALENDAR_BUDGET + CALENDAR_BUDGET / 3)
             fast->leg_end = NULL;
     }
 }

@@ -35,14 +35,17 @@ static void set_lead(struct fast *fast, struct strand *strand, uint64_t lead) {
 void pace_align(struct fast *fast, struct bucket *bucket) {
     if (!fast->route)
         fast->route = route_new(fast->rig);
-    for (struct strand *strand = bucket->strands; strand < bucket->strands + bucket->count; strand++)
+    for (struct strand *strand = bucket->strands; strand < bucket->strands + bucket->count;
+         strand++)
         set_lead(fast, strand,
                  route_locate(fast->route, fast->machine, strand_changes(bucket, strand),
-                              strand->count) - bucket->time);
+                              strand->count) -
+                     bucket->time);
 }
 
 void pace_release(struct fast *fast, struct bucket *bucket) {
-    for (struct strand *strand = bucket->strands; strand < bucket->strands + bucket->count; strand++)
+    for (struct strand *strand = bucket->strands; strand < bucket->strands + bucket->count;
+         strand++)
         if (fast->kins[strand->fault].lag.time + INT32_MAX < UINT32_MAX)
             set_lead(fast, strand, fast->kins[strand->fault].lag.time);
 }

@@ -121,7 +121,8 @@ static void search_visits(const struct route *route, struct search *search, uint
          visit += (uint32_t)way) {
         uint32_t time = (uint32_t)visits[visit];
         uint32_t distance = (time - search->now) * (uint32_t)way;
-        if (distance > FARTHEST_TIME || (!search->best_misfits && distance >= search->best_distance))
+        if (distance > FARTHEST_TIME ||
+            (!search->best_misfits && distance >= search->best_distance))
             return;
         for (; count < route->counts->len && (counts[count].time <= time) == (way > 0);
              count += (uint32_t)way) {
@@ -169,8 +170,11 @@ uint64_t route_locate(struct route *route, const struct machine *golden, const s
     struct answer *answer = &route->answers[hash >> (32 - ANSWER_BITS)];
     if (answer->hash == hash && answer->time - now + FARTHEST_TIME <= 2 * FARTHEST_TIME)
         return answer->time;
-    struct search search = {.golden = golden, .now = (uint32_t)now, .pc = pc,
-                            .best_time = (uint32_t)now, .best_misfits = INT_MAX};
+    struct search search = {.golden = golden,
+                            .now = (uint32_t)now,
+                            .pc = pc,
+                            .best_time = (uint32_t)now,
+                            .best_misfits = INT_MAX};
     for (const struct change *change = list; change < list + count; change++)
         if (route->votes[change->place] > 0 && search.changed_count < MOST_CHANGED_COUNTERS)
             search.changed[search.changed_count++] = *change;

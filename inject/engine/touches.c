@@ -117,8 +117,8 @@ static bool says_stream_is_wrong(const struct touches *touches, struct change ch
     return false;
 }
 
-// Devices, streams and interrupts use the rest of the state unseen. A stream's count of matched bytes
-// comes just before the word that says it has gone wrong.
+// Devices, streams and interrupts use the rest of the state unseen. A stream's count of matched
+// bytes comes just before the word that says it has gone wrong.
 static bool can_skip(const struct touches *touches, const struct change *list, uint32_t count) {
     for (uint32_t i = 0; i < count && list[i].place < MAP_FIRST_PLACE; i++)
         if (!is_watched(list[i].place) && !says_stream_is_wrong(touches, list[i]) &&
@@ -152,12 +152,13 @@ uint64_t touches_quiet_until(struct touches *touches, struct touch_memo *memo, u
     return until >= soonest ? until : now;
 }
 
-void touches_keep(const struct touches *touches, struct touch_memo *memo, uint64_t now, uint64_t then,
-                  const struct change *list, uint32_t count, struct changes *kept) {
+void touches_keep(const struct touches *touches, struct touch_memo *memo, uint64_t now,
+                  uint64_t then, const struct change *list, uint32_t count, struct changes *kept) {
     kept->count = 0;
     for (const struct change *change = list; change < list + count; change++) {
         if (is_watched(change->place)) {
-            if (recall_touch(touches, memo, change->place, now).grain >= then >> touches->grain_bits)
+            if (recall_touch(touches, memo, change->place, now).grain >= then >>
+                touches->grain_bits)
                 changes_add(kept, change->place, change->value);
         } else if (says_stream_is_wrong(touches, *change)) {
             changes_add(kept, change->place - 1, 0);

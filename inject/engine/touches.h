@@ -30,11 +30,11 @@ uint64_t touches_grain(const struct touches *touches);
 
 // The machine has these changes against the golden run at `now`. Gives a time up to which nothing
 // reads them, or `now` if that time is before `soonest`.
-uint64_t touches_quiet_until(struct touches *touches, struct touch_memo *memo, uint64_t now, uint64_t soonest,
-                             const struct change *list, uint32_t count);
+uint64_t touches_quiet_until(struct touches *touches, struct touch_memo *memo, uint64_t now,
+                             uint64_t soonest, const struct change *list, uint32_t count);
 
 // Replaces `kept` with the changes that are not overwritten between two such times.
-void touches_keep(const struct touches *touches, struct touch_memo *memo, uint64_t now, uint64_t then,
-                  const struct change *list, uint32_t count, struct changes *kept);
+void touches_keep(const struct touches *touches, struct touch_memo *memo, uint64_t now,
+                  uint64_t then, const struct change *list, uint32_t count, struct changes *kept);
 
 #endif

@@ -68,7 +68,8 @@ ALWAYS_INLINE lane_set slower_than_alone(const struct lanes *lanes, lane_set set
     lane_set slow = lanes->overlay.count > ROW_LIMIT ? set : 0;
     FOR_EACH_VECTOR (v) {
         word instructions = vectors(&lanes->rows[ROW_TIME])[v] - vectors(&lanes->start)[v];
-        slow |= lanes_where(ALL_IF(instructions < vectors(&lanes->cost)[v] / (cost_alone(lanes) / 2)), v);
+        slow |= lanes_where(
+            ALL_IF(instructions < vectors(&lanes->cost)[v] / (cost_alone(lanes) / 2)), v);
     }
     return slow & set;
 }

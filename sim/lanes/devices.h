@@ -57,13 +57,12 @@ static bool transfer_with_device(struct lanes *lanes, struct row *data, lane_set
         lanes->machine->last_print = *shortcut;
         return true;
     }
-    if (shortcut->is_constant)
-        lanes->machine->last_constant = *shortcut;
     uint32_t value = shortcut->value;
     if (shortcut->quiet_device && have_device_as_machine(lanes, set, shortcut->quiet_device))
         value = bus_load_quietly(lanes->machine, shortcut);
     else if (!shortcut->is_constant)
         return false;
+    bus_remember(lanes->machine, shortcut, value);
     row_set(data, set, op_extend(broadcast(value), bytes, is_signed)[0]);
     return true;
 }

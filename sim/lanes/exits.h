@@ -86,7 +86,8 @@ __attribute__((noinline)) static void list_changes(struct lanes *lanes, lane_set
                         ROW_COUNT + lanes->other_state.count + lanes->overlay.count);
         ends[lane] = lanes->changes[lane].list;
     }
-    list_rows(&lanes->rows[ROW_TIME], &lanes->row_places[ROW_TIME], ROW_PC - ROW_TIME, other, set, ends);
+    list_rows(&lanes->rows[ROW_TIME], &lanes->row_places[ROW_TIME], ROW_PC - ROW_TIME, other, set,
+              ends);
     list_rows(lanes->rows, lanes->row_places, REG_ZERO, other, set, ends);
     list_rows(&lanes->rows[ROW_PC], &lanes->row_places[ROW_PC], ROW_COUNT - ROW_PC, other, set,
               ends);

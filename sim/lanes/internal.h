@@ -50,7 +50,7 @@ struct outing {
     lane_set (*access)(struct lanes *lanes, const struct op *op, struct native_trip *trip);
     const struct row *mask;
     lane_set refused; // Those that need a careful step for the access at which it has stopped.
-    struct access_shape shape; // Of that access.
+    struct access_shape shape;              // Of that access.
     int32_t time_reserved, cycles_reserved; // Taken from the trip, and not used.
 };
 

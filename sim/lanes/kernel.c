@@ -149,8 +149,8 @@ ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bo
 ALWAYS_INLINE bool try_outing(struct loop *loop) {
     struct machine *machine = loop->lanes->machine;
     uint32_t place = (uint32_t)(loop->op - machine->ops);
-    if (!USES_TRANSLATIONS || loop->group.time_left < SHORTEST_OUTING || !machine->native_in_lanes ||
-        !native_is_ready(machine->native_in_lanes, place))
+    if (!USES_TRANSLATIONS || loop->group.time_left < SHORTEST_OUTING ||
+        !machine->native_in_lanes || !native_is_ready(machine->native_in_lanes, place))
         return true;
     bool may_join = loop->mask && loop->group.join_pc != UINT32_MAX;
     place = run_outing(loop->lanes, &loop->group, loop->mask, place,
@@ -158,7 +158,8 @@ ALWAYS_INLINE bool try_outing(struct loop *loop) {
     loop->op = &machine->ops[place % NATIVE_PLACES];
     loop->refused = loop->lanes->outing.refused;
     if (loop->refused)
-        return part_from_refused(loop, loop->lanes->outing.shape.bytes, loop->lanes->outing.shape.is_store);
+        return part_from_refused(loop, loop->lanes->outing.shape.bytes,
+                                 loop->lanes->outing.shape.is_store);
     return loop->group.time_left > 0 && loop->group.cycles_left > 0 && !(place & NATIVE_STOPPED) &&
            (!loop->mask || loop->op != loop->join_op);
 }
@@ -280,7 +281,8 @@ ALWAYS_INLINE void run_group(struct lanes *lanes, const struct group *group,
         .join_op = first_op + MIN(group->join_pc - base, window->size) / 4,
     };
     for (bool starts_block = true; !starts_block || try_outing(&loop);) {
-        starts_block = USES_TRANSLATIONS && (op_is_branch(loop.op) || loop.op->kind >= OP_ADD_CARRYING);
+        starts_block =
+            USES_TRANSLATIONS && (op_is_branch(loop.op) || loop.op->kind >= OP_ADD_CARRYING);
         if (!execute(&loop))
             break;
     }

@@ -3,7 +3,8 @@
 #include "sim/machine.h"
 
 void overlay_init(struct overlay *overlay, struct machine *machine, uint32_t places) {
-    *overlay = (struct overlay){.machine = machine, .base = machine->words, .row_number = g_new0(uint32_t, places)};
+    *overlay = (struct overlay){
+        .machine = machine, .base = machine->words, .row_number = g_new0(uint32_t, places)};
 }
 
 void overlay_clear(struct overlay *overlay) {

@@ -15,13 +15,13 @@ struct row {
 
 struct overlay {
     struct machine *machine; // A word with a row is never in its decode cache.
-    const uint32_t *base; // Its words. By place, like the next.
-    uint32_t *row_number; // 0 for none.
-    struct row *rows;     // From 1, like `places`.
+    const uint32_t *base;    // Its words. By place, like the next.
+    uint32_t *row_number;    // 0 for none.
+    struct row *rows;        // From 1, like `places`.
     uint32_t *places;
     uint32_t count, capacity;
     uint32_t lowest; // No place before it has a row.
-    unsigned lane; // The one that the machine stands for.
+    unsigned lane;   // The one that the machine stands for.
 };
 
 void overlay_init(struct overlay *overlay, struct machine *machine, uint32_t places);

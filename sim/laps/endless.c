@@ -97,7 +97,8 @@ static void access_word(struct proof *proof, const struct op *op, uint32_t place
     struct term old = get(proof, place);
     if (is_store) {
         struct term data = get(proof, op->d);
-        uint32_t merged = merge_bits(old.line.value, low_bytes(bytes) << shift, data.line.value << shift);
+        uint32_t merged =
+            merge_bits(old.line.value, low_bytes(bytes) << shift, data.line.value << shift);
         set(proof, place, term_is_fixed(old) && term_is_fixed(data) ? fixed(merged) : ANY_WORD);
     } else if (term_is_fixed(old)) {
         set(proof, op->d, fixed(op_extend(old.line.value >> shift, bytes, is_signed)));
@@ -229,7 +230,8 @@ static void run_lap(struct proof *proof, uint64_t length) {
         proof->code[proof->length] = (uint32_t)(op - machine->ops);
         follow(proof, op);
         machine_step(machine);
-        require(proof, machine->state->end == RUNNING && machine->handled.exception == EXCEPTION_NONE);
+        require(proof,
+                machine->state->end == RUNNING && machine->handled.exception == EXCEPTION_NONE);
     }
     require(proof, machine->state->pc == pc);
 }

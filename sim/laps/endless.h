@@ -4,8 +4,8 @@
 
 #include "sim/machine.h"
 
-// Runs a few laps from here, within a limit of instructions. True if the run is certain to reach the limit without
-// ending, and without writing to any place of `kept`, a list of uint32_t.
+// Runs a few laps from here, within a limit of instructions. True if the run is certain to reach
+// the limit without ending, and without writing to any place of `kept`, a list of uint32_t.
 bool endless_prove(struct machine *machine, struct limit limit, const GArray *kept);
 
 #endif

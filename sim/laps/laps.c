@@ -98,7 +98,9 @@ void laps_run(struct machine *machine, struct lap_bounds bounds) {
         if (state->end != RUNNING || limit_reached(bounds.limit, state))
             return;
         uint64_t start = state->time;
-        bool has_gained = laps_try(machine, bounds, MAX(interval / SHARE_OF_SEARCH, SHORTEST_SEARCH)) && state->time - start > COST_OF_SEARCH + interval / SHARE_OF_SEARCH;
+        bool has_gained =
+            laps_try(machine, bounds, MAX(interval / SHARE_OF_SEARCH, SHORTEST_SEARCH)) &&
+            state->time - start > COST_OF_SEARCH + interval / SHARE_OF_SEARCH;
         interval = has_gained ? FIRST_INTERVAL : MIN(interval * INTERVAL_GROWTH, LONGEST_INTERVAL);
     }
 }

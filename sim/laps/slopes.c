@@ -166,7 +166,8 @@ static bool is_a_slope_held(const struct proof *proof) {
 
 static void follow_step(struct proof *proof) {
     const struct op *op = lap_operation(proof->machine);
-    struct effect effect = op && !(op->flags & OP_INDIRECT) ? follow(proof, op) : (struct effect){NO_PLACE, 0};
+    struct effect effect =
+        op && !(op->flags & OP_INDIRECT) ? follow(proof, op) : (struct effect){NO_PLACE, 0};
     proof->is_followed = effect.place != NO_PLACE;
     machine_step(proof->machine);
     if ((proof->is_followed && !set_slope(&proof->slopes, effect.place, effect.slope)) ||

@@ -58,7 +58,8 @@ static bool is_monotonic(const struct op *op, struct term b) {
 struct term term_of(const struct op *op, struct term a, struct term b) {
     struct term result = ANY_WORD;
     if (term_is_fixed(a) && term_is_fixed(b))
-        return (struct term){{op_value(op->kind, a.line.value, b.line.value, op->imm, op->mask), 0}, 0};
+        return (struct term){{op_value(op->kind, a.line.value, b.line.value, op->imm, op->mask), 0},
+                             0};
     if (op->kind == OP_ADD)
         return term_sum(a, b, op->imm);
     if (!a.spread && !b.spread && follow_lines(op, a, b, &result))

@@ -40,10 +40,13 @@ void draft_detour_also(struct draft *draft, struct detour *detour, enum x86_cond
 }
 
 struct detour *draft_plan_detour(struct draft *draft,
-                                 void (*translate)(struct draft *draft, const struct detour *detour)) {
+                                 void (*translate)(struct draft *draft,
+                                                   const struct detour *detour)) {
     struct detour *detour = &draft->detours[draft->detour_count++];
-    *detour = (struct detour){
-        .translate = translate, .op = draft->op, .before = draft->before, .copies_before = draft->copies};
+    *detour = (struct detour){.translate = translate,
+                              .op = draft->op,
+                              .before = draft->before,
+                              .copies_before = draft->copies};
     return detour;
 }
 
@@ -119,8 +122,16 @@ void draft_test_shortcut(struct draft *draft, const struct op *op) {
     x86_emit(code, X86_MOVZX_8, RDX,
              shape.is_store ? IN_MACHINE(last_print.bytes) : IN_MACHINE(last_constant.bytes));
     x86_with_constant(code, X86_XOR, x86_in(RDX), shape.bytes);
-    if (shape.is_store)
+    x86_emit(code, X86_OR, RAX, x86_in(RDX));
+    if (shape.is_store) {
         x86_emit(code, X86_OR | X86_64, RAX, IN_MACHINE(recorded));
+        return;
+    }
+    x86_emit(code, X86_MOV, RDX, IN_MACHINE(guard_place));
+    x86_shift(code, X86_SHL, RDX, 2);
+    x86_emit(code, X86_ADD | X86_64, RDX, IN_MACHINE(words));
+    x86_emit(code, X86_MOV | X86_64, RDX, x86_at(RDX, 0));
+    x86_emit(code, X86_XOR | X86_64, RDX, IN_MACHINE(guard));
     x86_emit(code, X86_OR | X86_64, RAX, x86_in(RDX));
 }
 

@@ -50,7 +50,7 @@ struct draft {
     const struct op *op;  // The current one, which lives as long as the code.
     struct progress before;
     struct copies copies;
-    struct detour detours[4 * LONGEST_BLOCK + 8];
+    struct detour detours[6 * LONGEST_BLOCK + 8];
     unsigned detour_count;
 };
 
@@ -63,7 +63,8 @@ void draft_assign(struct draft *draft, unsigned slot, unsigned copy);
 void draft_forget_copies(struct draft *draft);
 
 struct detour *draft_plan_detour(struct draft *draft,
-                                 void (*translate)(struct draft *draft, const struct detour *detour));
+                                 void (*translate)(struct draft *draft,
+                                                   const struct detour *detour));
 // These two leave for the detour on that condition.
 struct detour *draft_detour(struct draft *draft, enum x86_condition condition,
                             void (*translate)(struct draft *draft, const struct detour *detour));

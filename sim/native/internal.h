@@ -44,7 +44,7 @@ struct translator {
 struct native {
     struct native_trip trip;
     const struct translator *translator;
-    struct lanes *lanes; // Or NULL.
+    struct lanes *lanes;     // Or NULL.
     uint32_t *block_numbers; // By place; 0 for none.
     uint8_t *reaches; // By place: more than its distance from the start of any block that holds it.
     struct machine *machine;
@@ -61,7 +61,7 @@ struct native {
 };
 
 struct native *native_new(struct machine *machine, const struct translator *translator,
- struct lanes *lanes);
+                          struct lanes *lanes);
 
 // Gives the place a block if it has none. There is room for all those that one translation names.
 uint32_t native_block_number(struct native *native, uint32_t place);

@@ -19,7 +19,7 @@ static void start_afresh(struct native *native) {
 }
 
 struct native *native_new(struct machine *machine, const struct translator *translator,
- struct lanes *lanes) {
+                          struct lanes *lanes) {
 #ifndef __x86_64__
     return NULL;
 #endif
@@ -111,7 +111,8 @@ uint32_t native_run(struct native *native, uint32_t place, struct native_trip *t
 void native_suspend(struct native *native, uint32_t first_place, uint32_t count) {
     if (!native)
         return;
-    for (uint32_t place = first_place + 1 - MAX(native->reaches[first_place], 1); place < first_place + count; place++) {
+    for (uint32_t place = first_place + 1 - MAX(native->reaches[first_place], 1);
+         place < first_place + count; place++) {
         uint32_t number = native->block_numbers[place];
         if (number && place + native->blocks[number].length > first_place)
             native->entries[number] = native->leave;

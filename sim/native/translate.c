@@ -33,7 +33,8 @@ static uint16_t length_from(const struct native *native, uint32_t place) {
     const struct op *ops = &native->machine->ops[place];
     uint16_t length = 0;
     while (length < LONGEST_BLOCK && scalar_can_run(native->machine, place + length) &&
-           native->translator->takes(&ops[length]) && !native->translator->ends_with(&ops[length++])) {
+           native->translator->takes(&ops[length]) &&
+           !native->translator->ends_with(&ops[length++])) {
     }
     return length;
 }
@@ -70,7 +71,7 @@ void translate_block(struct native *native, struct block *block) {
                           .map = &machine->system->map,
                           .code = code,
                           .place = block->place,
- .length = length,
+                          .length = length,
                           .number = native->block_numbers[block->place],
                           .most_cycles = most_cycles(&machine->system->map, ops, length)};
     draft_forget_copies(&draft);

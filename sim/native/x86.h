@@ -106,8 +106,8 @@ enum x86_vector_opcode {
     VECTOR_SHIFT_SIGNED_BY = 0x246,
     VECTOR_SHIFT_LEFT_BY = 0x247,
     VECTOR_FILL_FROM_MEMORY = 0x258,
-    VECTOR_BLEND = 0x264, // Takes `second` under the mask.
-    VECTOR_FILL = 0x27C,  // From a general register.
+    VECTOR_BLEND = 0x264,  // Takes `second` under the mask.
+    VECTOR_FILL = 0x27C,   // From a general register.
     VECTOR_GATHER = 0x290, // The index is a vector, and `first` its bit 4. It clears its mask.
     VECTOR_COMPARE_UNSIGNED = 0x31E, // Into a mask; the next byte is a vector_relation.
     VECTOR_COMPARE_SIGNED = 0x31F,

@@ -20,8 +20,10 @@ static void fill_vocabulary(const struct pair *pair, const struct rare_words *ra
         struct op op = core->arch->decode(core, words);
         unsigned kind = op.kind;
         // Most far jumps and offsets would end the loop at once.
-        bool is_near = op.imm + 64 <= 128 || !(op_is_access(&op) || op_is_branch(&op) || kind == OP_JUMP);
-        if (kind != OP_HELPER && (is_near || i % 256 == 0) && vocabulary->counts[kind] < WORDS_OF_KIND)
+        bool is_near =
+            op.imm + 64 <= 128 || !(op_is_access(&op) || op_is_branch(&op) || kind == OP_JUMP);
+        if (kind != OP_HELPER && (is_near || i % 256 == 0) &&
+            vocabulary->counts[kind] < WORDS_OF_KIND)
             vocabulary->words[kind][vocabulary->counts[kind]++] = words[0];
     }
 }
@@ -77,7 +79,8 @@ static void point_registers_at_memory(const struct pair *pair) {
     const struct main_memory *main = &pair->system->map.main;
     for (size_t i = 0; i < core->arch->register_count; i++) {
         const struct register_info *info = &core->arch->registers[i];
-        uint32_t address = below(pair, 4) ? main->base + 0x100 + below(pair, 0x3000) : random_address(pair);
+        uint32_t address =
+            below(pair, 4) ? main->base + 0x100 + below(pair, 0x3000) : random_address(pair);
         if (info->group == REGISTERS_GENERAL && below(pair, 8))
             put(pair, info->slot, (below(pair, 4) ? address & ~3U : below(pair, 64)) & info->mask);
     }
@@ -95,7 +98,8 @@ static void check_lane(struct batch *batch, unsigned lane, const struct machine 
     const struct state *state = machine->state;
     batch->instructions += state->time - careful->state->time;
     machine_apply(careful, batch->changes[lane], CHANGES_OF_LANE);
-    while (careful->state->end == RUNNING && (careful->state->time < state->time || state->end != RUNNING))
+    while (careful->state->end == RUNNING &&
+           (careful->state->time < state->time || state->end != RUNNING))
         machine_step(careful);
     if (memcmp(careful->state, state, sizeof *state) != 0 || !machine_has_data_of(machine, careful))
         ck_abort_msg("lane %u differs, with the PC at 0x%08x", lane, state->pc);
@@ -115,11 +119,13 @@ static void run_batch(struct batch *batch, struct lanes *lanes) {
     lanes_begin(lanes);
     for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
         for (unsigned i = 0; i < CHANGES_OF_LANE; i++)
-            batch->changes[lane][i] = (struct change){
-                slots[i], quick->words[slots[i]] ^ (i ? 4 * below(pair, 64) : random_register(pair))};
+            batch->changes[lane][i] =
+                (struct change){slots[i], quick->words[slots[i]] ^
+                                              (i ? 4 * below(pair, 64) : random_register(pair))};
         lanes_add(lanes, batch->changes[lane], CHANGES_OF_LANE, 0);
     }
-    struct lane_errand errand = {.limit = {quick->state->time + LANE_RUN, quick->state->cycles + LANE_RUN + below(pair, 2000)},
+    struct lane_errand errand = {.limit = {quick->state->time + LANE_RUN,
+                                           quick->state->cycles + LANE_RUN + below(pair, 2000)},
                                  .other = quick,
                                  .ended = lane_ended,
                                  .context = batch};

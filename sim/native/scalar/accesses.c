@@ -10,10 +10,14 @@ _Static_assert(1 << LINE_BITS == 4 * LINE_WORDS && 1 << PAGE_BITS == PAGE_BYTES 
                "the shifts fit the sizes");
 
 static const unsigned opcodes[OP_KIND_COUNT] = {
-    [OP_LOAD_8] = X86_MOVZX_8,   [OP_LOAD_8_SIGNED] = X86_MOVSX_8,
-    [OP_LOAD_16] = X86_MOVZX_16, [OP_LOAD_16_SIGNED] = X86_MOVSX_16,
-    [OP_LOAD_32] = X86_MOV,      [OP_STORE_8] = X86_STORE_8,
-    [OP_STORE_16] = X86_STORE | X86_16, [OP_STORE_32] = X86_STORE,
+    [OP_LOAD_8] = X86_MOVZX_8,
+    [OP_LOAD_8_SIGNED] = X86_MOVSX_8,
+    [OP_LOAD_16] = X86_MOVZX_16,
+    [OP_LOAD_16_SIGNED] = X86_MOVSX_16,
+    [OP_LOAD_32] = X86_MOV,
+    [OP_STORE_8] = X86_STORE_8,
+    [OP_STORE_16] = X86_STORE | X86_16,
+    [OP_STORE_32] = X86_STORE,
 };
 
 static void find_address(struct x86 *code, unsigned result, unsigned a, unsigned b,
@@ -116,7 +120,8 @@ void translate_access(struct draft *draft) {
         draft_detour_also(draft, detour, IF_UNEQUAL);
     }
     swap_bytes(draft, shape.bytes, scale);
-    x86_emit(code, opcodes[op->kind], d, x86_indexed(HOST_WORDS, RAX, scale, 4 * main->first_place));
+    x86_emit(code, opcodes[op->kind], d,
+             x86_indexed(HOST_WORDS, RAX, scale, 4 * main->first_place));
     detour->accessed = code->next;
     if (!shape.is_store)
         draft_write(draft, op->d, d);

@@ -10,9 +10,8 @@ _Static_assert(1 << ROW_BITS == sizeof(struct row) && LINE_WORDS == 16, "the shi
 static void load_unchanged_word(struct draft *draft, const struct detour *detour) {
     x86_set(draft->code, RCX,
             (uintptr_t)&draft->native->machine->words[draft->map->main.first_place]);
-    FOR_EACH_PART (v)
-        x86_vector(draft->code, VECTOR_FILL_FROM_MEMORY, detour->d + v, 0,
-                   x86_indexed(RCX, RAX, 2, 0));
+    FOR_EACH_PART(v)
+    x86_vector(draft->code, VECTOR_FILL_FROM_MEMORY, detour->d + v, 0, x86_indexed(RCX, RAX, 2, 0));
     x86_jump(draft->code, ALWAYS, detour->accessed);
 }
 
@@ -68,9 +67,9 @@ void wide_extend(struct draft *draft, struct wide data, struct access_shape shap
 
 static void load(struct draft *draft, struct wide data, struct access_shape shape) {
     struct detour *unchanged = draft_detour(draft, IF_EQUAL, load_unchanged_word);
-    FOR_EACH_PART (v)
-        x86_vector(draft->code, VECTOR_MOVE, part_of(data, v), 0,
-                   x86_indexed(HOST_ROWS, RCX, 0, 64 * v));
+    FOR_EACH_PART(v)
+    x86_vector(draft->code, VECTOR_MOVE, part_of(data, v), 0,
+               x86_indexed(HOST_ROWS, RCX, 0, 64 * v));
     unchanged->d = (uint8_t)data.first;
     unchanged->accessed = draft->code->next;
     if (shape.bytes == 4)
@@ -87,7 +86,7 @@ static void store(struct draft *draft, struct wide data, unsigned bytes) {
         struct wide bits = wide_constant(draft, 1, low_bytes(bytes));
         x86_vector(draft->code, VECTOR_SHIFT_LEFT_BY, bits.first, bits.first, x86_in(shift.first));
         wide_each(draft, VECTOR_SHIFT_LEFT_BY, scratch, data, shift);
-        FOR_EACH_PART (v) {
+        FOR_EACH_PART(v) {
             x86_vector(draft->code, VECTOR_LOGIC, SCRATCH + v, bits.first, x86_at(RCX, 64 * v));
             x86_byte(draft->code, IF_B_THEN_A_ELSE_C);
         }
@@ -96,8 +95,8 @@ static void store(struct draft *draft, struct wide data, unsigned bytes) {
 }
 
 // Leaves the address in RDX, the word's number in RAX, and its row's offset in RCX and the flags.
-static void find_row(struct draft *draft, struct detour *outside, struct detour *general, struct x86_operand address,
-                     struct access_shape shape) {
+static void find_row(struct draft *draft, struct detour *outside, struct detour *general,
+                     struct x86_operand address, struct access_shape shape) {
     struct x86 *code = draft->code;
     const struct main_memory *main = &draft->map->main;
     unsigned scale = shape.bytes / 2U;
@@ -107,6 +106,7 @@ static void find_row(struct draft *draft, struct detour *outside, struct detour 
     x86_with_constant(code, X86_CMP, x86_in(RAX), main->size / 4 * 4 >> scale);
     draft_detour_also(draft, outside, IF_NOT_BELOW);
     x86_shift(code, X86_SHR, RAX, 2 - scale);
+    outside->accessed = code->next;
     if (shape.is_store) {
         x86_emit(code, X86_MOV, RCX, x86_in(RAX));
         x86_shift(code, X86_SHR, RCX, 4);
@@ -147,6 +147,9 @@ void wide_translate_access(struct draft *draft) {
         prepare_base(draft, op->b);
     struct wide data = shape.is_store ? wide_read(draft, op->d) : wide_spare(draft);
     struct detour *first = &draft->detours[draft->detour_count];
+    if (draft->map->alias)
+        draft_plan_detour(draft, wide_access_alias);
+    struct detour *serving = &draft->detours[draft->detour_count];
     if (may_be_elsewhere)
         draft_plan_detour(draft, wide_access_console);
     struct detour *apart = &draft->detours[draft->detour_count];
@@ -164,15 +167,15 @@ void wide_translate_access(struct draft *draft) {
         load(draft, data, shape);
         wide_write(draft, op->d, data);
     }
-    for (struct detour *served = first; served < detour; served++) {
-        served->d = (uint8_t)data.first;
-        served->accessed = draft->code->next;
+    for (; serving < detour; serving++) {
+        serving->d = (uint8_t)data.first;
+        serving->accessed = draft->code->next;
     }
     if (op->flags & OP_UPDATE) {
         struct wide updated = wide_spare(draft);
         x86_emit(draft->code, X86_LEA, RDX, address);
-        FOR_EACH_PART (v)
-            x86_vector(draft->code, VECTOR_FILL, part_of(updated, v), 0, x86_in(RDX));
+        FOR_EACH_PART(v)
+        x86_vector(draft->code, VECTOR_FILL, part_of(updated, v), 0, x86_in(RDX));
         wide_write(draft, op->a, updated);
     }
     // A detour may have served lanes with different bases.

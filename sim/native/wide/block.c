@@ -1,10 +1,12 @@
-// The vector code for a block. It ends at its first branch, and goes on only if all lanes agree there.
+// The vector code for a block. It ends at its first branch, and goes on only if all lanes agree
+// there.
 #include "sim/native/wide/wide.h"
 #include "sim/scalar.h"
 
 static void stop_at_target(struct draft *draft, const struct detour *detour) {
     const struct op *op = detour->op;
-    draft_leave(draft, progress_after(detour->before, op->kind == OP_JUMP ? op->cycles : op->taken_cycles),
+    draft_leave(draft,
+                progress_after(detour->before, op->kind == OP_JUMP ? op->cycles : op->taken_cycles),
                 draft_target(draft, op, detour->before) + NATIVE_STOPPED);
 }
 

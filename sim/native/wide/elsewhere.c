@@ -12,6 +12,36 @@ static void rejoin(struct draft *draft, const struct detour *detour, uint8_t **f
         x86_land(draft->code, failures[--count]);
 }
 
+// Leaves the page's entry in RCX, and the host's flags by it.
+static void find_page(struct draft *draft) {
+    struct x86 *code = draft->code;
+    x86_emit(code, X86_MOV, RCX, x86_in(RDX));
+    x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
+    x86_shift(code, X86_SHR, RCX, PAGE_BITS);
+    x86_set(code, RAX, (uintptr_t)draft->map->pages);
+    x86_emit(code, X86_MOV, RCX, x86_indexed(RAX, RCX, 2, 0));
+    x86_emit(code, X86_AND, RCX, x86_in(RCX));
+}
+
+// The address is one of the main memory's aliases. It rejoins with the word's number, before the
+// access.
+void wide_access_alias(struct draft *draft, const struct detour *detour) {
+    struct x86 *code = draft->code;
+    const struct main_memory *main = &draft->map->main;
+    x86_test(code, RDX, op_access_shape(detour->op).bytes - 1U);
+    uint8_t *if_misaligned = x86_jump(code, IF_UNEQUAL, NULL);
+    find_page(draft);
+    x86_emit(code, X86_MOV, RAX, x86_in(RDX));
+    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+    x86_with_constant(code, X86_AND, x86_in(RAX), PAGE_BYTES - 1);
+    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+    x86_shift(code, X86_SHR, RAX, 2);
+    x86_with_constant(code, X86_SUB, x86_in(RAX), main->first_place);
+    x86_with_constant(code, X86_CMP, x86_in(RAX), main->size / 4);
+    x86_jump(code, IF_BELOW, detour->accessed);
+    x86_land(code, if_misaligned);
+}
+
 // Most hangs that print poll a port that is always ready, and have already gone wrong there.
 void wide_access_console(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
@@ -23,13 +53,19 @@ void wide_access_console(struct draft *draft, const struct detour *detour) {
     draft_test_shortcut(draft, detour->op);
     failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
     if (shape.is_store) {
-        FOR_EACH_PART (v)
-            x86_vector(code, VECTOR_MOVE, SCRATCH + v, 0, in_row(ROW_DIFFERS, v));
-        wide_lanes_where(draft, VECTOR_COMPARE_SIGNED, ARE_EQUAL, scratch, wide_constant(draft, 0, 0));
+        FOR_EACH_PART(v)
+        x86_vector(code, VECTOR_MOVE, SCRATCH + v, 0, in_row(ROW_DIFFERS, v));
+        wide_lanes_where(draft, VECTOR_COMPARE_SIGNED, ARE_EQUAL, scratch,
+                         wide_constant(draft, 0, 0));
         failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
     } else {
-        FOR_EACH_PART (v)
-            x86_vector(code, VECTOR_FILL_FROM_MEMORY, part_of(data, v), 0, IN_MACHINE(last_constant.value));
+        x86_emit(code, X86_MOV, RAX, IN_MACHINE(guard_place));
+        x86_emit(code, X86_MOV | X86_64, RDX, IN_LANES(other_state.row_number));
+        x86_with_constant(code, X86_CMP | X86_64, x86_indexed(RDX, RAX, 2, 0), 0);
+        failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
+        FOR_EACH_PART(v)
+        x86_vector(code, VECTOR_FILL_FROM_MEMORY, part_of(data, v), 0,
+                   IN_MACHINE(last_constant.value));
         if (shape.is_signed)
             wide_extend(draft, data, shape);
     }
@@ -43,7 +79,7 @@ static void find_addresses(struct draft *draft, const struct op *op) {
     x86_emit(code, X86_MOV, RDX, x86_in(RAX));
     x86_emit(code, X86_ADD, RDX, x86_at(HOST_LEADER, in_row(op->a, 0).offset));
     x86_emit(code, X86_ADD, RDX, x86_at(HOST_LEADER, in_row(op->b, 0).offset));
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         x86_vector(code, VECTOR_ADD, SCRATCH + v, offset.first, in_row(op->a, v));
         if (op->b != REG_ZERO)
             x86_vector(code, VECTOR_ADD, SCRATCH + v, SCRATCH + v, in_row(op->b, v));
@@ -54,7 +90,7 @@ static void find_addresses(struct draft *draft, const struct op *op) {
 static void gather(struct draft *draft, struct wide data, struct access_shape shape) {
     struct x86 *code = draft->code;
     struct wide word_bits = wide_constant(draft, 0, PAGE_BYTES - 4);
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         x86_vector(code, VECTOR_AND, CONSTANT + 1, SCRATCH + v, x86_in(word_bits.first));
         x86_vector(code, VECTOR_XOR, part_of(data, v), CONSTANT, x86_in(CONSTANT));
         x86_on_masks(code, MASK_NOT_XOR, SCRATCH_MASK, FIRST_IDLE_MASK, x86_in(FIRST_IDLE_MASK));
@@ -76,12 +112,7 @@ void wide_load_from_table(struct draft *draft, const struct detour *detour) {
     struct access_shape shape = op_access_shape(detour->op);
     uint8_t *failures[3];
     find_addresses(draft, detour->op);
-    x86_emit(code, X86_MOV, RCX, x86_in(RDX));
-    x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
-    x86_shift(code, X86_SHR, RCX, PAGE_BITS);
-    x86_set(code, RAX, (uintptr_t)draft->map->pages);
-    x86_emit(code, X86_MOV, RCX, x86_indexed(RAX, RCX, 2, 0));
-    x86_emit(code, X86_AND, RCX, x86_in(RCX));
+    find_page(draft);
     failures[0] = x86_jump(code, IF_EQUAL, NULL);
     x86_emit(code, X86_MOV, RAX, x86_in(RCX));
     x86_with_constant(code, X86_OR, x86_in(RAX), PAGE_BYTES - 1);

@@ -1,7 +1,8 @@
 // The copies of a group's registers, and instructions on all four vectors of one.
 #include "sim/native/wide/wide.h"
 
-_Static_assert(offsetof(struct lanes, rows) == 0 && sizeof(struct row) == 64 * (size_t)VECTORS_IN_ROW,
+_Static_assert(offsetof(struct lanes, rows) == 0 &&
+                   sizeof(struct row) == 64 * (size_t)VECTORS_IN_ROW,
                "a slot's row is found by its number");
 
 static struct wide copy_at(unsigned copy) {
@@ -14,7 +15,7 @@ static uint32_t row_of(unsigned slot) {
 
 // Blending and storing all, as a masked store would delay the next load.
 void wide_store(struct draft *draft, unsigned base, uint32_t offset, struct wide value) {
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         struct x86_operand part = x86_at(base, offset + 64 * v);
         x86_vector(draft->code, VECTOR_BLEND + (FIRST_IDLE_MASK + v) * VECTOR_UNDER_MASK,
                    SCRATCH + v, part_of(value, v), part);
@@ -41,9 +42,8 @@ void wide_save_all(struct draft *draft, const struct copies *copies) {
 }
 
 static void load_copy(struct draft *draft, unsigned copy, unsigned slot) {
-    FOR_EACH_PART (v)
-        x86_vector(draft->code, VECTOR_MOVE, part_of(copy_at(copy), v), 0,
-                   in_row(slot, v));
+    FOR_EACH_PART(v)
+    x86_vector(draft->code, VECTOR_MOVE, part_of(copy_at(copy), v), 0, in_row(slot, v));
 }
 
 struct wide wide_read(struct draft *draft, unsigned slot) {
@@ -89,9 +89,9 @@ void wide_enter(struct native *native) {
     x86_emit(code, X86_MOV | X86_64, HOST_ROW_NUMBERS, IN_LANES(overlay.row_number));
     x86_emit(code, X86_MOV | X86_64, HOST_ROWS, IN_LANES(overlay.rows));
     x86_emit(code, X86_MOV | X86_64, HOST_LEADER, IN_LANES(outing.leader));
-    FOR_EACH_PART (v)
-        x86_on_masks(code, MASK_LOAD_16, FIRST_IDLE_MASK + v, 0,
-                     x86_at(HOST_LANES, (uint32_t)offsetof(struct lanes, outing.idle) + 2 * v));
+    FOR_EACH_PART(v)
+    x86_on_masks(code, MASK_LOAD_16, FIRST_IDLE_MASK + v, 0,
+                 x86_at(HOST_LANES, (uint32_t)offsetof(struct lanes, outing.idle) + 2 * v));
 }
 
 void wide_reload(struct draft *draft, const struct copies *copies) {
@@ -106,13 +106,13 @@ void wide_reload(struct draft *draft, const struct copies *copies) {
 
 void wide_each(struct draft *draft, unsigned opcode, struct wide result, struct wide a,
                struct wide b) {
-    FOR_EACH_PART (v)
-        x86_vector(draft->code, opcode, part_of(result, v), part_of(a, v), x86_in(part_of(b, v)));
+    FOR_EACH_PART(v)
+    x86_vector(draft->code, opcode, part_of(result, v), part_of(a, v), x86_in(part_of(b, v)));
 }
 
 void wide_shift(struct draft *draft, enum vector_shift shift, struct wide result, struct wide a,
                 unsigned count) {
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         x86_vector(draft->code, VECTOR_SHIFT, shift, part_of(result, v), x86_in(part_of(a, v)));
         x86_byte(draft->code, count % 32);
     }
@@ -122,7 +122,7 @@ void wide_lanes_where(struct draft *draft, unsigned opcode, enum vector_relation
                       struct wide a, struct wide b) {
     enum { LOW = SCRATCH_MASK, HIGH, FIRST_HALF };
     struct x86 *code = draft->code;
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         x86_vector(code, opcode, v % 2 ? HIGH : LOW, part_of(a, v), x86_in(part_of(b, v)));
         if (opcode != VECTOR_TEST)
             x86_byte(code, relation);

@@ -33,7 +33,7 @@ static struct wide second(struct draft *draft, unsigned opcode, struct wide b) {
 
 static void logic(struct draft *draft, unsigned table, struct wide result, struct wide b,
                   struct wide c) {
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         x86_vector(draft->code, VECTOR_LOGIC, part_of(result, v), part_of(b, v),
                    x86_in(part_of(c, v)));
         x86_byte(draft->code, table);
@@ -68,7 +68,7 @@ static void set_on(struct draft *draft, unsigned opcode, enum vector_relation re
     struct wide b = second(draft, VECTOR_ADD, in.b);
     unsigned no = wide_constant(draft, 2, 0).first;
     unsigned yes = wide_constant(draft, 3, 1).first;
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         compare_part(draft, opcode, relation, SCRATCH_MASK, part_of(in.a, v), part_of(b, v));
         choose_part(draft, SCRATCH_MASK, part_of(in.result, v), no, yes);
     }
@@ -79,7 +79,7 @@ static void set_field(struct draft *draft, unsigned opcode, struct operands in, 
     enum { LESS_MASK = SCRATCH_MASK, EQUAL_MASK };
     unsigned greater = wide_constant(draft, 2, 4).first;
     unsigned less = wide_constant(draft, 3, 8).first;
-    FOR_EACH_PART (v) {
+    FOR_EACH_PART(v) {
         compare_part(draft, opcode, IS_LESS, LESS_MASK, part_of(in.a, v), part_of(in.b, v));
         compare_part(draft, opcode, ARE_EQUAL, EQUAL_MASK, part_of(in.a, v), part_of(in.b, v));
         unsigned field = part_of(in.result, v);
@@ -87,8 +87,7 @@ static void set_field(struct draft *draft, unsigned opcode, struct operands in, 
         x86_vector(draft->code, VECTOR_SHIFT + EQUAL_MASK * VECTOR_UNDER_MASK, VECTOR_SHR, field,
                    x86_in(greater));
         x86_byte(draft->code, 1);
-        x86_vector(draft->code, VECTOR_SHIFT, VECTOR_SHR, SCRATCH + v,
-                   in_row(REG_FLAGS, v));
+        x86_vector(draft->code, VECTOR_SHIFT, VECTOR_SHR, SCRATCH + v, in_row(REG_FLAGS, v));
         x86_byte(draft->code, 31);
     }
     wide_each(draft, VECTOR_OR, in.result, in.result, scratch);
@@ -144,7 +143,8 @@ void wide_translate_value(struct draft *draft) {
         x86_vector(draft->code, VECTOR_XOR, CONSTANT, CONSTANT, x86_in(CONSTANT));
     if (op->kind == OP_COMPARE_SIGNED || op->kind == OP_COMPARE_UNSIGNED) {
         in.b = second(draft, VECTOR_ADD, in.b);
-        set_field(draft, op->kind == OP_COMPARE_SIGNED ? VECTOR_COMPARE_SIGNED : VECTOR_COMPARE_UNSIGNED,
+        set_field(draft,
+                  op->kind == OP_COMPARE_SIGNED ? VECTOR_COMPARE_SIGNED : VECTOR_COMPARE_UNSIGNED,
                   in, op->shift);
         return;
     }

@@ -1,5 +1,5 @@
-// Translating for a group of lanes, into AVX-512. A copy of a register is four vectors, and goes back
-// to its row only when the code needs its place or may stop.
+// Translating for a group of lanes, into AVX-512. A copy of a register is four vectors, and goes
+// back to its row only when the code needs its place or may stop.
 #ifndef SIM_NATIVE_WIDE_WIDE_H
 #define SIM_NATIVE_WIDE_WIDE_H
 
@@ -71,7 +71,9 @@ void wide_translate_access(struct draft *draft);
 // From the low bytes.
 void wide_extend(struct draft *draft, struct wide data, struct access_shape shape);
 
-// Detours for an access. The first needs one address, in RDX; the second, the bases in their rows.
+// Detours for an access. The first two need one address, in RDX; the third, the bases in their
+// rows.
+void wide_access_alias(struct draft *draft, const struct detour *detour);
 void wide_access_console(struct draft *draft, const struct detour *detour);
 void wide_load_from_table(struct draft *draft, const struct detour *detour);
 void wide_call_interpreter(struct draft *draft, const struct detour *detour);
