@@ -8,8 +8,8 @@
 enum {
     FIRST_UNIT = 64,
     UNIT_GROWTH = 8,
-    LEG_FOR_A_CHANGE = 256, // Lanes run about this far in the time that it takes to move one.
-    USUAL_LONGEST_LEG = 4096,
+    LEG_FOR_A_CHANGE = 2048, // So that moving a strand costs little beside running it.
+    USUAL_LONGEST_LEG = 32768,
     FEWEST_LEGS = 64,
     SHORTEST_SKIP = 512,
     OVERTIME_GROWTH = 3,

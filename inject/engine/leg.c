@@ -8,7 +8,6 @@
 enum {
     FEWEST_IN_LANES = 6,
     SHORTEST_LEG_FOR_STRAYS = 128, // Machines at other PCs need time to find each other.
-    SHORTEST_TRANSLATED_LEG = 1024,
     MOST_LEFTOVER_CHANGES = 1 << 20,
     MOST_WILD_LINES = 256,
 };
@@ -86,7 +85,6 @@ static void run_in_lanes(struct fast *fast, const struct bucket *bucket,
         .limit = leg_limit(fast),
         .other = fast->leg_end ? fast->ahead : fast->machine,
         .repacks = leftovers != NULL,
-        .is_long = leg_limit(fast).time - fast->machine->state->time >= SHORTEST_TRANSLATED_LEG,
         .ended = lane_ended,
         .crashed_like = fast->shares_crashes ? lane_crashed_like : NULL,
         .context = fast,

@@ -7,7 +7,6 @@
 
 enum {
     SCALAR_COST = 32, // Of an instruction in the scalar interpreter. The rest are in this unit.
-    NATIVE_COST = SCALAR_COST / 4,
     OPERATION_COST = (VECTOR_COUNT / 2 + 1) * SCALAR_COST,
     REGROUPING_COST = (4 * VECTOR_COUNT + 12) * SCALAR_COST,
     PARTING_COST = 4 * OPERATION_COST,  // Of an access at several addresses,
@@ -27,12 +26,8 @@ enum {
     ROW_LIMIT = 8192,   // 2 MB. Past it, lanes have too little memory in common.
 };
 
-ALWAYS_INLINE uint32_t cost_alone(const struct lanes *lanes) {
-    return lanes->errand->is_long && lanes->machine->translates ? NATIVE_COST : SCALAR_COST;
-}
-
 ALWAYS_INLINE uint32_t fair_cost(const struct lanes *lanes) {
-    return lanes->errand->repacks ? MIN(PACKED_COST, cost_alone(lanes)) : cost_alone(lanes);
+    return lanes->errand->repacks ? PACKED_COST : SCALAR_COST;
 }
 
 ALWAYS_INLINE void add_cost(struct lanes *lanes, lane_set set, uint32_t cost) {
@@ -68,8 +63,7 @@ ALWAYS_INLINE lane_set slower_than_alone(const struct lanes *lanes, lane_set set
     lane_set slow = lanes->overlay.count > ROW_LIMIT ? set : 0;
     FOR_EACH_VECTOR (v) {
         word instructions = vectors(&lanes->rows[ROW_TIME])[v] - vectors(&lanes->start)[v];
-        slow |= lanes_where(
-            ALL_IF(instructions < vectors(&lanes->cost)[v] / (cost_alone(lanes) / 2)), v);
+        slow |= lanes_where(ALL_IF(instructions < vectors(&lanes->cost)[v] / (SCALAR_COST / 2)), v);
     }
     return slow & set;
 }

@@ -38,7 +38,6 @@ struct lane_errand {
     const struct machine *other;
     // A thin group leaves even if it beats the scalar interpreter, to find more company.
     bool repacks;
-    bool is_long; // So that a lane that leaves would run mostly in translations.
     // The lane's run has ended, and `machine` stands for it during the call, which must not run it.
     void (*ended)(void *context, unsigned lane, struct machine *machine);
     // Optional. The lane has met the same bus error, at the same instruction, as one that has

@@ -113,6 +113,15 @@ void draft_refuse_if(struct draft *draft, enum x86_condition condition) {
     draft_detour(draft, condition, refuse_before);
 }
 
+uint8_t *draft_align(struct draft *draft, unsigned reg, unsigned bytes) {
+    if (draft->map->board->core->misaligned_data == MISALIGNED_TRUNCATES) {
+        x86_with_constant(draft->code, X86_AND, x86_in(reg), -bytes);
+        return NULL;
+    }
+    x86_test(draft->code, reg, bytes - 1);
+    return x86_jump(draft->code, IF_UNEQUAL, NULL);
+}
+
 void draft_test_shortcut(struct draft *draft, const struct op *op) {
     struct x86 *code = draft->code;
     struct access_shape shape = op_access_shape(op);

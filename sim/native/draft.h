@@ -83,6 +83,9 @@ void draft_leave(struct draft *draft, struct progress progress, uint32_t place);
 // Hands the next instruction to the interpreter.
 void draft_refuse(struct draft *draft, struct progress progress);
 void draft_refuse_if(struct draft *draft, enum x86_condition condition);
+// Treats the address in that register as the core does one that is misaligned. Gives the jump that
+// is taken when the interpreter must do that, or NULL.
+uint8_t *draft_align(struct draft *draft, unsigned reg, unsigned bytes);
 // Leaves the flags equal if the address in RAX is the machine's last constant or, for a store, the
 // last that only printed to a console that is only compared. Then IN_MACHINE may be used.
 void draft_test_shortcut(struct draft *draft, const struct op *op);

@@ -94,6 +94,8 @@ uint8_t *x86_jump(struct x86 *code, enum x86_condition condition, const uint8_t 
 }
 
 void x86_land(struct x86 *code, uint8_t *jump) {
+    if (!jump)
+        return;
     int32_t distance = (int32_t)(code->next - jump);
     memcpy(jump - sizeof distance, &distance, sizeof distance);
 }

@@ -83,7 +83,8 @@ void x86_push(struct x86 *code, unsigned reg);
 void x86_pop(struct x86 *code, unsigned reg);
 void x86_return(struct x86 *code);
 
-// Gives the jump's end. With no target yet, x86_land makes it lead to the next instruction.
+// Gives the jump's end. With no target yet, x86_land makes it lead to the next instruction;
+// it takes NULL for no jump.
 uint8_t *x86_jump(struct x86 *code, enum x86_condition condition, const uint8_t *target);
 void x86_land(struct x86 *code, uint8_t *jump);
 

@@ -65,8 +65,7 @@ static void access_console(struct draft *draft, const struct detour *detour) {
     draft_refund_wait(draft, op);
     x86_jump(code, ALWAYS, detour->accessed);
     x86_land(code, if_another);
-    if (if_heard)
-        x86_land(code, if_heard);
+    x86_land(code, if_heard);
 }
 
 static void access_elsewhere(struct draft *draft, const struct detour *detour) {
@@ -76,8 +75,7 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     uint8_t *failures[3];
     unsigned count = 0;
     find_address(code, RAX, detour->a, detour->b, op->imm);
-    x86_test(code, RAX, shape.bytes - 1U);
-    failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
+    failures[count++] = draft_align(draft, RAX, shape.bytes);
     x86_emit(code, X86_MOV, RCX, x86_in(RAX));
     x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
     x86_shift(code, X86_SHR, RCX, PAGE_BITS);

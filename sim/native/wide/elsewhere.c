@@ -28,8 +28,7 @@ static void find_page(struct draft *draft) {
 void wide_access_alias(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     const struct main_memory *main = &draft->map->main;
-    x86_test(code, RDX, op_access_shape(detour->op).bytes - 1U);
-    uint8_t *if_misaligned = x86_jump(code, IF_UNEQUAL, NULL);
+    uint8_t *if_misaligned = draft_align(draft, RDX, op_access_shape(detour->op).bytes);
     find_page(draft);
     x86_emit(code, X86_MOV, RAX, x86_in(RDX));
     x86_emit(code, X86_XOR, RAX, x86_in(RCX));
