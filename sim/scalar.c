@@ -346,7 +346,8 @@ void scalar_run(struct machine *machine, struct limit limit) {
     unsigned cycles;
     int waits;
     course.least_for_native = table == handlers && has_native(machine) ? LEAST_FOR_NATIVE : INT64_MAX;
-    if (loop.op[-1].kind != OP_HELPER)
+    // Where the last instruction was no plain one, this is a likely start of a block.
+    if (loop.op[-1].kind != OP_UNDECODED && loop.op[-1].kind != OP_JUMP && loop.op[-1].kind != OP_HELPER)
         goto exhausted;
     refill(&loop, &course);
     ARRIVE(0);

@@ -92,8 +92,9 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
     }
 }
 
-// Does what is due before the instruction at `place`.
-static void arrive(struct machine *machine, uint32_t place) {
+// Does what is due before the instruction at `place`. False if nothing was.
+static bool arrive(struct machine *machine, uint32_t place) {
+    bool has_fired = false;
     const GArray *triggers = machine->system->triggers;
     for (unsigned i = 0; i < triggers->len; i++) {
         const struct trigger *trigger = &g_array_index(triggers, struct trigger, i);
@@ -102,9 +103,12 @@ static void arrive(struct machine *machine, uint32_t place) {
         bool is_here = trigger->when.visit ? trigger->code_place == place
                                            : limit_reached(trigger->when.limit, machine->state);
         bool is_repeated = trigger->hook && trigger->hook->is_repeated;
-        if (is_here && (is_repeated || (*visits < wanted && ++*visits == wanted)))
+        if (is_here && (is_repeated || (*visits < wanted && ++*visits == wanted))) {
             fire(machine, trigger);
+            has_fired = true;
+        }
     }
+    return has_fired;
 }
 
 static void return_from_stub(struct cpu *cpu, const struct stub *stub) {
@@ -157,8 +161,8 @@ static uint32_t prepare(struct machine *machine) {
     if (machine->system->pins.count)
         pins_advance(machine);
     uint32_t place = place_of_pc(machine);
-    arrive(machine, place);
-    hold_pins(machine);
+    if (arrive(machine, place))
+        hold_pins(machine);
     return place;
 }
 
