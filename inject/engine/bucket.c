@@ -1,7 +1,7 @@
 #include "inject/engine/bucket.h"
 
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, PC_BITS = 12 };
-enum { FEWEST_APART = 16 }; // Of one stack frame, which are worth lanes of their own.
+enum { FEWEST_APART = 4 }; // Of one stack frame, which are worth lanes of their own.
 
 void bucket_clear(struct bucket *bucket) {
     g_free(bucket->strands);
