@@ -161,8 +161,9 @@ static struct stretch run_pass(struct fast *fast, struct stretch whole, bool may
 }
 
 static bool settle(struct fast *fast, const struct stretch *stretch) {
-    return *fast->settings.is_cancelled || kins_settle(fast->kins, fast->verdicts, stretch->fault,
-                                                       stretch->end_fault, fast->rig->timeout);
+    return *fast->settings.is_cancelled ||
+           kins_settle(fast->kins, fast->verdicts, stretch->fault, stretch->end_fault,
+                       fast->rig->timeout, fast->paces);
 }
 
 // The few faults whose lags may have mattered run again, with their own counters.
@@ -178,9 +179,10 @@ static void run(struct engine *engine, struct chunk *chunk) {
     while (rest.site < rest.end) {
         fast->paces = fast_uses(fast, LEVER_PACING) && pace_is_possible(fast->rig);
         struct stretch done = run_pass(fast, rest, true);
-        fast->paces = false;
-        while (!settle(fast, &done))
+        while (!settle(fast, &done)) {
+            fast->paces = false;
             run_pass(fast, done, false);
+        }
         rest.site = done.end;
         rest.fault = done.end_fault;
     }

@@ -10,26 +10,27 @@ static void shorten(struct kin *kins, struct kin *kin) {
     }
 }
 
+// A lag that is 0 at the end need not have been so all along.
 static bool holds_with(const struct verdict *verdict, struct limit lag, struct limit timeout) {
-    if (!lag.time && !lag.cycles)
-        return true;
     if (verdict->has_seen_clock)
         return false;
+    if (!lag.time && !lag.cycles)
+        return true;
     if (verdict->has_timed_out)
         return !lag.time && timeout.cycles == NEVER;
     return verdict->time + lag.time < timeout.time && verdict->cycle + lag.cycles < timeout.cycles;
 }
 
 static void settle(struct kin *kin, struct verdict *own, struct verdict verdict, struct limit lag,
-                   struct limit timeout) {
-    kin->is_settled = holds_with(&verdict, lag, timeout);
+                   struct limit timeout, bool was_paced) {
+    kin->is_settled = !was_paced || holds_with(&verdict, lag, timeout);
     verdict.time += lag.time;
     verdict.cycle += lag.cycles;
     *own = verdict;
 }
 
 bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t first, uint32_t end,
-                 struct limit timeout) {
+                 struct limit timeout, bool was_paced) {
     bool are_all_settled = true;
     for (uint32_t fault = first; fault < end; fault++) {
         struct kin *kin = &kins[fault];
@@ -38,12 +39,13 @@ bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t first, uin
         shorten(kins, kin);
         struct limit lag = kins[kin->leader].lag;
         settle(kin, &verdicts[fault], verdicts[kin->leader],
-               (struct limit){lag.time + kin->lag.time, lag.cycles + kin->lag.cycles}, timeout);
+               (struct limit){lag.time + kin->lag.time, lag.cycles + kin->lag.cycles}, timeout,
+               was_paced);
     }
     for (uint32_t fault = first; fault < end; fault++) {
         struct kin *kin = &kins[fault];
         if (!kin->is_settled && kin->leader == fault)
-            settle(kin, &verdicts[fault], verdicts[fault], kin->lag, timeout);
+            settle(kin, &verdicts[fault], verdicts[fault], kin->lag, timeout, was_paced);
         if (!kin->is_settled)
             *kin = (struct kin){.leader = fault};
         are_all_settled &= kin->is_settled;

@@ -28,6 +28,6 @@ static inline void kin_follow(struct kin *kins, uint32_t fault, uint32_t leader)
 // counters. Where a lag may have made a difference, the fault stays unsettled and loses its leader
 // and its lag. True if none does.
 bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t first, uint32_t end,
-                 struct limit timeout);
+                 struct limit timeout, bool was_paced);
 
 #endif
