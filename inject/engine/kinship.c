@@ -12,7 +12,7 @@ static void shorten(struct kin *kins, struct kin *kin) {
 
 // A lag that is 0 at the end need not have been so all along.
 static bool holds_with(const struct verdict *verdict, struct limit lag, struct limit timeout) {
-    if (verdict->has_seen_clock)
+    if (verdict->has_seen_clock || verdict->time > timeout.time)
         return false;
     if (!lag.time && !lag.cycles)
         return true;
