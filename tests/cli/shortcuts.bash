@@ -1,0 +1,45 @@
+# What the tests of single shortcuts share. Each runs in its own folder, on a small Nios II board.
+
+load helpers
+
+# Each bit of r5, after the first instruction. A list with --from would switch off pacing and proofs.
+# shellcheck disable=SC2034
+FLIPS=(--targets r5 --trigger at:1)
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    board 'strays: fault'
+}
+
+# board YAML_LINES...
+# 64 KB at 0, then 4 KB of slow memory at 0x20000.
+board() {
+    printf '%s\n' 'memories:' '  ram: {address: 0, size: 64K}' \
+        '  slow: {address: 0x20000, size: 4K, waits: {load: 20, store: 7}}' \
+        "$@" >board.yaml
+}
+
+# program <SOURCE
+# Makes program.elf, which exits with the status in r4 when it falls off its end.
+program() {
+    { cat; echo '_exit: br _exit'; } | python3 "$SOURCE_DIR/tests/cli/nios2_elf.py" program.elf 0
+}
+
+# repeated COUNT INSTRUCTIONS
+repeated() {
+    yes "$2" | head -n "$1"
+}
+
+# assert_outcomes OUTCOMES OPTIONS... [-- SETTINGS...]
+# The engines agree on program.elf, and its faults have just those outcomes.
+assert_outcomes() {
+    assert_engines_agree program.elf --board board.yaml --jobs 1 "${@:2}" &&
+        assert_equal "$(reference_outcomes)" "$1"
+}
+
+# outcomes_at_once OPTIONS...
+# For a campaign that would take much longer without its shortcut. Only processor time is limited.
+outcomes_at_once() {
+    (ulimit -t 5 && campaign_anew program.elf --board board.yaml --jobs 1 --yes "$@") &&
+        sqlite3 rows.db 'SELECT DISTINCT outcome FROM experiments ORDER BY 1' | xargs
+}
