@@ -76,7 +76,7 @@ static void note_device_access(struct machine *machine, const struct device *dev
         board_next_forcing(board, address & ~3U, state->cycles) != NEVER)
         machine_read_clock(machine);
     else if (board_next_forcing(board, address & ~3U, 0) != NEVER)
-        state->flags |= STATE_HAS_SEEN_CLOCK;
+        state->flags |= STATE_HAS_SEEN_CLOCK; // Later laps are alike, but an earlier one was not.
 }
 
 static uint32_t load_piece(struct machine *machine, const struct piece *piece) {

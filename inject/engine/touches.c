@@ -105,6 +105,9 @@ static struct touch next_touch(const struct touches *touches, uint32_t place, ui
                                                     : (struct touch){place, touches->grains, false};
 }
 
+_Static_assert(offsetof(struct stream_state, differs) == sizeof(uint32_t),
+               "a stream's count of matched bytes is the word before");
+
 static bool is_watched(uint32_t place) {
     return place < REG_ZERO || place >= MAP_FIRST_PLACE;
 }
@@ -117,8 +120,7 @@ static bool says_stream_is_wrong(const struct touches *touches, struct change ch
     return false;
 }
 
-// Devices, streams and interrupts use the rest of the state unseen. A stream's count of matched
-// bytes comes just before the word that says it has gone wrong.
+// Devices, streams and interrupts use the rest of the state unseen.
 static bool can_skip(const struct touches *touches, const struct change *list, uint32_t count) {
     for (uint32_t i = 0; i < count && list[i].place < MAP_FIRST_PLACE; i++)
         if (!is_watched(list[i].place) && !says_stream_is_wrong(touches, list[i]) &&

@@ -124,7 +124,7 @@ static struct sweep sweep_of(struct proof *proof, struct term address, unsigned 
     const struct system *system = proof->machine->system;
     const struct map *map = &system->map;
     uint32_t start = address.line.value & map->address_mask;
-    int64_t reach = address.spread + (int64_t)(int32_t)address.line.slope * (int64_t)proof->laps;
+    int64_t reach = address.spread + (int64_t)(int32_t)address.line.slope * (int64_t)MIN(proof->laps, INT32_MAX);
     struct window window = {0};
     require(proof, map_window_at(map, start, &window));
     int64_t first = (int64_t)(start - window.base) + MIN(reach, 0);
@@ -304,8 +304,9 @@ static bool run_to(struct machine *machine, uint32_t pc, struct limit limit) {
 bool endless_prove(struct machine *machine, struct limit limit, const GArray *kept) {
     const struct state *state = machine->state;
     struct slopes slopes;
-    if (!is_undisturbed(machine, limit) || !run_to(machine, head_of_loop(machine), limit))
+    if (!is_undisturbed(machine, limit))
         return false;
+    run_to(machine, head_of_loop(machine), limit); // Failing that, any PC may serve.
     uint64_t start = state->time;
     machine_save(machine, CHECKPOINT_LAP);
     if (!run_to(machine, state->pc, limit) || !slopes_measure(machine, &slopes) ||
@@ -319,7 +320,7 @@ bool endless_prove(struct machine *machine, struct limit limit, const GArray *ke
         cell_of(&proof, slope->place)->start.line.slope = slope->step;
     for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
         proof.laps = (limit.time - state->time) / length;
-        if (proof.laps < FEWEST_LAPS || proof.laps > INT32_MAX)
+        if (proof.laps < FEWEST_LAPS)
             return false;
         run_lap(&proof, length);
         if (proof.has_failed)
