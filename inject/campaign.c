@@ -122,7 +122,7 @@ void campaign_free(struct campaign *campaign) {
 
 // Large chunks merge better. Small ones share out evenly, and lose less when a run is killed.
 uint64_t campaign_chunk_size(const struct campaign *campaign) {
-    enum { MOST = 1 << 18, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21 };
+    enum { MOST = 1 << 17, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21 };
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     bool is_fast = campaign->settings.kind == ENGINE_FAST;
     uint64_t instructions = (uint64_t)1 << (is_fast ? 34 : 28);
