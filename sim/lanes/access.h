@@ -119,11 +119,6 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
     return true;
 }
 
-ALWAYS_INLINE bool is_mostly_shared(const struct row *addresses, lane_set set) {
-    lane_set sharing = lanes_holding(addresses, addresses->lane[first_lane(set)]) & set;
-    return 4 * __builtin_popcountll(sharing) >= 3 * __builtin_popcountll(set);
-}
-
 // Gives the lanes that need a careful step instead, for which nothing has changed.
 ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                       unsigned bytes, bool is_store, bool is_signed) {
@@ -131,8 +126,6 @@ ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *tran
     lane_set alone = 0;
     if (!is_store)
         set &= ~load_from_unchanged(lanes, transfer, set, bytes, is_signed);
-    if (!is_store && set && !is_mostly_shared(&transfer->addresses, set))
-        set &= ~load_from_table(lanes, transfer, set, bytes, is_signed);
     for (unsigned misses = 0; set && misses < 2;) {
         uint32_t address = transfer->addresses.lane[misses ? last_lane(set) : first_lane(set)];
         lane_set sharing = lanes_holding(&transfer->addresses, address) & set;

@@ -5,8 +5,6 @@
 #include "sim/lanes/transfer.h"
 #include "sim/plain.h"
 
-enum { TABLE_BYTES = 1024 };
-
 // As struct plain, for one vector.
 struct plains {
     word is_plain;
@@ -57,13 +55,6 @@ ALWAYS_INLINE lane_set scatter_words(struct lanes *lanes, const struct plains *p
     return set;
 }
 
-ALWAYS_INLINE bool has_rows(const struct overlay *overlay, uint32_t place, uint32_t count) {
-    word numbers = {0};
-    for (uint32_t i = 0; i < count; i += VECTOR_LANES)
-        numbers |= load_unaligned(&overlay->row_number[place + i]);
-    return lanes_where(ALL_IF(numbers != 0), 0);
-}
-
 // For a load from the first lane's page, if no lane has changed that. Gives
 // the lanes that it has served.
 ALWAYS_INLINE lane_set load_from_unchanged(struct lanes *lanes, struct transfer *transfer,
@@ -88,45 +79,6 @@ ALWAYS_INLINE lane_set load_from_unchanged(struct lanes *lanes, struct transfer 
         row_add(&lanes->cycles.left, served, -page_load_wait(page));
     transfer->longest_wait = MAX(transfer->longest_wait, page_load_wait(page));
     return served;
-}
-
-// A load from a small table that no lane has changed needs one gather, or none. Gives the lanes
-// that it has served.
-ALWAYS_INLINE lane_set load_from_table(struct lanes *lanes, struct transfer *transfer, lane_set set,
-                                       unsigned bytes, bool is_signed) {
-    const struct map *map = &lanes->machine->system->map;
-    const struct row *addresses = &transfer->addresses;
-    uint32_t member = addresses->lane[first_lane(set)];
-    lane_set near = 0;
-    FOR_EACH_VECTOR (v) {
-        word address = vectors(addresses)[v];
-        near |=
-            lanes_where(ALL_IF(address - (member - TABLE_BYTES) < 2 * TABLE_BYTES) &
-                            ALL_IF((address ^ member) < PAGE_BYTES) & ALL_IF(address % bytes == 0),
-                        v);
-    }
-    near &= set;
-    uint32_t page = map_page(map, member);
-    if (!page || 2 * __builtin_popcountll(near) <= __builtin_popcountll(set))
-        return 0;
-    uint32_t start = least_from(addresses, near, 0) & ~3U;
-    uint32_t count = (greatest(addresses, near) - start) / 4 + 1;
-    uint32_t place = page_place(page, start);
-    if (has_rows(&lanes->overlay, place, count))
-        return 0;
-    const uint32_t *table = &lanes->overlay.base[place];
-    FOR_EACH_VECTOR (v) {
-        word mask = mask_of(near, v);
-        word offset = vectors(addresses)[v] - start;
-        word raw = count <= VECTOR_LANES ? choose(load_unaligned(table), offset / 4)
-                                         : gather(table, offset / 4, mask);
-        raw >>= 8 * ((offset ^ map->byte_swap) & (4 - bytes));
-        word *data = &vectors(transfer->data)[v];
-        *data = blend(mask, op_extend(raw, bytes, is_signed), *data);
-        vectors(&lanes->cycles.left)[v] -= mask & page_load_wait(page);
-    }
-    transfer->longest_wait = MAX(transfer->longest_wait, page_load_wait(page));
-    return near;
 }
 
 // Gives the lanes that it has served.

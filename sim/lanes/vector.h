@@ -95,13 +95,6 @@ ALWAYS_INLINE uint32_t least_from(const struct row *row, lane_set set, uint32_t 
     return least_of(least);
 }
 
-ALWAYS_INLINE uint32_t greatest(const struct row *row, lane_set set) {
-    word least = broadcast(UINT32_MAX);
-    FOR_EACH_VECTOR (v)
-        least = lesser(least, ~(vectors(row)[v] & mask_of(set, v)));
-    return ~least_of(least);
-}
-
 ALWAYS_INLINE void row_add(struct row *row, lane_set set, uint32_t amount) {
     FOR_EACH_VECTOR (v)
         vectors(row)[v] += mask_of(set, v) & amount;
@@ -129,24 +122,6 @@ ALWAYS_INLINE word gather(const uint32_t *words, word indices, word mask) {
     return mask &
            (word){words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
 #endif
-}
-
-// Each index counts modulo the length of a vector.
-ALWAYS_INLINE word choose(word words, word indices) {
-#if VECTOR_BYTES == 64
-    return (word)_mm512_permutexvar_epi32((__m512i)indices, (__m512i)words);
-#elif VECTOR_BYTES == 32
-    return (word)_mm256_permutevar8x32_epi32((__m256i)words, (__m256i)indices);
-#else
-    indices %= VECTOR_LANES;
-    return (word){words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
-#endif
-}
-
-ALWAYS_INLINE word load_unaligned(const uint32_t *words) {
-    word result;
-    memcpy(&result, words, sizeof result);
-    return result;
 }
 
 // Without a mask, every lane is written.
