@@ -168,7 +168,7 @@ uint64_t route_locate(struct route *route, const struct machine *golden, const s
         return now;
     hash = ((hash + pc) * MIXER + (uint32_t)now) * MIXER;
     struct answer *answer = &route->answers[hash >> (32 - ANSWER_BITS)];
-    if (answer->hash == hash && answer->time - now + FARTHEST_TIME <= 2 * FARTHEST_TIME)
+    if (answer->hash == hash && answer->time - now + FARTHEST_TIME <= 2 * (uint64_t)FARTHEST_TIME)
         return answer->time;
     struct search search = {.golden = golden,
                             .now = (uint32_t)now,

@@ -124,7 +124,8 @@ static struct sweep sweep_of(struct proof *proof, struct term address, unsigned 
     const struct system *system = proof->machine->system;
     const struct map *map = &system->map;
     uint32_t start = address.line.value & map->address_mask;
-    int64_t reach = address.spread + (int64_t)(int32_t)address.line.slope * (int64_t)MIN(proof->laps, INT32_MAX);
+    int64_t reach = address.spread +
+                    (int64_t)(int32_t)address.line.slope * (int64_t)MIN(proof->laps, INT32_MAX);
     struct window window = {0};
     require(proof, map_window_at(map, start, &window));
     int64_t first = (int64_t)(start - window.base) + MIN(reach, 0);

@@ -80,8 +80,8 @@ static bool retranslate(struct native *native, struct block *block) {
         return false;
     block->heat = 0;
     translate_block(native, block);
-    for (uint8_t i = 0; i < block->length; i++)
-        native->reaches[block->place + i] = (uint8_t)MAX(native->reaches[block->place + i], i + 1);
+    for (unsigned i = 0; i < block->length; i++)
+        native->reaches[block->place + i] = (uint8_t)MAX(native->reaches[block->place + i], i + 1U);
     return fits_memory(native->machine, block);
 }
 

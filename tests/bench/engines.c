@@ -98,8 +98,8 @@ void section_rtos(const struct settings *settings, struct score *score) {
 }
 
 void section_levers(const struct settings *settings, struct score *score) {
-    static const char *const levers[] = {"lanes",    "repacking", "merging",
-                                         "skipping", "pacing", "loops",     "translation"};
+    static const char *const levers[] = {"lanes",  "repacking", "merging",    "skipping",
+                                         "pacing", "loops",     "translation"};
     static const struct {
         struct workload workload;
         const char *options;

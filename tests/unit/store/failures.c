@@ -78,7 +78,7 @@ static struct chunk *plan_large_campaign(struct fixture *fixture, uint64_t sites
                                         NULL});
     chunk->verdicts = g_new0(struct verdict, chunk->faults);
     for (uint64_t i = 0; i < chunk->faults; i += 2)
-        chunk->verdicts[i] = (struct verdict){CRASHED, 0, 100000, 200000};
+        chunk->verdicts[i] = (struct verdict){.kind = CRASHED, .time = 100000, .cycle = 200000};
     uint64_t faults = chunk->faults;
     fixture->campaign.facts = (struct campaign_facts){.instructions = 100000,
                                                       .cycles = 200000,

@@ -17,11 +17,11 @@ static const struct {
 } samples[FIXTURE_SITES] = {
     // id time cycle weight pc          place register address  first bits per read
     {{1,  10,  15,   2,     0x100,      9,    "r9",    0,        0,   4,   true, 0, NULL},
-     {{MASKED, 0, 0, 0}, {CRASHED, 0, 10, 16}, {WRONG, 0, 0, 0}, {CAUGHT, 0, 74, 5000000015}}},
+     {{.kind = MASKED}, {.kind = CRASHED, .time = 10, .cycle = 16}, {.kind = WRONG}, {.kind = CAUGHT, .time = 74, .cycle = 5000000015}}},
     {{5,  20,  30,   7,     0xfffffffc, 300,  NULL,    0x3f7000, 8,   2,   false, 0, NULL},
-     {{WRONG, 0, 0, 0}, {MASKED, 0, 0, 0}}},
+     {{.kind = WRONG}, {.kind = MASKED}}},
     {{7,  20,  30,   0,     0x104,      41,   "f1",    0,        63,  1,   true, 0, NULL},
-     {{CRASHED, 0, 83, 4126}}},
+     {{.kind = CRASHED, .time = 83, .cycle = 4126}}},
 };
 // clang-format on
 
