@@ -147,11 +147,11 @@ ALWAYS_INLINE bool transfer(struct loop *loop, unsigned bytes, bool is_store, bo
 
 // At the start of a block. False when the group has stopped.
 ALWAYS_INLINE bool try_outing(struct loop *loop) {
-    struct machine *machine = loop->lanes->machine;
-    if (!USES_TRANSLATIONS || loop->group.time_left < SHORTEST_OUTING || !machine->native_in_lanes)
+    if (!USES_TRANSLATIONS || loop->group.time_left < SHORTEST_OUTING)
         return true;
+    struct machine *machine = loop->lanes->machine;
     uint32_t place = (uint32_t)(loop->op - machine->ops);
-    if (!native_is_ready(machine->native_in_lanes, place))
+    if (!machine->native_in_lanes || !native_is_ready(machine->native_in_lanes, place))
         return true;
     bool may_join = loop->mask && loop->group.join_pc != UINT32_MAX;
     place = run_outing(loop->lanes, &loop->group, loop->mask, place,
