@@ -86,6 +86,10 @@ struct machine *machine_new(const struct system *system);
 void machine_free(struct machine *machine);
 DEFINE_OWNED(machine)
 
+static inline bool machine_may_go_on(const struct machine *machine, struct limit limit) {
+    return machine->state->end == RUNNING && !limit_reached(limit, machine->state);
+}
+
 // Runs until the end or the limit. What happens before the next instruction has not yet happened.
 void machine_run(struct machine *machine, struct limit limit);
 // The same, but a run that would end before its next instruction does.

@@ -206,10 +206,6 @@ struct limit machine_unattended(const struct machine *machine, struct limit limi
     return machine->system->pins.count ? pins_next(machine, limit) : limit;
 }
 
-static bool may_go_on(const struct machine *machine, struct limit limit) {
-    return machine->state->end == RUNNING && !limit_reached(limit, machine->state);
-}
-
 static void interpret(struct machine *machine, struct limit limit) {
     uint64_t start = machine->state->time;
     if (!machine->watcher && !machine->only_steps)
@@ -220,7 +216,7 @@ static void interpret(struct machine *machine, struct limit limit) {
 
 void machine_run_through_step(struct machine *machine, struct limit limit) {
     interpret(machine, limit);
-    if (may_go_on(machine, limit))
+    if (machine_may_go_on(machine, limit))
         machine_step(machine);
 }
 
@@ -232,7 +228,7 @@ bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit) {
         machine_forget_code(machine, place, 1);
     }
     bool has_arrived = false;
-    for (bool steps = true; !has_arrived && may_go_on(machine, limit); steps = !steps) {
+    for (bool steps = true; !has_arrived && machine_may_go_on(machine, limit); steps = !steps) {
         if (steps)
             machine_step(machine);
         else if (place != NO_PLACE)
@@ -240,11 +236,11 @@ bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit) {
         has_arrived = machine->state->pc == pc;
     }
     machine->breakpoint = 0;
-    return has_arrived && may_go_on(machine, limit);
+    return has_arrived && machine_may_go_on(machine, limit);
 }
 
 void machine_run(struct machine *machine, struct limit limit) {
-    while (may_go_on(machine, limit))
+    while (machine_may_go_on(machine, limit))
         machine_run_through_step(machine, limit);
 }
 

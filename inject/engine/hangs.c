@@ -15,8 +15,7 @@ static bool is_endless(const struct fast *fast) {
 }
 
 static bool goes_on(const struct fast *fast) {
-    const struct state *state = fast->machine->state;
-    return state->end == RUNNING && !limit_reached(fast->rig->timeout, state);
+    return machine_may_go_on(fast->machine, fast->rig->timeout);
 }
 
 struct verdict hang_or_end(const struct fast *fast) {

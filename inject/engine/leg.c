@@ -48,7 +48,7 @@ static void run_alone(struct fast *fast, uint32_t fault, const struct change *li
     uint64_t start = state->time += (uint64_t)lead;
     if (fast->leg_end)
         fast_run_machine(fast, machine, (struct lap_bounds){leg_limit(fast), fast->rig->timeout});
-    if (!fast->leg_end || state->end != RUNNING || limit_reached(fast->rig->timeout, state) ||
+    if (!fast->leg_end || !machine_may_go_on(machine, fast->rig->timeout) ||
         state->time != MAX(start, fast->leg_end->time) || has_run_wild(fast) ||
         is_one_of_a_kind(fast)) {
         fast->verdicts[fault] = hang_or_end(fast);

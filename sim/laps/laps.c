@@ -95,7 +95,7 @@ void laps_run(struct machine *machine, struct lap_bounds bounds) {
     uint64_t interval = FIRST_INTERVAL;
     while (true) {
         machine_run(machine, limit_earlier(bounds.limit, limit_at_time(state->time + interval)));
-        if (state->end != RUNNING || limit_reached(bounds.limit, state))
+        if (!machine_may_go_on(machine, bounds.limit))
             return;
         uint64_t start = state->time;
         bool has_gained =

@@ -184,7 +184,7 @@ uint64_t slopes_prove(struct machine *machine, const struct slopes *slopes, uint
     machine->watcher = &proof.watcher;
     for (uint64_t i = 0; i < instructions && proof.laps; i++) {
         follow_step(&proof);
-        if (machine->state->end != RUNNING || limit_reached(limit, machine->state))
+        if (!machine_may_go_on(machine, limit))
             proof.laps = 0;
     }
     machine->watcher = owners;
