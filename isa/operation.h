@@ -110,6 +110,9 @@ enum op_flag {
     OP_INDIRECT = 1 << 2,  // Branch: the target is in b.
     OP_CARRY_IN = 1 << 3,  // OP_ADD_CARRYING: the carry in is the flag,
     OP_CARRY_ONE = 1 << 4, // or 1; with neither it is 0.
+    // Helper: it uses only registers, adds no cycles, and changes nothing if it raises an
+    // exception.
+    OP_IN_CORE = 1 << 5,
 };
 
 struct cpu;
@@ -142,6 +145,10 @@ struct op {
 
 static inline void op_forget(struct op *op) {
     op->kind = op->handler = OP_UNDECODED;
+}
+
+static inline bool op_is_value(const struct op *op) {
+    return op->kind >= OP_ADD && op->kind <= OP_SET_NOT_BELOW;
 }
 
 static inline bool op_is_access(const struct op *op) {

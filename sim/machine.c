@@ -98,8 +98,7 @@ void machine_forget_code(struct machine *machine, uint32_t first_place, uint32_t
 }
 
 struct op machine_op_at(struct machine *machine, uint32_t place) {
-    bool is_cached = machine->ops[place].kind != OP_UNDECODED || machine_decode(machine, place);
-    return is_cached ? machine->ops[place] : decode(machine, place);
+    return machine_has_decoded(machine, place) ? machine->ops[place] : decode(machine, place);
 }
 
 uint32_t machine_read_bits(struct machine *machine, uint32_t place, uint32_t bits) {

@@ -110,6 +110,9 @@ struct limit machine_unattended(const struct machine *machine, struct limit limi
 
 // Fills the decode cache. False when the place is one that only machine_step may execute.
 bool machine_decode(struct machine *machine, uint32_t place);
+static inline bool machine_has_decoded(struct machine *machine, uint32_t place) {
+    return machine->ops[place].kind != OP_UNDECODED || machine_decode(machine, place);
+}
 struct op machine_op_at(struct machine *machine, uint32_t place);
 
 // Drops the decoded operations of these places, which lie in one line.

@@ -255,19 +255,20 @@ static bool has_native(struct machine *machine) {
     return machine->translates;
 }
 
-// The counters must be up to date.
-ALWAYS_INLINE void run_native(struct loop *loop, const struct course *course) {
+// The counters must be up to date. False when the run is to stop, with the machine as it is.
+ALWAYS_INLINE bool run_native(struct loop *loop, const struct course *course) {
     const struct op *ops = course->machine->ops;
     struct state *state = course->machine->state;
     int64_t time = (int64_t)MIN(course->limit.time - state->time, INT64_MAX / 2);
     int64_t cycles = (int64_t)MIN(course->limit.cycles - state->cycles, INT64_MAX / 2);
     struct native_trip trip = {
         time, cycles, {course->base, course->size, (uint32_t)(course->first_op - ops)}};
-    loop->op = ops + native_run(course->machine->native, (uint32_t)(loop->op - ops), &trip) %
-                         NATIVE_PLACES;
+    uint32_t place = native_run(course->machine->native, (uint32_t)(loop->op - ops), &trip);
+    loop->op = ops + place % NATIVE_PLACES;
     state->time += (uint64_t)(time - trip.time_left);
     state->cycles += (uint64_t)(cycles - trip.cycles_left);
     loop->origin = (uintptr_t)loop->op;
+    return place != NATIVE_STOPPED;
 }
 
 // clang-format off
@@ -355,7 +356,10 @@ arrived:
     if (!native_is_ready(machine->native, (uint32_t)(loop.op - machine->ops)))
         DISPATCH();
     refill(&loop, &course);
-    run_native(&loop, &course);
+    if (!run_native(&loop, &course)) {
+        r[REG_DISCARD] = 0;
+        return;
+    }
 exhausted:
     OR_STOP(refill(&loop, &course));
     DISPATCH();

@@ -10,12 +10,6 @@ void scalar_choose_handler(const struct map *map, uint32_t place, struct op *op)
 // Whether a branch or a jump with a handler goes only to pc + imm, within its region.
 bool scalar_stays_near(const struct op *op);
 
-// Decodes the place if need be.
-static inline bool scalar_can_run(struct machine *machine, uint32_t place) {
-    const struct op *op = &machine->ops[place];
-    return (op->kind != OP_UNDECODED || machine_decode(machine, place)) && op->kind != OP_HELPER;
-}
-
 // One operation that is no branch, jump or comparison, without moving the PC or the counters. Gives
 // the cycles that it took beyond its own, or BUS_REFUSED with nothing changed.
 int scalar_execute(struct machine *machine, const struct op *op);

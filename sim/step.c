@@ -206,17 +206,20 @@ struct limit machine_unattended(const struct machine *machine, struct limit limi
     return machine->system->pins.count ? pins_next(machine, limit) : limit;
 }
 
-static void interpret(struct machine *machine, struct limit limit) {
-    uint64_t start = machine->state->time;
+// True if it has run up to a device's event or an interrupt, and has dealt with that.
+static bool interpret(struct machine *machine, struct limit limit) {
+    const struct state *state = machine->state;
+    uint64_t start = state->time;
     if (!machine->watcher && !machine->only_steps)
         scalar_run(machine, machine_unattended(machine, limit));
-    if (machine->state->time != start && machine->state->cycles >= machine->state->next_event)
-        machine_settle(machine);
+    if (state->time == start || (state->cycles < state->next_event && !interrupt_waiting(machine)))
+        return false;
+    machine_settle(machine);
+    return true;
 }
 
 void machine_run_through_step(struct machine *machine, struct limit limit) {
-    interpret(machine, limit);
-    if (machine_may_go_on(machine, limit))
+    if (!interpret(machine, limit) && machine_may_go_on(machine, limit))
         machine_step(machine);
 }
 

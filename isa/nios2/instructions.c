@@ -89,10 +89,10 @@ const struct nios2_instruction nios2_instructions[NIOS2_CODE_COUNT] = {
 
     [R_TYPE(0x2D)] = {"trap",  NIOS2_RAISE,          FORMAT_TRAP,  HELPER(nios2_trap)},
     [R_TYPE(0x34)] = {"break", NIOS2_RAISE,          FORMAT_BREAK, HELPER(nios2_break)},
-    [R_TYPE(0x01)] = {"eret",  NIOS2_CHANGE_CONTROL, FORMAT_ERET,  HELPER(nios2_eret)},
-    [R_TYPE(0x09)] = {"bret",  NIOS2_CHANGE_CONTROL, FORMAT_BRET,  HELPER(nios2_bret)},
-    [R_TYPE(0x26)] = {"rdctl", NIOS2_READ_CONTROL,   FORMAT_RDCTL, HELPER(nios2_rdctl)},
-    [R_TYPE(0x2E)] = {"wrctl", NIOS2_CHANGE_CONTROL, FORMAT_WRCTL, HELPER(nios2_wrctl)},
+    [R_TYPE(0x01)] = {"eret",  NIOS2_CHANGE_CONTROL, FORMAT_ERET,  IN_CORE(nios2_eret)},
+    [R_TYPE(0x09)] = {"bret",  NIOS2_CHANGE_CONTROL, FORMAT_BRET,  IN_CORE(nios2_bret)},
+    [R_TYPE(0x26)] = {"rdctl", NIOS2_READ_CONTROL,   FORMAT_RDCTL, IN_CORE(nios2_rdctl)},
+    [R_TYPE(0x2E)] = {"wrctl", NIOS2_CHANGE_CONTROL, FORMAT_WRCTL, IN_CORE(nios2_wrctl)},
 
     [I_TYPE(0x3B)] = {"flushd",  NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    NO_EFFECT},
     [I_TYPE(0x1B)] = {"flushda", NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    NO_EFFECT},

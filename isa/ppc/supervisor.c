@@ -154,11 +154,11 @@ static void move_to_timer(struct cpu *cpu) {
 
 static const struct ppc_instruction rows[] = {
     {"rfi",   X_FORM(19, 50),               PPC_CONTEXT_SWITCH, NULL, HELPER(leave_handler)},
-    {"mfmsr", X_FORM(31, 83),               PPC_CONTROL,        NULL, HELPER(move_from_msr)},
+    {"mfmsr", X_FORM(31, 83),               PPC_CONTROL,        NULL, IN_CORE(move_from_msr)},
     {"mtmsr", X_FORM(31, 146),              PPC_SERIALISING,    NULL, HELPER(move_to_msr)},
-    {"mteie", MTSPR(SPR_EIE),               PPC_SERIALISING,    NULL, HELPER(command_interrupts)},
-    {"mteid", MTSPR(SPR_EID),               PPC_SERIALISING,    NULL, HELPER(command_interrupts)},
-    {"mtnri", MTSPR(SPR_NRI),               PPC_SERIALISING,    NULL, HELPER(command_interrupts)},
+    {"mteie", MTSPR(SPR_EIE),               PPC_SERIALISING,    NULL, IN_CORE(command_interrupts)},
+    {"mteid", MTSPR(SPR_EID),               PPC_SERIALISING,    NULL, IN_CORE(command_interrupts)},
+    {"mtnri", MTSPR(SPR_NRI),               PPC_SERIALISING,    NULL, IN_CORE(command_interrupts)},
 
     {"mftb",  MFTB(SPR_READ_TBL),           PPC_CONTROL,        NULL, HELPER(move_from_timer)},
     {"mftbu", MFTB(SPR_READ_TBU),           PPC_CONTROL,        NULL, HELPER(move_from_timer)},
@@ -170,8 +170,8 @@ static const struct ppc_instruction rows[] = {
     {"mtdec", MTSPR(SPR_DEC),               PPC_SERIALISING,    NULL, HELPER(move_to_timer)},
 
     {"mfpvr", MFSPR(SPR_PVR),               PPC_CONTROL,        NULL, HELPER(move_from_pvr)},
-    {"mfspr", ANY_SUPERVISOR_SPR(XO_MFSPR), PPC_CONTROL,        NULL, HELPER(move_from_stored)},
-    {"mtspr", ANY_SUPERVISOR_SPR(XO_MTSPR), PPC_SERIALISING,    NULL, HELPER(move_to_stored)},
+    {"mfspr", ANY_SUPERVISOR_SPR(XO_MFSPR), PPC_CONTROL,        NULL, IN_CORE(move_from_stored)},
+    {"mtspr", ANY_SUPERVISOR_SPR(XO_MTSPR), PPC_SERIALISING,    NULL, IN_CORE(move_to_stored)},
 };
 // clang-format on
 

@@ -283,7 +283,7 @@ static uint32_t head_of_loop(struct machine *machine) {
     const struct op *first = lap_operation(machine);
     uint32_t pc = machine->state->pc;
     uint32_t place = first ? (uint32_t)(first - machine->ops) : 0;
-    for (uint32_t i = 0; first && i < LONGEST_LAP && scalar_can_run(machine, place + i); i++)
+    for (uint32_t i = 0; first && i < LONGEST_LAP && machine_has_decoded(machine, place + i); i++)
         if (op_is_branch(&first[i]) && scalar_stays_near(&first[i]) &&
             (int32_t)first[i].imm < -4 * LONGEST_POLL && (int32_t)(4 * i + first[i].imm) <= 0)
             return pc + 4 * i + first[i].imm;

@@ -151,7 +151,7 @@ static struct effect follow(struct proof *proof, const struct op *op) {
 const struct op *lap_operation(struct machine *machine) {
     uint32_t place = plain_find(machine, machine->state->pc, 4, false).place;
     bool is_plain = place && !(machine->state->pc & ~machine->system->map.address_mask) &&
-                    (machine->ops[place].kind != OP_UNDECODED || machine_decode(machine, place));
+                    machine_has_decoded(machine, place);
     return is_plain ? &machine->ops[place] : NULL;
 }
 

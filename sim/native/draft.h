@@ -5,7 +5,7 @@
 
 #include "sim/native/internal.h"
 
-enum { COPY_COUNT = 6, BASE_COUNT = 4, PAGE_BITS = 12 };
+enum { COPY_COUNT = 6, BASE_COUNT = 4, PAGE_BITS = 12, DETOUR_LIMIT = 6 * LONGEST_BLOCK + 8 };
 
 struct copies {
     uint8_t slots[COPY_COUNT]; // REG_DISCARD for none.
@@ -50,7 +50,7 @@ struct draft {
     const struct op *op;  // The current one, which lives as long as the code.
     struct progress before;
     struct copies copies;
-    struct detour detours[6 * LONGEST_BLOCK + 8];
+    struct detour *detours;
     unsigned detour_count;
 };
 

@@ -22,12 +22,18 @@ enum {
 
 #define IN_TRIP(field) x86_at(HOST_NATIVE, offsetof(struct native, trip.field))
 
-struct block {
+struct translation {
     const uint8_t *code;   // Or NULL.
     const uint32_t *words; // That it was made from.
+    uint32_t length;
+    uint32_t revivals; // How often it has fitted the memory again.
+};
+
+// It keeps two translations, so that a fault in its words does not cost it the usual one.
+struct block {
+    struct translation current, spare;
     uint32_t place;
-    uint16_t length;
-    uint16_t heat; // Jumps here that found nothing to run.
+    uint32_t heat; // Jumps here that found nothing to run.
 };
 
 struct draft;
@@ -68,7 +74,7 @@ uint32_t native_block_number(struct native *native, uint32_t place);
 
 // Makes `enter` and `leave`.
 void translate_doors(struct native *native);
-// Gives the block new code, unless its first instruction has no translation.
-void translate_block(struct native *native, struct block *block);
+// It has no code if the first instruction there has no translation.
+struct translation translate_block(struct native *native, uint32_t place);
 
 #endif

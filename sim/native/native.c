@@ -7,7 +7,7 @@
 _Static_assert(MAP_MEMORY_LIMIT / 2 <= NATIVE_PLACES, "a place leaves room for its marks");
 
 // They steer speed and never a result.
-enum { HOT = 24, HOT_ONCE_CHANGED = 4000, MEMORY_BYTES = 8 << 20 };
+enum { HOT = 24, HOT_ONCE_CHANGED = 200, MEMORY_BYTES = 8 << 20 };
 
 static void start_afresh(struct native *native) {
     for (uint32_t number = 1; number < native->block_count; number++)
@@ -57,15 +57,31 @@ uint32_t native_block_number(struct native *native, uint32_t place) {
     return *number;
 }
 
-static bool fits_memory(struct machine *machine, const struct block *block) {
-    if (!block->code ||
-        memcmp(block->words, &machine->words[block->place], block->length * sizeof(uint32_t)) != 0)
+static bool fits_memory(struct machine *machine, uint32_t first_place,
+                        const struct translation *translation) {
+    if (!translation->code || memcmp(translation->words, &machine->words[first_place],
+                                     translation->length * sizeof(uint32_t)) != 0)
         return false;
-    for (uint32_t place = block->place; place < block->place + block->length; place++) {
-        if (!scalar_can_run(machine, place))
+    for (uint32_t place = first_place; place < first_place + translation->length; place++) {
+        if (!machine_has_decoded(machine, place))
             return false;
         machine->lines[place / LINE_WORDS] |= LINE_TRANSLATED;
     }
+    return true;
+}
+
+static void swap_translations(struct block *block) {
+    struct translation current = block->current;
+    block->current = block->spare;
+    block->spare = current;
+}
+
+static bool revive(struct machine *machine, struct block *block) {
+    if (fits_memory(machine, block->place, &block->spare))
+        swap_translations(block);
+    else if (!fits_memory(machine, block->place, &block->current))
+        return false;
+    block->current.revivals++;
     return true;
 }
 
@@ -76,13 +92,16 @@ static bool is_full(const struct native *native) {
 
 // A block that a breakpoint has set aside will fit again.
 static bool retranslate(struct native *native, struct block *block) {
-    if (native->machine->breakpoint || ++block->heat < (block->code ? HOT_ONCE_CHANGED : HOT))
+    if (native->machine->breakpoint ||
+        ++block->heat < (block->current.code ? HOT_ONCE_CHANGED : HOT))
         return false;
     block->heat = 0;
-    translate_block(native, block);
-    for (unsigned i = 0; i < block->length; i++)
+    if (block->current.revivals >= block->spare.revivals)
+        swap_translations(block);
+    block->current = translate_block(native, block->place);
+    for (unsigned i = 0; i < block->current.length; i++)
         native->reaches[block->place + i] = (uint8_t)MAX(native->reaches[block->place + i], i + 1U);
-    return fits_memory(native->machine, block);
+    return fits_memory(native->machine, block->place, &block->current);
 }
 
 bool native_is_ready(struct native *native, uint32_t place) {
@@ -92,10 +111,10 @@ bool native_is_ready(struct native *native, uint32_t place) {
         start_afresh(native);
     uint32_t number = native_block_number(native, place);
     struct block *block = &native->blocks[number];
-    if (!fits_memory(native->machine, block) && !retranslate(native, block))
+    if (!revive(native->machine, block) && !retranslate(native, block))
         return false;
     block->heat = 0;
-    native->entries[number] = block->code;
+    native->entries[number] = block->current.code;
     return true;
 }
 
@@ -114,7 +133,7 @@ void native_suspend(struct native *native, uint32_t first_place, uint32_t count)
     for (uint32_t place = first_place + 1 - MAX(native->reaches[first_place], 1);
          place < first_place + count; place++) {
         uint32_t number = native->block_numbers[place];
-        if (number && place + native->blocks[number].length > first_place)
+        if (number && place + native->blocks[number].current.length > first_place)
             native->entries[number] = native->leave;
     }
 }

@@ -22,12 +22,12 @@ struct native_trip {
     struct window window; // Not for lanes.
 };
 
-// Added to a place: no block can take the instruction there, or the group of lanes is to stop
-// there.
+// Added to a place: no block can take the instruction there, or the run is to stop. One machine has
+// then been given its PC, and the place means nothing.
 enum { NATIVE_REFUSED = 1 << 30, NATIVE_STOPPED = 1 << 29, NATIVE_PLACES = 1 << 29 };
 
 // Runs from a place that is ready, and uses up the trip. Gives the next instruction's place, and
-// leaves the machine's PC and counters as they were.
+// leaves the machine's counters as they were.
 uint32_t native_run(struct native *native, uint32_t place, struct native_trip *trip);
 
 // `native` may be NULL. Sets aside the blocks that hold any of these places, until their words are

@@ -32,7 +32,7 @@ void translate_doors(struct native *native) {
 static uint16_t length_from(const struct native *native, uint32_t place) {
     const struct op *ops = &native->machine->ops[place];
     uint16_t length = 0;
-    while (length < LONGEST_BLOCK && scalar_can_run(native->machine, place + length) &&
+    while (length < LONGEST_BLOCK && machine_has_decoded(native->machine, place + length) &&
            native->translator->takes(&ops[length]) &&
            !native->translator->ends_with(&ops[length++])) {
     }
@@ -56,24 +56,26 @@ static const void *keep(struct x86 *code, const void *bytes, size_t size) {
     return memcpy(kept, bytes, size);
 }
 
-void translate_block(struct native *native, struct block *block) {
+struct translation translate_block(struct native *native, uint32_t place) {
     struct machine *machine = native->machine;
     struct x86 *code = &native->code;
     const uint8_t *start = code->next;
-    uint16_t length = length_from(native, block->place);
+    uint16_t length = length_from(native, place);
+    struct translation translation = {.length = length};
     if (length == 0)
-        return;
-    const struct op *ops = keep(code, &machine->ops[block->place], length * sizeof *ops);
-    block->words = keep(code, &machine->words[block->place], length * sizeof *block->words);
-    block->length = length;
-    block->code = code->next;
+        return translation;
+    const struct op *ops = keep(code, &machine->ops[place], length * sizeof *ops);
+    translation.words = keep(code, &machine->words[place], length * sizeof *translation.words);
+    translation.code = code->next;
+    struct detour detours[DETOUR_LIMIT];
     struct draft draft = {.native = native,
                           .map = &machine->system->map,
                           .code = code,
-                          .place = block->place,
+                          .place = place,
                           .length = length,
-                          .number = native->block_numbers[block->place],
-                          .most_cycles = most_cycles(&machine->system->map, ops, length)};
+                          .number = native->block_numbers[place],
+                          .most_cycles = most_cycles(&machine->system->map, ops, length),
+                          .detours = detours};
     draft_forget_copies(&draft);
     x86_with_constant(code, X86_CMP | X86_64, x86_in(HOST_TIME_LEFT), length);
     draft_refuse_if(&draft, IF_LESS);
@@ -83,4 +85,5 @@ void translate_block(struct native *native, struct block *block) {
     native->translator->translate(&draft, ops + length);
     draft_detours(&draft);
     g_assert(code->next - start <= MOST_BYTES_OF_BLOCK);
+    return translation;
 }

@@ -43,7 +43,13 @@ enum x86_opcode {
 };
 
 enum x86_shift { X86_ROL, X86_ROR, X86_SHL = 4, X86_SHR, X86_SAR = 7 };
-enum x86_unary { X86_NOT = 0xF72, X86_CALL = 0xFF2, X86_JMP = 0xFF4 }; // The opcode and its digit.
+// The opcode and its digit.
+enum x86_unary {
+    X86_NOT = 0xF72,
+    X86_DIV_64 = X86_64 * 16 | 0xF76,
+    X86_CALL = 0xFF2,
+    X86_JMP = 0xFF4
+};
 
 // A register, or the memory at base + (index << scale) + offset.
 struct x86_operand {

@@ -6,7 +6,11 @@
 
 static void go_near(struct draft *draft, const struct op *op, struct progress before,
                     uint32_t cycles) {
-    draft_go_to(draft, progress_after(before, cycles), draft_target(draft, op, before));
+    if (draft_target(draft, op, before) == draft->place &&
+        is_idle_lap(op - before.instructions, op))
+        translate_idle_laps(draft, progress_after(before, cycles));
+    else
+        draft_go_to(draft, progress_after(before, cycles), draft_target(draft, op, before));
 }
 
 static void take_branch(struct draft *draft, const struct detour *detour) {
@@ -79,6 +83,7 @@ static void translate_operation(struct draft *draft) {
     BRANCH_OPERATIONS(CASE) branch(draft); break;
     LOAD_OPERATIONS(CASE) STORE_OPERATIONS(CASE) translate_access(draft); break;
     case OP_COUNT_DOWN: count_down(draft); break;
+    case OP_HELPER: translate_helper(draft); break;
     case OP_JUMP:
         if (scalar_stays_near(op))
             go_near(draft, op, draft->before, op->cycles);
@@ -93,10 +98,14 @@ static void translate_operation(struct draft *draft) {
     draft->before = progress_after(draft->before, draft_cycles(op));
 }
 
+static bool ends_with(const struct op *op) {
+    return op->kind == OP_JUMP || op->kind == OP_HELPER;
+}
+
 static void translate(struct draft *draft, const struct op *end) {
     for (; draft->op < end; draft->op++)
         translate_operation(draft);
-    if (end[-1].kind != OP_JUMP)
+    if (!ends_with(&end[-1]))
         draft_go_to(draft, draft->before, draft->place + draft->before.instructions);
 }
 
@@ -106,11 +115,9 @@ static void enter(struct native *native) {
 }
 
 static bool takes(const struct op *op) {
+    if (op->kind == OP_HELPER)
+        return op->flags & OP_IN_CORE;
     return op->kind != OP_COUNT_DOWN || scalar_stays_near(op);
-}
-
-static bool ends_with(const struct op *op) {
-    return op->kind == OP_JUMP;
 }
 
 struct native *native_for_scalar(struct machine *machine) {

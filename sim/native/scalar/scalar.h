@@ -18,5 +18,11 @@ void draft_call(struct draft *draft, const struct detour *detour);
 // Each translates the current operation, of a kind that it is named for.
 bool translate_value(struct draft *draft); // False for one that needs a call.
 void translate_access(struct draft *draft);
+void translate_helper(struct draft *draft); // It ends the block.
+
+// Whether a lap of these operations does nothing but leave the registers as the lap before did.
+bool is_idle_lap(const struct op *first, const struct op *last);
+// At the end of such a lap: charges for all those that fit the trip, and leaves.
+void translate_idle_laps(struct draft *draft, struct progress lap);
 
 #endif

@@ -1,0 +1,41 @@
+// A loop that only waits for an interrupt is passed in one go.
+#include "sim/native/scalar/scalar.h"
+
+bool is_idle_lap(const struct op *first, const struct op *last) {
+    uint64_t read_first = 0;
+    uint64_t written = 0;
+    for (const struct op *op = first; op <= last; op++) {
+        bool is_value = op_is_value(op) && !op->flags;
+        if (!is_value && op->kind != OP_JUMP && (!op_is_branch(op) || op->kind == OP_COUNT_DOWN))
+            return false;
+        read_first |= (1ULL << op->a | 1ULL << op->b) & ~written;
+        written |= is_value ? 1ULL << op->d : 0;
+    }
+    return !(read_first & written);
+}
+
+static void divide(struct x86 *code, unsigned reg, uint32_t divisor) {
+    x86_emit(code, X86_MOV | X86_64, RAX, x86_in(reg));
+    x86_set(code, RDX, 0);
+    x86_set(code, RCX, divisor);
+    x86_unary(code, X86_DIV_64, x86_in(RCX));
+}
+
+static void take_from(struct x86 *code, unsigned reg, uint32_t amount, unsigned times) {
+    x86_set(code, RCX, amount);
+    x86_emit(code, X86_IMUL | X86_64, RCX, x86_in(times));
+    x86_emit(code, X86_SUB | X86_64, reg, x86_in(RCX));
+}
+
+// The block's entry has seen to it that the first one fits.
+void translate_idle_laps(struct draft *draft, struct progress lap) {
+    struct x86 *code = draft->code;
+    divide(code, HOST_TIME_LEFT, lap.instructions);
+    x86_emit(code, X86_MOV | X86_64, RSI, x86_in(RAX));
+    divide(code, HOST_CYCLES_LEFT, lap.cycles);
+    x86_emit(code, X86_CMP | X86_64, RAX, x86_in(RSI));
+    x86_emit(code, (X86_CMOV + IF_BELOW) | X86_64, RSI, x86_in(RAX));
+    take_from(code, HOST_TIME_LEFT, lap.instructions, RSI);
+    take_from(code, HOST_CYCLES_LEFT, lap.cycles, RSI);
+    draft_refuse(draft, (struct progress){0});
+}
