@@ -1,5 +1,6 @@
 // Chooses the command, and turns its failure into a message and an exit status.
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -78,6 +79,9 @@ int main(int argc, char **argv) {
     }
     // A file that passes its size limit is then an error like a full disk.
     signal(SIGXFSZ, SIG_IGN);
+    // Tables by place are mostly never touched, but calloc clears all of one that reuses the heap.
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_on_glib_error, NULL);
     g_autoptr(GError) error = NULL;
     bool is_done = dispatch(argc - 1, argv + 1, &error);

@@ -146,6 +146,23 @@ int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_
     return waits;
 }
 
+static struct piece piece_of(const struct machine *machine, const struct shortcut *shortcut) {
+    return (struct piece){.address = shortcut->address & machine->system->map.address_mask,
+                          .bytes = shortcut->bytes,
+                          .device = shortcut->device};
+}
+
+uint32_t bus_load_device(struct machine *machine, const struct shortcut *shortcut) {
+    struct piece piece = piece_of(machine, shortcut);
+    return load_piece(machine, &piece);
+}
+
+void bus_store_device(struct machine *machine, const struct shortcut *shortcut, uint32_t value) {
+    struct piece piece = piece_of(machine, shortcut);
+    store_piece(machine, &piece, value);
+    streams_note_store(machine, piece.address, piece.bytes, value);
+}
+
 // False when no device has ports.
 static bool call_port(struct machine *machine, struct device_call *call) {
     const GArray *devices = machine->system->board->devices;
@@ -184,6 +201,7 @@ struct shortcut bus_find_shortcut(struct machine *machine, uint32_t address, uns
         address % bytes == 0 ? map_device_at(&system->map, address) : NULL;
     if (!device)
         return shortcut;
+    shortcut.device = device;
     const struct device_type *type = device->type;
     uint32_t offset = register_offset(device, address);
     uint32_t bits = low_bytes(bytes) << map_shift(&system->map, address, bytes);

@@ -28,6 +28,9 @@ static inline const struct shortcut *bus_shortcut(struct machine *machine, uint3
     return shortcut;
 }
 
+// As bus_load and bus_store, for a shortcut with a device.
+uint32_t bus_load_device(struct machine *machine, const struct shortcut *shortcut);
+void bus_store_device(struct machine *machine, const struct shortcut *shortcut, uint32_t value);
 // For a shortcut with a quiet device, whose state it takes from the machine and never from a lane.
 uint32_t bus_load_quietly(struct machine *machine, const struct shortcut *shortcut);
 

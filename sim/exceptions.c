@@ -46,9 +46,7 @@ bool exception_raise(struct machine *machine, struct cpu *cpu) {
     return false;
 }
 
-unsigned interrupt_waiting(const struct machine *machine) {
-    if (!machine->state->registers[REG_INTERRUPT_LINES])
-        return EXCEPTION_NONE;
+unsigned interrupt_among_raised(const struct machine *machine) {
     struct cpu cpu = {.core = machine->system->core, .registers = machine->state->registers};
     return cpu.core->arch->pending_interrupt(&cpu);
 }

@@ -41,7 +41,7 @@ struct shortcut {
     uint8_t bytes;
     bool is_constant, only_prints;
     bool is_setting; // A store there prints nothing, and no stream takes note of it.
-    const struct device *quiet_device; // Or NULL.
+    const struct device *device, *quiet_device; // Or NULL.
 };
 
 enum { SHORTCUT_COUNT = 16 };
@@ -55,6 +55,7 @@ struct machine {
     struct native *native, *native_in_lanes; // Its translations, or NULL.
     uint32_t breakpoint;                     // A place at which the scalar interpreter stops, or 0.
     uint32_t stores_near_code;
+    struct window last_windows[2]; // That the scalar interpreter has run in.
     struct checkpoint checkpoints[CHECKPOINT_COUNT];
     struct overlay *overlay; // While the machine stands for a lane; else NULL.
 
@@ -78,8 +79,9 @@ struct machine {
     uint32_t guard_place, guard[2];
     struct shortcut shortcuts[SHORTCUT_COUNT]; // The last that were asked for.
     uint32_t guarded_places[PIN_LIMIT];        // Those whose lines have LINE_HELD.
-    struct crash crash;                        // The exception that ended the run.
-    struct crash handled;                      // The last that went to a handler.
+    bool holds_in_core;   // A held bit is outside memory, so a helper may write it.
+    struct crash crash;   // The exception that ended the run.
+    struct crash handled; // The last that went to a handler.
 };
 
 struct machine *machine_new(const struct system *system);

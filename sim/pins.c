@@ -92,6 +92,7 @@ bool pins_guard(struct machine *machine) {
     const struct pin *pins = machine_pins(machine);
     unsigned count = machine->system->pins.count;
     bool holds_register = false;
+    machine->holds_in_core = false;
     for (unsigned i = 0; i < count; i++)
         machine->lines[machine->guarded_places[i] / LINE_WORDS] &= (uint8_t)~LINE_HELD;
     for (unsigned i = 0; i < count; i++) {
@@ -99,6 +100,7 @@ bool pins_guard(struct machine *machine) {
         machine->guarded_places[i] = holds_memory ? pins[i].place : 0;
         machine->lines[machine->guarded_places[i] / LINE_WORDS] |= LINE_HELD;
         holds_register |= pins[i].is_holding && pins[i].place < REG_ZERO;
+        machine->holds_in_core |= pins[i].is_holding && !holds_memory;
     }
     return holds_register;
 }

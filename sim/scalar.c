@@ -112,10 +112,18 @@ ALWAYS_INLINE void go_near(struct loop *loop) {
                                                            (ptrdiff_t)(sizeof *loop->op / 4)));
 }
 
+// Runs go back and forth between few regions.
 static bool enter_region(struct course *course, uint32_t target) {
-    struct window window;
-    if (!map_window_at(&course->machine->system->map, target, &window))
-        return false;
+    struct window *last = course->machine->last_windows;
+    struct window window = last[0];
+    if (target - window.base >= window.size) {
+        window = last[1];
+        if (target - window.base >= window.size &&
+            !map_window_at(&course->machine->system->map, target, &window))
+            return false;
+        last[1] = last[0];
+        last[0] = window;
+    }
     course->first_op = &course->machine->ops[window.first_place];
     course->base = window.base;
     course->size = window.size;
@@ -256,17 +264,13 @@ static bool has_native(struct machine *machine) {
 }
 
 // The counters must be up to date. False when the run is to stop, with the machine as it is.
-ALWAYS_INLINE bool run_native(struct loop *loop, const struct course *course) {
+ALWAYS_INLINE bool run_native(struct loop *loop, struct course *course) {
     const struct op *ops = course->machine->ops;
-    struct state *state = course->machine->state;
-    int64_t time = (int64_t)MIN(course->limit.time - state->time, INT64_MAX / 2);
-    int64_t cycles = (int64_t)MIN(course->limit.cycles - state->cycles, INT64_MAX / 2);
-    struct native_trip trip = {
-        time, cycles, {course->base, course->size, (uint32_t)(course->first_op - ops)}};
-    uint32_t place = native_run(course->machine->native, (uint32_t)(loop->op - ops), &trip);
+    struct window window = {course->base, course->size, (uint32_t)(course->first_op - ops)};
+    struct limit limit = course->limit;
+    uint32_t place = native_run_alone(course->machine, &window, (uint32_t)(loop->op - ops), &limit);
+    course->limit.cycles = limit.cycles;
     loop->op = ops + place % NATIVE_PLACES;
-    state->time += (uint64_t)(time - trip.time_left);
-    state->cycles += (uint64_t)(cycles - trip.cycles_left);
     loop->origin = (uintptr_t)loop->op;
     return place != NATIVE_STOPPED;
 }

@@ -18,9 +18,10 @@ struct touch_memo {
         struct touch touch;
         uint32_t asked; // The grain, counted from 1.
     } touches[1024];
+    unsigned questions; // That came before the golden run was followed.
 };
 
-// Cheap: the golden run is followed when the first question is asked.
+// Cheap: the golden run is followed once many questions have been asked.
 struct touches *touches_new(const struct rig *rig);
 void touches_free(struct touches *touches);
 DEFINE_OWNED(touches)

@@ -26,12 +26,12 @@ static const uint8_t causes[NIOS2_EXCEPTION_COUNT] = {
 };
 
 struct storage {
-    uint8_t slot;
+    unsigned slot;
     uint32_t bits; // None for a register that this core lacks.
     bool is_writable;
 };
 
-static struct storage storage_of(const struct nios2_core *core, uint32_t number) {
+static inline struct storage storage_of(const struct nios2_core *core, uint32_t number) {
     uint32_t info = core->has_exception_info ? UINT32_MAX : 0;
     switch (number) {
     case CTL_STATUS:

@@ -30,6 +30,11 @@ enum { NATIVE_REFUSED = 1 << 30, NATIVE_STOPPED = 1 << 29, NATIVE_PLACES = 1 << 
 // leaves the machine's counters as they were.
 uint32_t native_run(struct native *native, uint32_t place, struct native_trip *trip);
 
+// The same for one machine, whose counters it keeps up to date. Its accesses to devices may lower
+// the limit. Gives a place without a mark, or NATIVE_STOPPED.
+uint32_t native_run_alone(struct machine *machine, const struct window *window, uint32_t place,
+                          struct limit *limit);
+
 // `native` may be NULL. Sets aside the blocks that hold any of these places, until their words are
 // seen to be as before.
 void native_suspend(struct native *native, uint32_t first_place, uint32_t count);

@@ -17,7 +17,7 @@ static uint32_t run_helper(struct native *native, const struct op *op, uint32_t 
     op->helper(&cpu);
     if (cpu.exception != EXCEPTION_NONE)
         return NATIVE_REFUSED;
-    if (system->pins.count)
+    if (machine->holds_in_core)
         pins_hold(machine);
     if (cpu.next_pc - window->base < window->size && !interrupt_waiting(machine))
         return window->first_place + (cpu.next_pc - window->base) / 4;
