@@ -267,9 +267,8 @@ static bool has_native(struct machine *machine) {
 ALWAYS_INLINE bool run_native(struct loop *loop, struct course *course) {
     const struct op *ops = course->machine->ops;
     struct window window = {course->base, course->size, (uint32_t)(course->first_op - ops)};
-    struct limit limit = course->limit;
-    uint32_t place = native_run_alone(course->machine, &window, (uint32_t)(loop->op - ops), &limit);
-    course->limit.cycles = limit.cycles;
+    uint32_t place =
+        native_run_alone(course->machine, window, (uint32_t)(loop->op - ops), &course->limit);
     loop->op = ops + place % NATIVE_PLACES;
     loop->origin = (uintptr_t)loop->op;
     return place != NATIVE_STOPPED;
@@ -351,9 +350,6 @@ void scalar_run(struct machine *machine, struct limit limit) {
     unsigned cycles;
     int waits;
     course.least_for_native = table == handlers && has_native(machine) ? LEAST_FOR_NATIVE : INT64_MAX;
-    // Where the last instruction was no plain one, this is a likely start of a block.
-    if (loop.op[-1].kind != OP_UNDECODED && loop.op[-1].kind != OP_JUMP && loop.op[-1].kind != OP_HELPER)
-        goto exhausted;
     refill(&loop, &course);
     ARRIVE(0);
 arrived:

@@ -33,16 +33,18 @@ static lane_set access_for_outing(struct lanes *lanes, const struct op *op,
 // Gives the place at which it has stopped, with its mark.
 ALWAYS_INLINE uint32_t run_outing(struct lanes *lanes, struct group *group, const struct row *mask,
                                   uint32_t place, uint32_t join_place) {
-    struct native_trip trip = {.time_left = group->time_left, .cycles_left = group->cycles_left};
+    struct native_trip *trip = native_trip(lanes->machine->native_in_lanes);
+    trip->time_left = group->time_left;
+    trip->cycles_left = group->cycles_left;
     lanes->outing = (struct outing){.set = group->set,
                                     .idle = mask ? ~group->set : 0,
                                     .leader = &lanes->rows[0].lane[first_lane(group->set)],
                                     .join_place = join_place,
                                     .access = access_for_outing,
                                     .mask = mask};
-    place = native_run(lanes->machine->native_in_lanes, place, &trip);
-    group->time_left = (int32_t)trip.time_left;
-    group->cycles_left = (int32_t)trip.cycles_left;
+    place = native_run(lanes->machine->native_in_lanes, place);
+    group->time_left = (int32_t)trip->time_left;
+    group->cycles_left = (int32_t)trip->cycles_left;
     group->time_granted -= lanes->outing.time_reserved;
     group->cycles_granted -= lanes->outing.cycles_reserved;
     group->uniform = (uint64_t)1 << REG_ZERO;

@@ -9,7 +9,7 @@ enum {
     LONGEST_INTERVAL = 1 << 20,
     SHARE_OF_SEARCH = 8, // Of an interval.
     SHORTEST_SEARCH = 64,
-    COST_OF_SEARCH = 2048, // Passing less is no gain.
+    COST_OF_SEARCH = 4096, // Passing less is no gain.
     COST_OF_RETURN = 64,
     FEWEST_RETURNS = 2,
     LONGEST_SLOPED_LAP = 256,
@@ -35,18 +35,23 @@ static uint64_t laps_before(const struct state *state, struct limit lap, struct 
 
 // The machine has just run a lap, and the next `most` are like it.
 static bool pass(struct machine *machine, const struct lap_bounds *bounds,
-                 const struct slopes *slopes, uint64_t most) {
+                 const struct slopes *slopes, uint64_t most, bool runs_last) {
     struct state *state = machine->state;
     struct limit lap = lap_length(machine);
     uint64_t laps = laps_before(state, lap, bounds->horizon);
     if (laps > most || laps > laps_before(state, lap, machine_unattended(machine, bounds->horizon)))
         laps = MIN(most, laps_before(state, lap, machine_unattended(machine, bounds->limit)));
+    if (laps == 0)
+        return false;
+    laps -= runs_last;
     state->time += laps * lap.time;
     state->cycles += laps * lap.cycles;
     for (const struct slope *slope = slopes->list; slope < slopes->list + slopes->count; slope++)
         machine_put(machine, slope->place,
                     machine_get(machine, slope->place) + (uint32_t)laps * slope->step);
-    return laps > 0;
+    if (runs_last)
+        machine_run(machine, limit_at_time(state->time + lap.time));
+    return true;
 }
 
 // Whether the machine has just run a lap that may repeat with slopes.
@@ -77,11 +82,11 @@ bool laps_try(struct machine *machine, struct lap_bounds bounds, uint64_t instru
         if (!machine_run_to(machine, pc, search) || machine->clock_reads != clock_reads)
             return false;
         if (is_as_it_was(machine))
-            return pass(machine, &bounds, &(struct slopes){0}, UINT64_MAX);
+            return pass(machine, &bounds, &(struct slopes){0}, UINT64_MAX, false);
         struct slopes slopes;
         if (i == 0 && may_slope(machine, &bounds, &slopes)) {
             uint64_t laps = slopes_prove(machine, &slopes, lap_length(machine).time, quiet);
-            if (laps && pass(machine, &bounds, &slopes, laps))
+            if (laps && pass(machine, &bounds, &slopes, laps, true))
                 return true;
             pc = machine->state->pc;
             machine_save(machine, CHECKPOINT_LAP);

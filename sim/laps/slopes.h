@@ -26,8 +26,9 @@ bool slopes_are_gentle(const struct slopes *slopes);
 const struct op *lap_operation(struct machine *machine);
 
 // Saves CHECKPOINT_LAP and runs one more lap of that many instructions, inside the limit. Gives how
-// many after it are certain to go the same way with the same slopes.
-uint64_t slopes_prove(struct machine *machine, const struct slopes *slopes, uint64_t instructions,
+// many after it are certain to go the same way with the same slopes. Registers that a lap
+// writes before it reads lose theirs, so the last of those laps must really be run.
+uint64_t slopes_prove(struct machine *machine, struct slopes *slopes, uint64_t instructions,
                       struct limit limit);
 
 #endif

@@ -118,12 +118,14 @@ bool native_is_ready(struct native *native, uint32_t place) {
     return true;
 }
 
-uint32_t native_run(struct native *native, uint32_t place, struct native_trip *trip) {
-    native->trip = *trip;
+struct native_trip *native_trip(struct native *native) {
+    return &native->trip;
+}
+
+uint32_t native_run(struct native *native, uint32_t place) {
     do
         place = native->enter(native, native->entries[native->block_numbers[place]]);
     while (place < NATIVE_PLACES && native_is_ready(native, place));
-    *trip = native->trip;
     return place;
 }
 

@@ -21,6 +21,8 @@ struct native_trip {
     int64_t time_left, cycles_left;
     struct window window; // Not for lanes.
 };
+// Its own, for the caller to fill in.
+struct native_trip *native_trip(struct native *native);
 
 // Added to a place: no block can take the instruction there, or the run is to stop. One machine has
 // then been given its PC, and the place means nothing.
@@ -28,11 +30,11 @@ enum { NATIVE_REFUSED = 1 << 30, NATIVE_STOPPED = 1 << 29, NATIVE_PLACES = 1 << 
 
 // Runs from a place that is ready, and uses up the trip. Gives the next instruction's place, and
 // leaves the machine's counters as they were.
-uint32_t native_run(struct native *native, uint32_t place, struct native_trip *trip);
+uint32_t native_run(struct native *native, uint32_t place);
 
 // The same for one machine, whose counters it keeps up to date. Its accesses to devices may lower
 // the limit. Gives a place without a mark, or NATIVE_STOPPED.
-uint32_t native_run_alone(struct machine *machine, const struct window *window, uint32_t place,
+uint32_t native_run_alone(struct machine *machine, struct window window, uint32_t place,
                           struct limit *limit);
 
 // `native` may be NULL. Sets aside the blocks that hold any of these places, until their words are

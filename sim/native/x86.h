@@ -15,6 +15,10 @@ enum x86_condition {
 };
 // clang-format on
 
+static inline enum x86_condition x86_opposite(enum x86_condition condition) {
+    return condition ^ 1;
+}
+
 // The low 16 bits are the opcode. Operands have 32 bits unless a size is added.
 enum x86_opcode {
     X86_16 = 1 << 16,

@@ -17,6 +17,17 @@ static void take_branch(struct draft *draft, const struct detour *detour) {
     go_near(draft, detour->op, detour->before, detour->op->taken_cycles);
 }
 
+// One that leads back is likely to be taken, so its way on is the straight one.
+static void take_branch_if(struct draft *draft, enum x86_condition condition) {
+    if ((int32_t)draft->op->imm > 0) {
+        draft_detour(draft, condition, take_branch);
+        return;
+    }
+    uint8_t *if_not = x86_jump(draft->code, x86_opposite(condition), NULL);
+    go_near(draft, draft->op, draft->before, draft->op->taken_cycles);
+    x86_land(draft->code, if_not);
+}
+
 // A region may appear at several addresses, so its places do not tell the PC.
 static void find_pc(struct draft *draft, unsigned result, uint32_t offset) {
     uint32_t place = draft->place + draft->before.instructions;
@@ -28,11 +39,15 @@ static void find_pc(struct draft *draft, unsigned result, uint32_t offset) {
 static void jump(struct draft *draft) {
     struct x86 *code = draft->code;
     const struct op *op = draft->op;
+    const struct core *core = draft->map->board->core;
     find_pc(draft, RDX, 0);
     x86_with_constant(code, X86_AND, x86_in(RDX), op->mask);
     x86_emit(code, X86_LEA, RDX, x86_indexed(RDX, draft_read(draft, op->a), 0, op->imm));
-    x86_test(code, RDX, ~draft->map->board->core->pc_mask);
-    draft_refuse_if(draft, IF_UNEQUAL);
+    if (core->traps_misaligned_jumps) {
+        x86_test(code, RDX, 3);
+        draft_refuse_if(draft, IF_UNEQUAL);
+    }
+    x86_with_constant(code, X86_AND, x86_in(RDX), core->pc_mask);
     x86_emit(code, X86_SUB, RDX, IN_TRIP(window.base));
     x86_emit(code, X86_CMP, RDX, IN_TRIP(window.size));
     draft_refuse_if(draft, IF_NOT_BELOW);
@@ -58,7 +73,7 @@ static void branch(struct draft *draft) {
     else
         x86_emit(draft->code, X86_CMP, a, x86_in(draft_read(draft, op->b)));
     if (scalar_stays_near(op))
-        draft_detour(draft, conditions[op->kind], take_branch);
+        take_branch_if(draft, conditions[op->kind]);
     else
         draft_refuse_if(draft, conditions[op->kind]);
 }
@@ -67,7 +82,7 @@ static void count_down(struct draft *draft) {
     unsigned count = draft_read(draft, draft->op->a);
     x86_with_constant(draft->code, X86_SUB, x86_in(count), 1);
     draft_write(draft, draft->op->a, count);
-    draft_detour(draft, draft->op->mask ? IF_EQUAL : IF_UNEQUAL, take_branch);
+    take_branch_if(draft, draft->op->mask ? IF_EQUAL : IF_UNEQUAL);
 }
 
 static void call(struct draft *draft) {

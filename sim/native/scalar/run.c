@@ -3,17 +3,16 @@
 #include "sim/bus.h"
 #include "sim/devices/device.h"
 #include "sim/exceptions.h"
-#include "sim/native/native.h"
+#include "sim/native/internal.h"
 
-static uint32_t make_trip(struct machine *machine, const struct window *window, uint32_t place,
-                          const struct limit *limit) {
+static uint32_t make_trip(struct machine *machine, uint32_t place, const struct limit *limit) {
     struct state *state = machine->state;
-    int64_t time = (int64_t)MIN(limit->time - state->time, INT64_MAX / 2);
-    int64_t cycles = (int64_t)MIN(limit->cycles - state->cycles, INT64_MAX / 2);
-    struct native_trip trip = {time, cycles, *window};
-    place = native_run(machine->native, place, &trip);
-    state->time += (uint64_t)(time - trip.time_left);
-    state->cycles += (uint64_t)(cycles - trip.cycles_left);
+    struct native_trip *trip = &machine->native->trip;
+    int64_t time = trip->time_left = (int64_t)MIN(limit->time - state->time, INT64_MAX / 2);
+    int64_t cycles = trip->cycles_left = (int64_t)MIN(limit->cycles - state->cycles, INT64_MAX / 2);
+    place = native_run(machine->native, place);
+    state->time += (uint64_t)(time - trip->time_left);
+    state->cycles += (uint64_t)(cycles - trip->cycles_left);
     return place;
 }
 
@@ -39,11 +38,12 @@ static bool access_device(struct machine *machine, const struct op *op) {
     return true;
 }
 
-uint32_t native_run_alone(struct machine *machine, const struct window *window, uint32_t place,
+uint32_t native_run_alone(struct machine *machine, struct window window, uint32_t place,
                           struct limit *limit) {
     const struct state *state = machine->state;
+    machine->native->trip.window = window;
     do {
-        place = make_trip(machine, window, place, limit);
+        place = make_trip(machine, place, limit);
         if (place == NATIVE_STOPPED)
             return place;
         place %= NATIVE_PLACES;
