@@ -78,6 +78,9 @@ struct arch {
     void (*reset)(const struct core *core, uint32_t *registers);
     // Decodes words[0]; every word has a result. Those after it affect only the cycles.
     struct op (*decode)(const struct core *core, const uint32_t words[DECODE_WINDOW]);
+    // Optional. Gives a value operation, on any slots, that does what the word's OP_IN_CORE helper
+    // does. False if there is none.
+    bool (*as_value)(const struct core *core, uint32_t word, struct op *op);
     // Goes to the program's handler for `cpu->exception`, which the instruction at `cpu->pc` raised
     // or, for an interrupt, is about to run. It sets `cpu->next_pc` and adds to `cpu->cycles`.
     // False when the core would stop instead; it may then change `cpu->exception` to say why.

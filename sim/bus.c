@@ -72,8 +72,9 @@ static void note_device_access(struct machine *machine, const struct device *dev
     struct state *state = machine->state;
     state->next_event = 0;
     const struct board *board = machine->system->board;
-    if (!device->type->is_timeless ||
-        board_next_forcing(board, address & ~3U, state->cycles) != NEVER)
+    bool will_be_forced = board_next_forcing(board, address & ~3U, state->cycles) != NEVER;
+    machine->timer_uses += !will_be_forced && device_can_delay(board, device);
+    if (!device->type->is_timeless || will_be_forced)
         machine_read_clock(machine);
     else if (board_next_forcing(board, address & ~3U, 0) != NEVER)
         state->flags |= STATE_HAS_SEEN_CLOCK; // Later laps are alike, but an earlier one was not.

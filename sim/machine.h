@@ -72,6 +72,7 @@ struct machine {
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
 
     uint64_t clock_reads;
+    uint64_t timer_uses; // Those of them that were accesses to devices that can be delayed.
 
     // For translations: the last address that was loaded from without effect, and the last that
     // only printed. The first gives its value while two words of the state are as they were.
@@ -107,6 +108,8 @@ void machine_step(struct machine *machine);
 // interpreter that has run up to `next_event` must be followed by it.
 void machine_settle(struct machine *machine);
 
+// How far it can run before a timed trigger or a pin has work.
+struct limit machine_unscheduled(const struct machine *machine, struct limit limit);
 // How far instructions that touch only registers and memory can run unattended.
 struct limit machine_unattended(const struct machine *machine, struct limit limit);
 

@@ -25,8 +25,7 @@ static int store_to_device(struct machine *machine, uint32_t address, unsigned b
     const struct shortcut *shortcut = bus_shortcut(machine, address, bytes);
     if (!shortcut->only_prints)
         return BUS_REFUSED;
-    if (!machine->system->cut.stream)
-        machine->last_print = *shortcut;
+    machine->last_print = *shortcut;
     stream_print(machine, (uint8_t)value);
     return 0;
 }

@@ -195,15 +195,19 @@ void machine_step(struct machine *machine) {
         machine_settle(machine);
 }
 
-struct limit machine_unattended(const struct machine *machine, struct limit limit) {
+struct limit machine_unscheduled(const struct machine *machine, struct limit limit) {
     const GArray *triggers = machine->system->triggers;
     for (unsigned i = 0; i < triggers->len; i++) {
         const struct trigger *trigger = &g_array_index(triggers, struct trigger, i);
         if (!trigger->when.visit && !machine_get(machine, trigger->visits_place))
             limit = limit_earlier(limit, trigger->when.limit);
     }
-    limit.cycles = interrupt_waiting(machine) ? 0 : MIN(limit.cycles, machine->state->next_event);
     return machine->system->pins.count ? pins_next(machine, limit) : limit;
+}
+
+struct limit machine_unattended(const struct machine *machine, struct limit limit) {
+    limit.cycles = interrupt_waiting(machine) ? 0 : MIN(limit.cycles, machine->state->next_event);
+    return machine_unscheduled(machine, limit);
 }
 
 // True if it has run up to a device's event or an interrupt, and has dealt with that.

@@ -150,9 +150,13 @@ static bool end_at_exit(struct system *system, GError **error) {
 static void reserve_devices(struct system *system) {
     const GArray *devices = system->board->devices;
     system->device_places = g_new(uint32_t, devices->len);
-    for (unsigned i = 0; i < devices->len; i++)
-        system->device_places[i] =
-            system_reserve(system, g_array_index(devices, struct device, i).type->state_size);
+    struct signaller *next = system->signallers = g_new0(struct signaller, devices->len + 1);
+    for (unsigned i = 0; i < devices->len; i++) {
+        const struct device *device = &g_array_index(devices, struct device, i);
+        system->device_places[i] = system_reserve(system, device->type->state_size);
+        if (device->type->signal)
+            *next++ = (struct signaller){device, device->type->signal, system->device_places[i]};
+    }
 }
 
 static bool prepare_host(struct system *system, const struct options *options, GError **error) {
@@ -210,6 +214,7 @@ void system_free(struct system *system) {
     program_free(system->program);
     g_free(system->image);
     g_free(system->device_places);
+    g_free(system->signallers);
     g_array_unref(system->loaded_pages);
     g_array_unref(system->triggers);
     g_array_unref(system->streams);

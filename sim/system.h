@@ -99,10 +99,11 @@ struct system {
     const struct core *core;
     struct map map;
 
-    uint32_t *image;         // Every place, at the start of a run.
-    GArray *loaded_pages;    // The first place of each page of memory that is not all zero.
-    uint32_t state_words;    // The places in use before memory.
-    uint32_t *device_places; // By the board's order.
+    uint32_t *image;              // Every place, at the start of a run.
+    GArray *loaded_pages;         // The first place of each page of memory that is not all zero.
+    uint32_t state_words;         // The places in use before memory.
+    uint32_t *device_places;      // By the board's order.
+    struct signaller *signallers; // The last has no device.
 
     uint32_t host_place;
     uint32_t zero_place; // Two words that stay zero.

@@ -1,5 +1,6 @@
 #include "isa/nios2/control.h"
 
+#include "isa/nios2/instruction.h"
 #include "isa/nios2/timing.h"
 
 enum {
@@ -83,6 +84,20 @@ void nios2_wrctl(struct cpu *cpu) {
     struct storage storage = storage_of(nios2_core_of(cpu->core), field_imm5(cpu->word));
     if (storage.is_writable && storage.bits)
         cpu_write_bits(cpu, storage.slot, storage.bits, read_ra_field(cpu));
+}
+
+bool nios2_as_value(const struct core *core, uint32_t word, struct op *op) {
+    void (*helper)(struct cpu *) = nios2_row_for(nios2_core_of(core), word)->op.helper;
+    struct storage storage = storage_of(nios2_core_of(core), field_imm5(word));
+    uint8_t slot = (uint8_t)storage.slot;
+    if (helper == nios2_rdctl)
+        *op = (struct op){OP_AND, result_slot(field_c(word)), slot, REG_ZERO, .imm = storage.bits};
+    else if (helper == nios2_wrctl && storage.is_writable)
+        *op = (struct op){OP_ROTATE_INSERT, slot, source_slot(field_a(word)), slot,
+                          .mask = storage.bits};
+    else
+        return false;
+    return storage.bits;
 }
 
 void nios2_trap(struct cpu *cpu) {

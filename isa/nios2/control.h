@@ -14,6 +14,7 @@ void nios2_bret(struct cpu *cpu);
 void nios2_raise_illegal(struct cpu *cpu);
 
 // The members of nios2_arch.
+bool nios2_as_value(const struct core *core, uint32_t word, struct op *op);
 bool nios2_enter_handler(struct cpu *cpu);
 unsigned nios2_pending_interrupt(struct cpu *cpu);
 

@@ -71,6 +71,7 @@ const struct arch nios2_arch = {
     .gdb = &nios2_gdb_view,
     .reset = reset,
     .decode = nios2_decode,
+    .as_value = nios2_as_value,
     .enter_handler = nios2_enter_handler,
     .pending_interrupt = nios2_pending_interrupt,
     .disassemble = nios2_disassemble,

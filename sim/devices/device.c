@@ -21,19 +21,18 @@ const uint8_t *device_input(const struct device_call *call, size_t *size) {
 }
 
 uint64_t device_ticks(const struct device_call *call) {
-    uint64_t core_hz = call->machine->system->board->clock_hz;
-    uint64_t own_hz = call->device->clock_hz;
-    if (own_hz == 0 || own_hz == core_hz)
+    const struct board *board = call->machine->system->board;
+    if (device_has_core_clock(board, call->device))
         return call->now;
-    return (uint64_t)((unsigned __int128)call->now * own_hz / core_hz);
+    return (uint64_t)((unsigned __int128)call->now * call->device->clock_hz / board->clock_hz);
 }
 
 uint64_t device_cycle_of(const struct device_call *call, uint64_t tick) {
-    uint64_t core_hz = call->machine->system->board->clock_hz;
+    const struct board *board = call->machine->system->board;
     uint64_t own_hz = call->device->clock_hz;
-    if (own_hz == 0 || own_hz == core_hz)
+    if (device_has_core_clock(board, call->device))
         return tick;
-    unsigned __int128 cycle = ((unsigned __int128)tick * core_hz + own_hz - 1) / own_hz;
+    unsigned __int128 cycle = ((unsigned __int128)tick * board->clock_hz + own_hz - 1) / own_hz;
     return (uint64_t)MIN(cycle, NEVER);
 }
 
@@ -52,14 +51,13 @@ bool device_always_constant(const struct device *device G_GNUC_UNUSED,
 }
 
 void devices_signal(struct machine *machine) {
-    const GArray *devices = machine->system->board->devices;
+    const struct system *system = machine->system;
     struct signals signals = {.next_event = NEVER};
-    for (unsigned i = 0; i < devices->len; i++) {
-        const struct device *device = &g_array_index(devices, struct device, i);
-        if (device->type->signal) {
-            struct device_call call = device_call_to(machine, device);
-            device->type->signal(&call, &signals);
-        }
+    struct device_call call = {.machine = machine, .now = machine->state->cycles};
+    for (const struct signaller *next = system->signallers; next->device; next++) {
+        call.device = next->device;
+        call.state = state_part(machine->state, next->place);
+        next->signal(&call, &signals);
     }
     machine->state->registers[REG_INTERRUPT_LINES] = signals.lines;
     machine->state->next_event = signals.next_event;

@@ -38,6 +38,11 @@ struct device_type {
     // Optional: the registers that the core reaches without an address.
     uint32_t (*read_port)(const struct device_call *call, enum cpu_port port);
     void (*write_port)(const struct device_call *call, enum cpu_port port, uint32_t value);
+    // Optional, as a pair: the state as it would be if all its past had come that many ticks later,
+    // modulo 2^64. Loops that use it can then be passed.
+    bool (*can_delay)(const struct device *device);
+    void (*delay)(void *state, uint64_t ticks);
+
     // These are optional, and let the interpreters go on without a careful step.
     // Whether those bits read the same in every state, and reading them does nothing.
     bool (*is_constant)(const struct device *device, uint32_t offset, uint32_t bits);
@@ -45,6 +50,13 @@ struct device_type {
     bool (*is_quiet)(uint32_t offset);
     // Whether a store to them does nothing but print its low byte, in every state.
     bool (*only_prints)(const struct device *device, uint32_t offset, uint32_t bits);
+};
+
+// A device that has signals, with what asking for them needs.
+struct signaller {
+    const struct device *device;
+    void (*signal)(const struct device_call *call, struct signals *signals);
+    uint32_t place;
 };
 
 // The first place of its state.
@@ -59,6 +71,15 @@ const uint8_t *device_input(const struct device_call *call, size_t *size);
 // The ticks of the device's own clock so far, and the core's first cycle at or after a tick.
 uint64_t device_ticks(const struct device_call *call);
 uint64_t device_cycle_of(const struct device_call *call, uint64_t tick);
+
+static inline bool device_has_core_clock(const struct board *board, const struct device *device) {
+    return device->clock_hz == 0 || device->clock_hz == board->clock_hz;
+}
+
+static inline bool device_can_delay(const struct board *board, const struct device *device) {
+    return device->type->can_delay && device->type->can_delay(device) &&
+           device_has_core_clock(board, device);
+}
 
 // Asks every device for its signals, and gives them to the core.
 void devices_signal(struct machine *machine);

@@ -37,21 +37,26 @@ static void halt(struct timer *timer, uint64_t count) {
     timer->since = 0;
 }
 
-// The timer once its time-outs up to now have happened.
-static struct timer caught_up(const struct device_call *call) {
+static bool has_run_out(const struct timer *timer, uint64_t now) {
+    return (timer->status & STATUS_RUN) && now >= timer->since &&
+           now - timer->since >= timer->count;
+}
+
+// Has its time-outs up to now happen.
+static void catch_up(const struct device_call *call, struct timer *timer) {
     const uint64_t *settings = call->device->settings;
-    const struct timer *stored = call->state;
-    struct timer timer = stored->is_written ? *stored : at_reset(settings);
     uint64_t now = device_ticks(call);
-    if (!(timer.status & STATUS_RUN) || now < timer.since || now - timer.since < timer.count)
-        return timer;
-    uint64_t past_zero = now - timer.since - timer.count;
-    timer.status |= STATUS_TO;
-    timer.count = timer.period;
-    timer.since = now + 1 - (past_zero > timer.period ? past_zero % (timer.period + 1) : past_zero);
-    if (!(timer.control & CONTROL_CONT) && !settings[TIMER_ALWAYS_RUNS])
-        halt(&timer, timer.period);
-    return timer;
+    if (!timer->is_written)
+        *timer = at_reset(settings);
+    if (!has_run_out(timer, now))
+        return;
+    uint64_t past_zero = now - timer->since - timer->count;
+    timer->status |= STATUS_TO;
+    timer->count = timer->period;
+    timer->since =
+        now + 1 - (past_zero > timer->period ? past_zero % (timer->period + 1) : past_zero);
+    if (!(timer->control & CONTROL_CONT) && !settings[TIMER_ALWAYS_RUNS])
+        halt(timer, timer->period);
 }
 
 static uint64_t counter(const struct timer *timer, uint64_t now) {
@@ -61,7 +66,8 @@ static uint64_t counter(const struct timer *timer, uint64_t now) {
 }
 
 static uint32_t load(const struct device_call *call, uint32_t offset, uint32_t bits G_GNUC_UNUSED) {
-    struct timer timer = caught_up(call);
+    struct timer timer = *(const struct timer *)call->state;
+    catch_up(call, &timer);
     unsigned parts = part_count(call->device);
     unsigned part = offset / 4 - FIRST_PART;
     if (offset / 4 < FIRST_PART)
@@ -104,7 +110,7 @@ static void store(const struct device_call *call, uint32_t offset, uint32_t bits
     struct timer *timer = call->state;
     unsigned parts = part_count(call->device);
     unsigned part = offset / 4 - FIRST_PART;
-    *timer = caught_up(call);
+    catch_up(call, timer);
     if (offset / 4 == STATUS)
         timer->status &= (uint8_t)~STATUS_TO;
     else if (offset / 4 == CONTROL)
@@ -116,18 +122,33 @@ static void store(const struct device_call *call, uint32_t offset, uint32_t bits
 }
 
 static void signal_lines(const struct device_call *call, struct signals *signals) {
-    struct timer timer = caught_up(call);
+    const struct timer *timer = call->state;
+    struct timer unwritten;
+    if (!timer->is_written) {
+        unwritten = at_reset(call->device->settings);
+        timer = &unwritten;
+    }
     uint32_t reset = (uint32_t)call->device->settings[TIMER_RESET_EXCEPTION];
-    uint32_t line = timer.control & CONTROL_ITO ? call->device->line : 0;
+    uint32_t line = timer->control & CONTROL_ITO ? call->device->line : 0;
     uint64_t zero;
-    if (timer.status & STATUS_TO) {
+    if ((timer->status & STATUS_TO) || has_run_out(timer, device_ticks(call))) {
         signals->lines |= line;
         if (reset)
             machine_end(call->machine, END_EXCEPTION, reset);
-    } else if ((line || reset) && (timer.status & STATUS_RUN) &&
-               !__builtin_add_overflow(timer.since, timer.count, &zero)) {
+    } else if ((line || reset) && (timer->status & STATUS_RUN) &&
+               !__builtin_add_overflow(timer->since, timer->count, &zero)) {
         signals->next_event = MIN(signals->next_event, device_cycle_of(call, zero));
     }
+}
+
+// One that runs from reset has a past that its state does not tell.
+static bool can_delay(const struct device *device) {
+    return !device->settings[TIMER_ALWAYS_RUNS];
+}
+
+static void delay(void *state, uint64_t ticks) {
+    struct timer *timer = state;
+    timer->since += timer->status & STATUS_RUN ? ticks : 0;
 }
 
 const struct device_type interval_timer_device = {
@@ -136,4 +157,6 @@ const struct device_type interval_timer_device = {
     .load = load,
     .store = store,
     .signal = signal_lines,
+    .can_delay = can_delay,
+    .delay = delay,
 };

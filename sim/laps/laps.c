@@ -1,5 +1,6 @@
 #include "sim/laps/laps.h"
 
+#include "sim/laps/delay.h"
 #include "sim/laps/slopes.h"
 
 // In instructions. They steer speed and never a result.
@@ -16,8 +17,8 @@ enum {
     WORTH_OF_PROOF = 256, // There must be room for as many laps.
 };
 
-static const struct state *lap_start(const struct machine *machine) {
-    return (const struct state *)machine->checkpoints[CHECKPOINT_LAP].state;
+static struct state *lap_start(const struct machine *machine) {
+    return (struct state *)machine->checkpoints[CHECKPOINT_LAP].state;
 }
 
 static struct limit lap_length(const struct machine *machine) {
@@ -33,25 +34,57 @@ static uint64_t laps_before(const struct state *state, struct limit lap, struct 
                (limit.cycles - state->cycles - 1) / lap.cycles);
 }
 
-// The machine has just run a lap, and the next `most` are like it.
-static bool pass(struct machine *machine, const struct lap_bounds *bounds,
-                 const struct slopes *slopes, uint64_t most, bool runs_last) {
-    struct state *state = machine->state;
+// Of the next `most` laps, which nothing disturbs before `quiet`.
+static uint64_t laps_to_pass(const struct machine *machine, const struct lap_bounds *bounds,
+                             struct limit quiet, uint64_t most) {
+    const struct state *state = machine->state;
     struct limit lap = lap_length(machine);
     uint64_t laps = laps_before(state, lap, bounds->horizon);
-    if (laps > most || laps > laps_before(state, lap, machine_unattended(machine, bounds->horizon)))
-        laps = MIN(most, laps_before(state, lap, machine_unattended(machine, bounds->limit)));
-    if (laps == 0)
+    if (laps <= most && laps <= laps_before(state, lap, quiet))
+        return laps;
+    return MIN(most, laps_before(state, lap, limit_earlier(quiet, bounds->limit)));
+}
+
+static struct limit quiet_until(const struct machine *machine) {
+    return machine_unattended(machine, limit_at_time(NEVER));
+}
+
+static void count_laps(struct machine *machine, uint64_t laps) {
+    struct limit lap = lap_length(machine);
+    machine->state->time += laps * lap.time;
+    machine->state->cycles += laps * lap.cycles;
+}
+
+// For each of these three, the machine has just run a lap. They tell whether they passed any.
+
+static bool pass_alike(struct machine *machine, const struct lap_bounds *bounds) {
+    uint64_t laps = laps_to_pass(machine, bounds, quiet_until(machine), UINT64_MAX);
+    count_laps(machine, laps);
+    return laps > 0;
+}
+
+static bool pass_sloped(struct machine *machine, const struct lap_bounds *bounds,
+                        const struct slopes *slopes, uint64_t most) {
+    uint64_t length = lap_length(machine).time;
+    uint64_t laps = laps_to_pass(machine, bounds, quiet_until(machine), most);
+    if (laps-- == 0)
         return false;
-    laps -= runs_last;
-    state->time += laps * lap.time;
-    state->cycles += laps * lap.cycles;
+    count_laps(machine, laps);
     for (const struct slope *slope = slopes->list; slope < slopes->list + slopes->count; slope++)
         machine_put(machine, slope->place,
                     machine_get(machine, slope->place) + (uint32_t)laps * slope->step);
-    if (runs_last)
-        machine_run(machine, limit_at_time(state->time + lap.time));
+    machine_run(machine, limit_at_time(machine->state->time + length));
     return true;
+}
+
+static bool pass_delayed(struct machine *machine, const struct lap_bounds *bounds) {
+    uint64_t event = next_fixed_event(machine);
+    struct limit quiet = machine_unscheduled(machine, (struct limit){NEVER, event});
+    uint64_t laps = laps_to_pass(machine, bounds, quiet, UINT64_MAX);
+    timers_delay(machine->system, machine->state, laps * lap_length(machine).cycles);
+    machine->state->next_event = MIN(machine->state->next_event, event);
+    count_laps(machine, laps);
+    return laps > 0;
 }
 
 // Whether the machine has just run a lap that may repeat with slopes.
@@ -64,29 +97,47 @@ static bool may_slope(const struct machine *machine, const struct lap_bounds *bo
            slopes_measure(machine, slopes) && slopes_are_gentle(slopes);
 }
 
+static bool has_same_registers(const struct machine *machine) {
+    return memcmp(machine->words, lap_start(machine), REG_ZERO * sizeof(uint32_t)) == 0;
+}
+
 static bool is_as_it_was(const struct machine *machine) {
     struct slopes slopes;
-    return memcmp(machine->words, lap_start(machine), REG_ZERO * sizeof(uint32_t)) == 0 &&
-           slopes_measure(machine, &slopes) && slopes.count == 0;
+    return slopes_measure(machine, &slopes) && slopes.count == 0;
+}
+
+static bool is_as_it_was_but_later(const struct machine *machine) {
+    uint64_t cycles = lap_length(machine).cycles;
+    timers_delay(machine->system, lap_start(machine), cycles);
+    bool is_alike = is_as_it_was(machine);
+    timers_delay(machine->system, lap_start(machine), -cycles);
+    return is_alike;
 }
 
 // The same PC may come several times in a lap, if it is in an inner loop.
 bool laps_try(struct machine *machine, struct lap_bounds bounds, uint64_t instructions) {
     uint32_t pc = machine->state->pc;
-    uint64_t clock_reads = machine->clock_reads;
+    uint64_t timer_uses = machine->timer_uses;
+    uint64_t other_reads = machine->clock_reads - timer_uses;
     struct limit quiet = machine_unattended(machine, bounds.limit);
     struct limit search = limit_earlier(quiet, limit_at_time(machine->state->time + instructions));
     uint64_t returns = FEWEST_RETURNS + instructions / COST_OF_RETURN;
     machine_save(machine, CHECKPOINT_LAP);
     for (uint64_t i = 0; i < returns; i++) {
-        if (!machine_run_to(machine, pc, search) || machine->clock_reads != clock_reads)
+        if (!machine_run_to(machine, pc, search) ||
+            machine->clock_reads - machine->timer_uses != other_reads)
             return false;
-        if (is_as_it_was(machine))
-            return pass(machine, &bounds, &(struct slopes){0}, UINT64_MAX, false);
+        if (machine->timer_uses != timer_uses) {
+            if (has_same_registers(machine) && is_as_it_was_but_later(machine))
+                return pass_delayed(machine, &bounds);
+            continue;
+        }
+        if (has_same_registers(machine) && is_as_it_was(machine))
+            return pass_alike(machine, &bounds);
         struct slopes slopes;
         if (i == 0 && may_slope(machine, &bounds, &slopes)) {
             uint64_t laps = slopes_prove(machine, &slopes, lap_length(machine).time, quiet);
-            if (laps && pass(machine, &bounds, &slopes, laps, true))
+            if (laps && pass_sloped(machine, &bounds, &slopes, laps))
                 return true;
             pc = machine->state->pc;
             machine_save(machine, CHECKPOINT_LAP);

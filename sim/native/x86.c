@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static void put(struct x86 *code, uint64_t value, unsigned bytes) {
-    for (unsigned i = 0; i < bytes; i++)
-        *code->next++ = (uint8_t)(value >> 8 * i);
+static inline void put(struct x86 *code, uint64_t value, unsigned bytes) {
+    memcpy(code->next, &value, bytes); // The host is little-endian.
+    code->next += bytes;
 }
 
 static bool fits_byte(uint32_t value) {
@@ -73,6 +73,16 @@ void x86_shift_by_rcx(struct x86 *code, enum x86_shift shift, unsigned reg) {
 
 void x86_unary(struct x86 *code, enum x86_unary unary, struct x86_operand operand) {
     x86_emit(code, unary / 16, unary % 16, operand);
+}
+
+void x86_call(struct x86 *code, const void *function) {
+    x86_set(code, RAX, (uintptr_t)function);
+    x86_unary(code, X86_CALL, x86_in(RAX));
+}
+
+void x86_take_high_half(struct x86 *code, unsigned reg) {
+    x86_emit(code, 0xC1 | X86_64, X86_SHR, x86_in(reg));
+    put(code, 32, 1);
 }
 
 void x86_push(struct x86 *code, unsigned reg) {

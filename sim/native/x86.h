@@ -89,6 +89,8 @@ void x86_set(struct x86 *code, unsigned reg, uint64_t constant); // It leaves th
 void x86_shift(struct x86 *code, enum x86_shift shift, unsigned reg, unsigned count);
 void x86_shift_by_rcx(struct x86 *code, enum x86_shift shift, unsigned reg);
 void x86_unary(struct x86 *code, enum x86_unary unary, struct x86_operand operand);
+void x86_call(struct x86 *code, const void *function); // By way of RAX.
+void x86_take_high_half(struct x86 *code, unsigned reg);
 void x86_push(struct x86 *code, unsigned reg);
 void x86_pop(struct x86 *code, unsigned reg);
 void x86_return(struct x86 *code);

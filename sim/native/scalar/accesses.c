@@ -47,25 +47,35 @@ static void charge_wait(struct draft *draft, const struct op *op, bool is_store)
     draft_refund_wait(draft, op);
 }
 
-// Most hangs that print poll a port that is always ready, and have already gone wrong there.
+// Once the console has gone wrong, a byte changes nothing, unless its cut is still to come.
+static void print(struct draft *draft, const struct detour *detour) {
+    const struct system *system = draft->native->machine->system;
+    if (!system->cut.stream) {
+        x86_with_constant(draft->code, X86_CMP,
+                          in_machine(stream_differs_place(system, STREAM_CONSOLE)), 0);
+        uint8_t *if_heard = x86_jump(draft->code, IF_EQUAL, NULL);
+        draft_refund_wait(draft, detour->op);
+        x86_jump(draft->code, ALWAYS, detour->after);
+        x86_land(draft->code, if_heard);
+    }
+    draft_print(draft, detour);
+}
+
+// Most programs that print poll a port that is always ready.
 static void access_console(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     const struct op *op = detour->op;
     find_address(code, RAX, detour->a, detour->b, op->imm);
     draft_test_shortcut(draft, op);
     uint8_t *if_another = x86_jump(code, IF_UNEQUAL, NULL);
-    uint8_t *if_heard = NULL;
     if (op_access_shape(op).is_store) {
-        uint32_t differs = stream_differs_place(draft->native->machine->system, STREAM_CONSOLE);
-        x86_with_constant(code, X86_CMP, x86_at(HOST_WORDS, 4 * differs), 0);
-        if_heard = x86_jump(code, IF_EQUAL, NULL);
+        print(draft, detour);
     } else {
         x86_emit(code, opcodes[op->kind], detour->d, IN_MACHINE(last_constant.value));
+        draft_refund_wait(draft, op);
+        x86_jump(code, ALWAYS, detour->accessed);
     }
-    draft_refund_wait(draft, op);
-    x86_jump(code, ALWAYS, detour->accessed);
     x86_land(code, if_another);
-    x86_land(code, if_heard);
 }
 
 static void access_elsewhere(struct draft *draft, const struct detour *detour) {
@@ -95,7 +105,8 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     x86_jump(code, ALWAYS, detour->accessed);
     while (count)
         x86_land(code, failures[--count]);
-    access_console(draft, detour);
+    if (!op->flags)
+        access_console(draft, detour);
     draft_call(draft, detour);
 }
 

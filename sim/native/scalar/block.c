@@ -85,12 +85,6 @@ static void count_down(struct draft *draft) {
     take_branch_if(draft, draft->op->mask ? IF_EQUAL : IF_UNEQUAL);
 }
 
-static void call(struct draft *draft) {
-    struct detour *detour = draft_detour(draft, ALWAYS, draft_call);
-    draft_forget_copies(draft);
-    draft_rejoin(draft, detour);
-}
-
 static void translate_operation(struct draft *draft) {
     const struct op *op = draft->op;
     // clang-format off
@@ -107,14 +101,14 @@ static void translate_operation(struct draft *draft) {
         break;
     default:
         if (!translate_value(draft))
-            call(draft);
+            draft_always(draft, op->kind == OP_COMPUTE && !op->flags ? draft_compute : draft_call);
     }
     // clang-format on
     draft->before = progress_after(draft->before, draft_cycles(op));
 }
 
 static bool ends_with(const struct op *op) {
-    return op->kind == OP_JUMP || op->kind == OP_HELPER;
+    return op->kind == OP_JUMP;
 }
 
 static void translate(struct draft *draft, const struct op *end) {

@@ -7,18 +7,31 @@
 
 enum { HOST_WORDS = RBX, HOST_PAGES = R14 };
 
+static inline struct x86_operand in_machine(unsigned place) {
+    return x86_at(HOST_WORDS, 4 * place);
+}
+
 // These give the host's register.
 unsigned draft_read(struct draft *draft, unsigned slot);
 unsigned draft_spare(struct draft *draft);
 void draft_write(struct draft *draft, unsigned slot, unsigned reg);
 
-// A detour that has the interpreter do the operation.
+// After a call: loads the copies that the code after the detour expects.
+void draft_reload(struct draft *draft, const struct detour *detour);
+
+// Has a detour do all of the current operation.
+void draft_always(struct draft *draft,
+                  void (*translate)(struct draft *draft, const struct detour *detour));
+// Detours that have the operation done: by the interpreter, by its own `compute`, and as a store
+// that only prints.
 void draft_call(struct draft *draft, const struct detour *detour);
+void draft_compute(struct draft *draft, const struct detour *detour);
+void draft_print(struct draft *draft, const struct detour *detour);
 
 // Each translates the current operation, of a kind that it is named for.
 bool translate_value(struct draft *draft); // False for one that needs a call.
 void translate_access(struct draft *draft);
-void translate_helper(struct draft *draft); // It ends the block.
+void translate_helper(struct draft *draft);
 
 // Whether a lap of these operations does nothing but leave the registers as the lap before did.
 bool is_idle_lap(const struct op *first, const struct op *last);

@@ -88,7 +88,7 @@ static void set_field(struct draft *draft, enum x86_condition less, unsigned at)
     x86_set(code, RCX, 4U << at);
     set_if(draft, IF_EQUAL, RCX, 2U << at);
     set_if(draft, less, RCX, 8U << at);
-    x86_emit(code, X86_MOV, RAX, x86_at(HOST_WORDS, 4 * REG_FLAGS));
+    x86_emit(code, X86_MOV, RAX, in_machine(REG_FLAGS));
     x86_shift(code, X86_SHR, RAX, 31);
     x86_shift(code, X86_SHL, RAX, at);
     unsigned condition = draft_read(draft, REG_CONDITION);

@@ -1,0 +1,27 @@
+#include "sim/laps/delay.h"
+
+#include "sim/devices/device.h"
+
+void timers_delay(const struct system *system, struct state *state, uint64_t cycles) {
+    const GArray *devices = system->board->devices;
+    for (unsigned i = 0; i < devices->len; i++) {
+        const struct device *device = &g_array_index(devices, struct device, i);
+        if (device_can_delay(system->board, device))
+            device->type->delay(state_part(state, device_place(system, device)), cycles);
+    }
+    state->next_event += state->next_event == NEVER ? 0 : cycles;
+}
+
+// Asking may tidy a device's state, so a copy is asked.
+uint64_t next_fixed_event(struct machine *machine) {
+    const struct system *system = machine->system;
+    struct signals signals = {.next_event = NEVER};
+    for (const struct signaller *next = system->signallers; next->device; next++) {
+        if (device_can_delay(system->board, next->device))
+            continue;
+        struct device_call call = device_call_to(machine, next->device);
+        g_autofree void *copy = call.state = g_memdup2(call.state, next->device->type->state_size);
+        next->signal(&call, &signals);
+    }
+    return signals.next_event;
+}
