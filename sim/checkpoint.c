@@ -2,7 +2,7 @@
 
 #include "sim/machine.h"
 
-enum { LAP_LINE_LIMIT = 1024, STORES_BETWEEN_SWEEPS = 61 };
+enum { LAP_LINE_LIMIT = 1024, STORES_BETWEEN_SWEEPS = 251 };
 
 static size_t state_bytes(const struct machine *machine) {
     return machine->system->state_words * sizeof(uint32_t);
@@ -49,7 +49,8 @@ void machine_prepare_store(struct machine *machine, uint32_t place) {
     *flags &= (uint8_t)~LINE_UNSAVED;
     if (!(*flags & LINE_DECODED))
         return;
-    machine_forget_code(machine, place, 1);
+    if (machine->ops[place].kind != OP_UNDECODED)
+        machine_forget_code(machine, place, 1);
     // Data that a wild run once executed should not make its stores slow for good.
     if (++machine->stores_near_code % STORES_BETWEEN_SWEEPS == 0) {
         machine_forget_code(machine, place - place % LINE_WORDS, LINE_WORDS);

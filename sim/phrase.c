@@ -2,12 +2,6 @@
 
 #include <glib.h>
 
-uint32_t phrase_advance(const struct phrase *phrase, uint32_t matched, uint8_t byte) {
-    while (matched == phrase->length || (matched > 0 && (uint8_t)phrase->text[matched] != byte))
-        matched = phrase->fallback[matched];
-    return matched + ((uint8_t)phrase->text[matched] == byte);
-}
-
 struct phrase *phrase_new(const char *text) {
     size_t length = strlen(text);
     struct phrase *phrase = g_malloc0(sizeof *phrase + (length + 1) * sizeof phrase->fallback[0]);

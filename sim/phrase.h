@@ -15,6 +15,10 @@ struct phrase *phrase_new(const char *text);
 void phrase_free(struct phrase *phrase);
 
 // How many of its bytes are matched after one more. All of them means that it is found.
-uint32_t phrase_advance(const struct phrase *phrase, uint32_t matched, uint8_t byte);
+static inline uint32_t phrase_advance(const struct phrase *phrase, uint32_t matched, uint8_t byte) {
+    while (matched == phrase->length || (matched > 0 && (uint8_t)phrase->text[matched] != byte))
+        matched = phrase->fallback[matched];
+    return matched + ((uint8_t)phrase->text[matched] == byte);
+}
 
 #endif

@@ -25,7 +25,7 @@ void streams_end_if_caught_up(struct machine *machine) {
     machine_end(machine, END_UNTIL, 0);
 }
 
-static void compare(struct machine *machine, unsigned stream, uint8_t byte) {
+static inline void compare(struct machine *machine, unsigned stream, uint8_t byte) {
     const GByteArray *expected = machine->expected[stream];
     struct stream_state *state = state_of(machine, stream);
     bool is_extra = state->matched == expected->len;
@@ -49,7 +49,7 @@ static void listen_for_last_words(struct machine *machine, uint8_t byte) {
         machine_end(machine, END_UNTIL, 0);
 }
 
-static void send(struct machine *machine, unsigned stream, uint8_t byte) {
+static inline void send(struct machine *machine, unsigned stream, uint8_t byte) {
     if (machine->recorded && machine->recorded[stream])
         g_byte_array_append(machine->recorded[stream], &byte, 1);
     if (machine->expected && machine->expected[stream])

@@ -154,7 +154,8 @@ static void reserve_devices(struct system *system) {
     for (unsigned i = 0; i < devices->len; i++) {
         const struct device *device = &g_array_index(devices, struct device, i);
         system->device_places[i] = system_reserve(system, device->type->state_size);
-        if (device->type->signal)
+        if (device->type->signal &&
+            !(device->type->is_silent && device->type->is_silent(system->board, device)))
             *next++ = (struct signaller){device, device->type->signal, system->device_places[i]};
     }
 }

@@ -35,6 +35,8 @@ struct device_type {
     // Optional. Adds to the signals of the devices before it. It is called before the first
     // instruction, after one that accessed a device, and after one that reached `next_event`.
     void (*signal)(const struct device_call *call, struct signals *signals);
+    // Optional. Whether it never has any on that board, and so need not be asked.
+    bool (*is_silent)(const struct board *board, const struct device *device);
     // Optional: the registers that the core reaches without an address.
     uint32_t (*read_port)(const struct device_call *call, enum cpu_port port);
     void (*write_port)(const struct device_call *call, enum cpu_port port, uint32_t value);

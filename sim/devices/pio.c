@@ -84,14 +84,18 @@ static void signal_lines(const struct device_call *call, struct signals *signals
     const struct board *board = call->machine->system->board;
     const struct pio *pio = call->state;
     bool is_level = device->settings[PIO_INTERRUPTS_ON_LEVEL];
-    if (!is_level && device->settings[PIO_EDGES] == PIO_NO_EDGES)
-        return;
     const struct forced_value *forced = board_forced_value(board, device->base, call->now);
     watch_pins(call, forced ? forced->value & all_pins(device) : 0);
     signals->lines |=
         (is_level ? pio->pins : pio->captured) & pio->interrupt_mask ? device->line : 0;
     signals->next_event =
         MIN(signals->next_event, board_next_forcing(board, device->base, call->now));
+}
+
+static bool is_silent(const struct board *board, const struct device *device) {
+    bool watches_pins =
+        device->settings[PIO_INTERRUPTS_ON_LEVEL] || device->settings[PIO_EDGES] != PIO_NO_EDGES;
+    return !watches_pins || !board_forced_value(board, device->base, NEVER);
 }
 
 static bool is_constant(const struct device *device, uint32_t offset, uint32_t bits G_GNUC_UNUSED) {
@@ -105,5 +109,6 @@ const struct device_type pio_device = {
     .load = load,
     .store = store,
     .signal = signal_lines,
+    .is_silent = is_silent,
     .is_constant = is_constant,
 };

@@ -45,7 +45,7 @@ static void store(const struct device_call *call, uint32_t offset, uint32_t bits
 
 static void signal_lines(const struct device_call *call, struct signals *signals) {
     const struct uart *uart = call->state;
-    signals->lines |= status(call) & uart->control ? call->device->line : 0;
+    signals->lines |= uart->control && (status(call) & uart->control) ? call->device->line : 0;
 }
 
 static bool is_constant(const struct device *device, uint32_t offset, uint32_t bits G_GNUC_UNUSED) {

@@ -101,6 +101,11 @@ static inline uint32_t draft_cycles(const struct op *op) {
     return op_is_access(op) ? op->taken_cycles : op->cycles;
 }
 
+static inline bool draft_is_frame(const struct draft *draft, unsigned slot) {
+    const struct arch *arch = draft->map->board->core->arch;
+    return slot == arch->stack_pointer || slot == arch->frame_pointer;
+}
+
 // The place that a near branch or jump leads to.
 static inline uint32_t draft_target(const struct draft *draft, const struct op *op,
                                     struct progress before) {

@@ -89,7 +89,8 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     x86_emit(code, X86_MOV, RCX, x86_in(RAX));
     x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
     x86_shift(code, X86_SHR, RCX, PAGE_BITS);
-    x86_emit(code, X86_MOV, RCX, x86_indexed(HOST_PAGES, RCX, 2, 0));
+    x86_set(code, RDX, (uintptr_t)draft->map->pages);
+    x86_emit(code, X86_MOV, RCX, x86_indexed(RDX, RCX, 2, 0));
     x86_emit(code, X86_AND, RCX, x86_in(RCX));
     failures[count++] = x86_jump(code, IF_EQUAL, NULL);
     x86_emit(code, X86_XOR, RAX, x86_in(RCX));
@@ -105,9 +106,18 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     x86_jump(code, ALWAYS, detour->accessed);
     while (count)
         x86_land(code, failures[--count]);
-    if (!op->flags)
+    if (!op->flags && !draft_is_frame(draft, op->a))
         access_console(draft, detour);
     draft_call(draft, detour);
+}
+
+// Whether the host can add the base and the offset itself, and so need not wait for the test.
+static bool is_direct(const struct draft *draft) {
+    const struct op *op = draft->op;
+    const struct main_memory *main = &draft->map->main;
+    int64_t lowest_base = (int64_t)main->base - (int32_t)op->imm;
+    return op->b == REG_ZERO && !(draft->map->host_swap & (4U - op_access_shape(op).bytes)) &&
+           lowest_base >= 0 && lowest_base + main->size <= UINT32_MAX;
 }
 
 // A misaligned offset is rotated into a huge one, so that one test serves for both.
@@ -130,7 +140,8 @@ void translate_access(struct draft *draft) {
     }
     swap_bytes(draft, shape.bytes, scale);
     x86_emit(code, opcodes[op->kind], d,
-             x86_indexed(HOST_WORDS, RAX, scale, 4 * main->first_place));
+             is_direct(draft) ? x86_indexed(HOST_MAIN, a, 0, op->imm)
+                              : x86_indexed(HOST_WORDS, RAX, scale, 4 * main->first_place));
     detour->accessed = code->next;
     if (!shape.is_store)
         draft_write(draft, op->d, d);

@@ -119,8 +119,10 @@ static void translate(struct draft *draft, const struct op *end) {
 }
 
 static void enter(struct native *native) {
-    x86_set(&native->code, HOST_WORDS, (uintptr_t)native->machine->words);
-    x86_set(&native->code, HOST_PAGES, (uintptr_t)native->machine->system->map.pages);
+    const uint32_t *words = native->machine->words;
+    const struct main_memory *main = &native->machine->system->map.main;
+    x86_set(&native->code, HOST_WORDS, (uintptr_t)words);
+    x86_set(&native->code, HOST_MAIN, (uintptr_t)&words[main->first_place] - main->base);
 }
 
 static bool takes(const struct op *op) {

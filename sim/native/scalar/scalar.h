@@ -5,7 +5,10 @@
 
 #include "sim/native/draft.h"
 
-enum { HOST_WORDS = RBX, HOST_PAGES = R14 };
+enum {
+    HOST_WORDS = RBX,
+    HOST_MAIN = R14, // Plus an address in the main memory, it leads to that byte.
+};
 
 static inline struct x86_operand in_machine(unsigned place) {
     return x86_at(HOST_WORDS, 4 * place);

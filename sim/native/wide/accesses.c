@@ -124,11 +124,6 @@ static void hand_back(struct draft *draft, const struct detour *detour) {
     draft_refuse(draft, detour->before);
 }
 
-static bool is_frame(const struct draft *draft, unsigned slot) {
-    const struct arch *arch = draft->map->board->core->arch;
-    return slot == arch->stack_pointer || slot == arch->frame_pointer;
-}
-
 // A frame serves many accesses, so it is tested once, and a group with several is not translated.
 static void insist_on_one_frame(struct draft *draft, unsigned slot) {
     prepare_base(draft, slot);
@@ -139,8 +134,8 @@ static void insist_on_one_frame(struct draft *draft, unsigned slot) {
 void wide_translate_access(struct draft *draft) {
     const struct op *op = draft->op;
     struct access_shape shape = op_access_shape(op);
-    bool may_be_elsewhere = !is_frame(draft, op->a) && !op->flags;
-    if (is_frame(draft, op->a))
+    bool may_be_elsewhere = !draft_is_frame(draft, op->a) && !op->flags;
+    if (draft_is_frame(draft, op->a))
         insist_on_one_frame(draft, op->a);
     prepare_base(draft, op->a);
     if (op->b != REG_ZERO)
