@@ -44,7 +44,7 @@ struct shortcut {
     const struct device *device, *quiet_device; // Or NULL.
 };
 
-enum { SHORTCUT_COUNT = 16 };
+enum { SHORTCUT_COUNT = 64 };
 
 struct machine {
     const struct system *system;

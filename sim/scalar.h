@@ -7,6 +7,10 @@
 // Chooses the quickest of the interpreter's handlers that suits the operation at that place.
 void scalar_choose_handler(const struct map *map, uint32_t place, struct op *op);
 
+// Has the interpreter stop before it, until its handler is chosen again.
+static inline void scalar_stop_at(struct op *op) {
+    op->handler = OP_HELPER;
+}
 // Whether a branch or a jump with a handler goes only to pc + imm, within its region.
 bool scalar_stays_near(const struct op *op);
 

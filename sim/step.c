@@ -227,23 +227,37 @@ void machine_run_through_step(struct machine *machine, struct limit limit) {
         machine_step(machine);
 }
 
-bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit) {
-    const struct map *map = &machine->system->map;
-    uint32_t place = map_place(map, map_resolve(map, pc));
-    if (place != NO_PLACE) {
-        machine->breakpoint = place;
-        machine_forget_code(machine, place, 1);
-    }
-    bool has_arrived = false;
-    for (bool steps = true; !has_arrived && machine_may_go_on(machine, limit); steps = !steps) {
+static bool run_to_breakpoint(struct machine *machine, uint32_t pc, struct limit limit) {
+    for (bool steps = true; machine_may_go_on(machine, limit); steps = !steps) {
         if (steps)
             machine_step(machine);
-        else if (place != NO_PLACE)
+        else if (machine->breakpoint)
             interpret(machine, limit);
-        has_arrived = machine->state->pc == pc;
+        if (machine->state->pc == pc)
+            return machine_may_go_on(machine, limit);
     }
+    return false;
+}
+
+// A short way is only interpreted, which costs less than setting translations aside.
+bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit) {
+    enum { LONGEST_INTERPRETED = 512 };
+    const struct map *map = &machine->system->map;
+    uint32_t place = map_place(map, map_resolve(map, pc));
+    if (place == NO_PLACE)
+        return run_to_breakpoint(machine, pc, limit);
+    struct op *op = &machine->ops[place];
+    bool translates = machine->translates;
+    machine->breakpoint = place;
+    machine->translates &= limit.time - machine->state->time > LONGEST_INTERPRETED;
+    if (machine->translates)
+        machine_forget_code(machine, place, 1);
+    scalar_stop_at(op);
+    bool has_arrived = run_to_breakpoint(machine, pc, limit);
+    scalar_choose_handler(map, place, op);
     machine->breakpoint = 0;
-    return has_arrived && machine_may_go_on(machine, limit);
+    machine->translates = translates;
+    return has_arrived;
 }
 
 void machine_run(struct machine *machine, struct limit limit) {

@@ -11,7 +11,8 @@ static void shorten(struct kin *kins, struct kin *kin) {
 }
 
 // A lag that is 0 at the end need not have been so all along.
-static bool holds_with(const struct verdict *verdict, struct limit lag, struct limit timeout) {
+static inline bool holds_with(const struct verdict *verdict, struct limit lag,
+                              struct limit timeout) {
     if (verdict->has_seen_clock || verdict->time > timeout.time)
         return false;
     if (!lag.time && !lag.cycles)
@@ -21,12 +22,15 @@ static bool holds_with(const struct verdict *verdict, struct limit lag, struct l
     return verdict->time + lag.time < timeout.time && verdict->cycle + lag.cycles < timeout.cycles;
 }
 
-static void settle(struct kin *kin, struct verdict *own, struct verdict verdict, struct limit lag,
-                   struct limit timeout, bool was_paced) {
-    kin->is_settled = !was_paced || holds_with(&verdict, lag, timeout);
-    verdict.time += lag.time;
-    verdict.cycle += lag.cycles;
-    *own = verdict;
+// `own` may be `verdict`.
+static inline void settle(struct kin *kin, struct verdict *own, const struct verdict *verdict,
+                          struct limit lag, struct limit timeout, bool was_paced) {
+    uint64_t time = verdict->time + lag.time;
+    uint64_t cycle = verdict->cycle + lag.cycles;
+    kin->is_settled = !was_paced || holds_with(verdict, lag, timeout);
+    *own = *verdict;
+    own->time = time;
+    own->cycle = cycle;
 }
 
 bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t first, uint32_t end,
@@ -38,14 +42,14 @@ bool kins_settle(struct kin *kins, struct verdict *verdicts, uint32_t first, uin
             continue;
         shorten(kins, kin);
         struct limit lag = kins[kin->leader].lag;
-        settle(kin, &verdicts[fault], verdicts[kin->leader],
+        settle(kin, &verdicts[fault], &verdicts[kin->leader],
                (struct limit){lag.time + kin->lag.time, lag.cycles + kin->lag.cycles}, timeout,
                was_paced);
     }
     for (uint32_t fault = first; fault < end; fault++) {
         struct kin *kin = &kins[fault];
         if (!kin->is_settled && kin->leader == fault)
-            settle(kin, &verdicts[fault], verdicts[fault], kin->lag, timeout, was_paced);
+            settle(kin, &verdicts[fault], &verdicts[fault], kin->lag, timeout, was_paced);
         if (!kin->is_settled)
             *kin = (struct kin){.leader = fault};
         are_all_settled &= kin->is_settled;

@@ -6,7 +6,7 @@
 #include "sim/lanes/gather.h"
 #include "sim/lanes/group.h"
 
-enum { FEWEST_SHARING = 8, FEWEST_GATHERED = 4 };
+enum { FEWEST_SHARING = 12 };
 
 ALWAYS_INLINE void load_together(struct lanes *lanes, struct row *data, const struct row *mask,
                                  uint32_t place, unsigned shift, unsigned bytes, bool is_signed) {
@@ -79,11 +79,6 @@ ALWAYS_INLINE bool transfer_shared(struct lanes *lanes, struct transfer *transfe
     return true;
 }
 
-ALWAYS_INLINE uint32_t word_of_lane(const struct overlay *overlay, uint32_t place, lane_set lane) {
-    const struct row *row = overlay_find(overlay, place);
-    return *(row ? &row->lane[lane] : &overlay->base[place]);
-}
-
 ALWAYS_INLINE void store_for_lane(struct overlay *overlay, uint32_t place, lane_set lane,
                                   uint32_t bits, uint32_t value) {
     uint32_t *stored = &overlay_row(overlay, place)->lane[lane];
@@ -123,35 +118,28 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
 ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                       unsigned bytes, bool is_store, bool is_signed) {
     lane_set refused = 0;
-    lane_set alone = 0;
-    if (!is_store)
-        set &= ~load_from_unchanged(lanes, transfer, set, bytes, is_signed);
-    for (unsigned misses = 0; set && misses < 2;) {
-        uint32_t address = transfer->addresses.lane[misses ? last_lane(set) : first_lane(set)];
+    uint32_t usual = transfer->addresses.lane[last_lane(set)];
+    lane_set many = lanes_holding(&transfer->addresses, usual) & set;
+    if (__builtin_popcountll(many) >= FEWEST_SHARING || many == set) {
+        add_cost(lanes, many, SHARING_COST / (uint32_t)__builtin_popcountll(many));
+        refused =
+            transfer_shared(lanes, transfer, many, usual, bytes, is_store, is_signed) ? 0 : many;
+        if (!(set &= ~many))
+            return refused;
+    }
+    add_cost(lanes, set, GATHERING_COST + PARTING_COST / (uint32_t)__builtin_popcountll(set));
+    set &= ~transfer_gathering(lanes, transfer, set, bytes, is_store, is_signed);
+    while (G_UNLIKELY(set)) {
+        unsigned lane = first_lane(set);
+        uint32_t address = transfer->addresses.lane[lane];
         lane_set sharing = lanes_holding(&transfer->addresses, address) & set;
         set &= ~sharing;
-        if (__builtin_popcountll(sharing) < FEWEST_SHARING && (set || alone)) {
-            alone |= sharing;
-            misses++;
-        } else if (!transfer_shared(lanes, transfer, sharing, address, bytes, is_store,
-                                    is_signed)) {
+        add_cost(lanes, sharing, SHARING_COST / (uint32_t)__builtin_popcountll(sharing));
+        if (sharing == lane_bit(lane)
+                ? !transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed)
+                : !transfer_shared(lanes, transfer, sharing, address, bytes, is_store, is_signed))
             refused |= sharing;
-        } else {
-            add_cost(lanes, sharing, SHARING_COST / (uint32_t)__builtin_popcountll(sharing));
-        }
     }
-    alone |= set;
-    if (!alone)
-        return refused;
-    uint32_t count = (uint32_t)__builtin_popcountll(alone);
-    add_cost(lanes, alone, GATHERING_COST + PARTING_COST / count);
-    if (count >= FEWEST_GATHERED)
-        alone &= ~transfer_gathering(lanes, transfer, alone, bytes, is_store, is_signed);
-    if (alone)
-        add_cost(lanes, alone, LONE_ACCESS_COST);
-    FOR_EACH_LANE (lane, alone)
-        if (G_UNLIKELY(!transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed)))
-            refused |= lane_bit(lane);
     return refused;
 }
 

@@ -2,9 +2,21 @@
 
 #include "sim/machine.h"
 
+static void grow(struct overlay *overlay) {
+    uint32_t capacity = 2 * overlay->capacity + 256;
+    struct row *rows = g_aligned_alloc(capacity, sizeof *rows, _Alignof(struct row));
+    if (overlay->rows)
+        memcpy(rows, overlay->rows, overlay->capacity * sizeof *rows);
+    g_aligned_free(overlay->rows);
+    overlay->rows = rows;
+    overlay->places = g_renew(uint32_t, overlay->places, capacity);
+    overlay->capacity = capacity;
+}
+
 void overlay_init(struct overlay *overlay, struct machine *machine, uint32_t places) {
     *overlay = (struct overlay){
         .machine = machine, .base = machine->words, .row_number = g_new0(uint32_t, places)};
+    grow(overlay);
 }
 
 void overlay_clear(struct overlay *overlay) {
@@ -17,17 +29,6 @@ void overlay_drop_rows(struct overlay *overlay) {
     overlay->lowest = UINT32_MAX;
     for (; overlay->count > 0; overlay->count--)
         overlay->row_number[overlay->places[overlay->count]] = 0;
-}
-
-static void grow(struct overlay *overlay) {
-    uint32_t capacity = 2 * overlay->capacity + 256;
-    struct row *rows = g_aligned_alloc(capacity, sizeof *rows, _Alignof(struct row));
-    if (overlay->rows)
-        memcpy(rows, overlay->rows, overlay->capacity * sizeof *rows);
-    g_aligned_free(overlay->rows);
-    overlay->rows = rows;
-    overlay->places = g_renew(uint32_t, overlay->places, capacity);
-    overlay->capacity = capacity;
 }
 
 struct row *overlay_add(struct overlay *overlay, uint32_t place) {

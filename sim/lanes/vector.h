@@ -105,25 +105,6 @@ ALWAYS_INLINE void row_set(struct row *row, lane_set set, uint32_t value) {
         vectors(row)[v] = blend(mask_of(set, v), broadcast(value), vectors(row)[v]);
 }
 
-// Zero where `mask` is not all ones. Indices are below 2^31.
-ALWAYS_INLINE word gather(const uint32_t *words, word indices, word mask) {
-#if VECTOR_BYTES == 64
-// Without optimisation this is a macro, which passes its mask as a signed number.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wsign-conversion"
-    return (word)_mm512_mask_i32gather_epi32(
-        _mm512_setzero_si512(), _mm512_movepi32_mask((__m512i)mask), (__m512i)indices, words, 4);
-#pragma GCC diagnostic pop
-#elif VECTOR_BYTES == 32
-    return (word)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)words,
-                                             (__m256i)indices, (__m256i)mask, 4);
-#else
-    indices &= mask;
-    return mask &
-           (word){words[indices[0]], words[indices[1]], words[indices[2]], words[indices[3]]};
-#endif
-}
-
 // Without a mask, every lane is written.
 ALWAYS_INLINE void put(struct row *row, const struct row *mask, unsigned v, word value) {
     vectors(row)[v] = mask ? blend(vectors(mask)[v], value, vectors(row)[v]) : value;

@@ -230,7 +230,7 @@ static void run_lap(struct proof *proof, uint64_t length) {
             return;
         proof->code[proof->length] = (uint32_t)(op - machine->ops);
         follow(proof, op);
-        machine_step(machine);
+        machine_run(machine, limit_at_time(machine->state->time + 1));
         require(proof,
                 machine->state->end == RUNNING && machine->handled.exception == EXCEPTION_NONE);
     }
