@@ -73,9 +73,10 @@ static void note_device_access(struct machine *machine, const struct device *dev
     state->next_event = 0;
     const struct board *board = machine->system->board;
     bool will_be_forced = board_next_forcing(board, address & ~3U, state->cycles) != NEVER;
-    machine->timer_uses += !will_be_forced && device_can_delay(board, device);
     if (!device->type->is_timeless || will_be_forced)
-        machine_read_clock(machine);
+        machine_read_clock(machine, !will_be_forced && device_can_delay(board, device)
+                                        ? CLOCK_TIMER
+                                        : CLOCK_OTHER);
     else if (board_next_forcing(board, address & ~3U, 0) != NEVER)
         state->flags |= STATE_HAS_SEEN_CLOCK; // Later laps are alike, but an earlier one was not.
 }

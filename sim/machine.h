@@ -26,6 +26,11 @@ enum line_flag {
     LINE_NEEDS_STEP = LINE_READ_ONLY | LINE_WATCHED | LINE_HELD,
 };
 
+enum clock {
+    CLOCK_TIMER = 1 << 0, // A device that can be delayed; see struct device_type.
+    CLOCK_OTHER = 1 << 1,
+};
+
 // What is known of an exception, for messages. It is no part of the state.
 struct crash {
     unsigned exception;
@@ -71,9 +76,8 @@ struct machine {
     uint32_t delivered;
     bool finds_handlers; // A kind joins those if the program has a handler for it. True at first.
 
-    uint64_t clock_reads;
-    uint64_t timer_uses; // Those of them that were accesses to devices that can be delayed.
-
+    bool is_idling;      // The last trip of its translations ended in an idle loop.
+    uint8_t clocks_read; // A set of enum clock, which whoever looks at it clears.
     // For translations: the last address that was loaded from without effect, and the last that
     // only printed. The first gives its value while two words of the state are as they were.
     struct shortcut last_constant, last_print;
@@ -153,8 +157,8 @@ void machine_read(struct machine *machine, struct span span, uint8_t *bytes);
 void machine_write(struct machine *machine, struct span span, const uint8_t *bytes);
 
 // For an access or a call whose effect may depend on the counters.
-static inline void machine_read_clock(struct machine *machine) {
-    machine->clock_reads++;
+static inline void machine_read_clock(struct machine *machine, enum clock clock) {
+    machine->clocks_read |= (uint8_t)clock;
     machine->state->flags |= STATE_HAS_SEEN_CLOCK;
 }
 

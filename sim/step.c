@@ -86,7 +86,7 @@ static void fire(struct machine *machine, const struct trigger *trigger) {
         break;
     case ACTION_HOOK:
         g_assert(trigger->hook);
-        machine_read_clock(machine);
+        machine_read_clock(machine, CLOCK_OTHER);
         trigger->hook->call(trigger->hook, machine);
         break;
     }

@@ -113,7 +113,7 @@ static int64_t exchange_limit(const struct linux_call *call) {
 static int64_t put_time(const struct linux_call *call, unsigned bytes) {
     uint64_t cycles = call->machine->state->cycles;
     uint64_t hz = call->machine->system->board->clock_hz;
-    machine_read_clock(call->machine);
+    machine_read_clock(call->machine, CLOCK_OTHER);
     return put_pair(call, linux_argument(call, 1), bytes, cycles / hz,
                     cycles % hz * NANOSECONDS / hz);
 }

@@ -309,7 +309,7 @@ bool endless_prove(struct machine *machine, struct limit limit, const GArray *ke
         return false;
     run_to(machine, head_of_loop(machine), limit); // Failing that, any PC may serve.
     uint64_t start = state->time;
-    machine_save(machine, CHECKPOINT_LAP);
+    lap_begin(machine);
     if (!run_to(machine, state->pc, limit) || !slopes_measure(machine, &slopes) ||
         !is_undisturbed(machine, limit))
         return false;

@@ -16,19 +16,25 @@ struct slopes {
     unsigned count;
 };
 
-// From what has changed since CHECKPOINT_LAP, apart from the counters. False if that is too much,
-// or more than shared registers and memory.
+static inline uint32_t slopes_get(const struct slopes *slopes, uint32_t place) {
+    for (unsigned i = 0; i < slopes->count; i++)
+        if (slopes->list[i].place == place)
+            return slopes->list[i].step;
+    return 0;
+}
+
+// False when there is no room.
+bool slopes_set(struct slopes *slopes, uint32_t place, uint32_t step);
+bool slopes_are_equal(const struct slopes *a, const struct slopes *b);
+
+// Notes the machine as it is, in CHECKPOINT_LAP.
+void lap_begin(struct machine *machine);
+struct limit lap_length(const struct machine *machine);
+// From what has changed in the lap, apart from the counters and the timers' delay. False if that is
+// too much or more than shared registers and memory, or if the lap has read another clock.
 bool slopes_measure(const struct machine *machine, struct slopes *slopes);
-// Whether they look like those of counters, so that a proof is worth trying.
-bool slopes_are_gentle(const struct slopes *slopes);
 
 // That at the PC; NULL where a trigger or a stub does more, or there is no plain memory.
 const struct op *lap_operation(struct machine *machine);
-
-// Saves CHECKPOINT_LAP and runs one more lap of that many instructions, inside the limit. Gives how
-// many after it are certain to go the same way with the same slopes. Registers that a lap
-// writes before it reads lose theirs, so the last of those laps must really be run.
-uint64_t slopes_prove(struct machine *machine, struct slopes *slopes, uint64_t instructions,
-                      struct limit limit);
 
 #endif

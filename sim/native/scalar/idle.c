@@ -37,5 +37,7 @@ void translate_idle_laps(struct draft *draft, struct progress lap) {
     x86_emit(code, (X86_CMOV + IF_BELOW) | X86_64, RSI, x86_in(RAX));
     take_from(code, HOST_TIME_LEFT, lap.instructions, RSI);
     take_from(code, HOST_CYCLES_LEFT, lap.cycles, RSI);
+    x86_set(code, RAX, (uintptr_t)&draft->native->machine->is_idling);
+    x86_with_constant(code, X86_OR | X86_8, x86_at(RAX, 0), true);
     draft_refuse(draft, (struct progress){0});
 }

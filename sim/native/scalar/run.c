@@ -10,6 +10,7 @@ static uint32_t make_trip(struct machine *machine, uint32_t place, const struct 
     struct native_trip *trip = &machine->native->trip;
     int64_t time = trip->time_left = (int64_t)MIN(limit->time - state->time, INT64_MAX / 2);
     int64_t cycles = trip->cycles_left = (int64_t)MIN(limit->cycles - state->cycles, INT64_MAX / 2);
+    machine->is_idling = false;
     place = native_run(machine->native, place);
     state->time += (uint64_t)(time - trip->time_left);
     state->cycles += (uint64_t)(cycles - trip->cycles_left);
