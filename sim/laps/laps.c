@@ -8,13 +8,15 @@ enum {
     FIRST_INTERVAL = 256,
     INTERVAL_GROWTH = 4,
     LONGEST_INTERVAL = 1 << 20,
-    SHARE_OF_SEARCH = 8, // Of an interval.
-    SHORTEST_SEARCH = 64,
-    COST_OF_SEARCH = 1024, // Passing less is no gain.
-    COST_OF_RETURN = 64,
+    LONGEST_INTERVAL_IN_WAIT = 1 << 14,
+    SHARE_OF_SEARCH = 4, // Of an interval.
     FEWEST_RETURNS = 2,
+    MOST_STARTS = 4,
     LONGEST_PROVED_LAP = 1536,
     WORTH_OF_PROOF = 256, // There must be room for as many laps.
+    COST_OF_SEARCH = 1024,
+    COST_OF_RETURN = 256,
+    COST_OF_PROVING = 96, // For each instruction.
 };
 
 // All of them end before the limit, so what is due there happens as ever.
@@ -56,26 +58,29 @@ static void pass_time(struct machine *machine, uint64_t laps) {
     state->cycles += laps * lap.cycles;
 }
 
-static bool pass_alike(struct machine *machine, const struct lap_bounds *bounds) {
+// These two give the instructions that they have passed.
+
+static uint64_t pass_alike(struct machine *machine, const struct lap_bounds *bounds) {
+    uint64_t length = lap_length(machine).time;
     uint64_t laps = laps_to_pass(machine, bounds, UINT64_MAX);
     pass_time(machine, laps);
-    return laps > 0;
+    return laps * length;
 }
 
-static bool pass_pattern(struct machine *machine, const struct lap_bounds *bounds,
-                         const struct pattern *pattern) {
+static uint64_t pass_pattern(struct machine *machine, const struct lap_bounds *bounds,
+                             const struct pattern *pattern) {
     const struct slopes *slopes = &pattern->slopes;
     uint64_t length = lap_length(machine).time;
     uint64_t laps = laps_to_pass(machine, bounds, pattern->laps);
     if (laps-- == 0)
-        return false;
+        return 0;
     pass_time(machine, laps);
     for (const struct slope *slope = slopes->list; slope < slopes->list + slopes->count; slope++)
         machine_put(machine, slope->place,
                     machine_get(machine, slope->place) + (uint32_t)laps * slope->step);
     slice_run(&pattern->slice, machine, laps);
     machine_run(machine, limit_at_time(machine->state->time + length));
-    return true;
+    return laps * length;
 }
 
 static bool is_worth_proving(struct machine *machine, const struct lap_bounds *bounds) {
@@ -90,32 +95,63 @@ static bool has_same_registers(const struct machine *machine) {
                   REG_ZERO * sizeof(uint32_t)) == 0;
 }
 
+// In instructions.
+struct yield {
+    uint64_t passed, cost;
+};
+
 // The same PC may come several times in a lap, if it is in an inner loop.
-bool laps_try(struct machine *machine, struct lap_bounds bounds, uint64_t instructions) {
+static void search_from_here(struct machine *machine, const struct lap_bounds *bounds,
+                             uint64_t instructions, uint64_t returns, struct yield *yield) {
     uint32_t pc = machine->state->pc;
     struct limit search = machine_unattended(
-        machine, limit_earlier(bounds.limit, limit_at_time(machine->state->time + instructions)));
-    uint64_t returns = FEWEST_RETURNS + instructions / COST_OF_RETURN;
+        machine, limit_earlier(bounds->limit, limit_at_time(machine->state->time + instructions)));
     struct slopes changes;
     struct pattern pattern;
     lap_begin(machine);
-    for (uint64_t i = 0; i < returns; i++) {
+    for (uint64_t i = 0; i < returns && !yield->passed; i++) {
         if (!machine_run_to(machine, pc, search) || (machine->clocks_read & CLOCK_OTHER))
-            return false;
-        bool may_prove = i == 0 && is_worth_proving(machine, &bounds);
+            return;
+        bool may_prove = i == 0 && is_worth_proving(machine, bounds);
         if ((!may_prove && !has_same_registers(machine)) || !slopes_measure(machine, &changes))
             continue;
-        if (changes.count == 0)
-            return pass_alike(machine, &bounds);
+        if (changes.count == 0) {
+            yield->passed = pass_alike(machine, bounds);
+            return;
+        }
         if (!may_prove)
             continue;
-        if (pattern_prove(machine, &changes, machine_unattended(machine, bounds.limit), &pattern) &&
-            pass_pattern(machine, &bounds, &pattern))
-            return true;
+        yield->cost += COST_OF_PROVING * lap_length(machine).time;
+        if (pattern_prove(machine, &changes, machine_unattended(machine, bounds->limit), &pattern))
+            yield->passed = pass_pattern(machine, bounds, &pattern);
         pc = machine->state->pc;
         lap_begin(machine);
     }
-    return false;
+}
+
+bool laps_try(struct machine *machine, struct lap_bounds bounds, uint64_t instructions) {
+    struct yield yield = {0};
+    search_from_here(machine, &bounds, instructions,
+                     FEWEST_RETURNS + 4 * instructions / COST_OF_RETURN, &yield);
+    return yield.passed;
+}
+
+// A start in an inner loop hides the outer one, so a long search has several.
+static bool gains_by_search(struct machine *machine, const struct lap_bounds *bounds,
+                            uint64_t instructions) {
+    const struct state *state = machine->state;
+    uint64_t end = state->time + instructions;
+    struct yield yield = {.cost = COST_OF_SEARCH};
+    search_from_here(machine, bounds, instructions,
+                     FEWEST_RETURNS + 1 + instructions / COST_OF_RETURN, &yield);
+    for (unsigned start = 1; start < MIN(MOST_STARTS, instructions / COST_OF_RETURN) &&
+                             !yield.passed && state->time < end;
+         start++) {
+        machine_run(machine,
+                    limit_earlier(bounds->limit, limit_at_time(state->time + COST_OF_RETURN - 1)));
+        search_from_here(machine, bounds, instructions, 1, &yield);
+    }
+    return yield.passed > yield.cost;
 }
 
 void laps_run(struct machine *machine, struct lap_bounds bounds) {
@@ -125,13 +161,12 @@ void laps_run(struct machine *machine, struct lap_bounds bounds) {
         machine_run(machine, limit_earlier(bounds.limit, limit_at_time(state->time + interval)));
         if (!machine_may_go_on(machine, bounds.limit))
             return;
-        uint64_t start = state->time;
         // Translations pass the wait for a device's event more cheaply.
-        bool is_waiting = machine->is_idling && state->next_event != NEVER;
-        bool has_gained =
-            !is_waiting &&
-            laps_try(machine, bounds, MAX(interval / SHARE_OF_SEARCH, SHORTEST_SEARCH)) &&
-            state->time - start > COST_OF_SEARCH + interval / SHARE_OF_SEARCH;
-        interval = has_gained ? FIRST_INTERVAL : MIN(interval * INTERVAL_GROWTH, LONGEST_INTERVAL);
+        if (machine->is_idling && state->next_event != NEVER)
+            interval = MIN(interval * INTERVAL_GROWTH, LONGEST_INTERVAL_IN_WAIT);
+        else if (gains_by_search(machine, &bounds, interval / SHARE_OF_SEARCH))
+            interval = FIRST_INTERVAL;
+        else
+            interval = MIN(interval * INTERVAL_GROWTH, LONGEST_INTERVAL);
     }
 }
