@@ -10,8 +10,9 @@ static void flag_lines(struct machine *machine) {
     for (unsigned i = 0; i < system->map.area_count; i++) {
         const struct area *area = &system->map.areas[i];
         uint32_t last = (area->first_place + area->region.size / 4) / LINE_WORDS;
-        for (uint32_t line = area->first_place / LINE_WORDS; line <= last; line++)
-            machine->lines[line] |= area->region.is_writable ? 0 : LINE_READ_ONLY;
+        for (uint32_t line = area->first_place / LINE_WORDS;
+             line <= last && !area->region.is_writable; line++)
+            machine->lines[line] |= LINE_READ_ONLY;
     }
     for (unsigned i = 0; i < system->streams->len; i++) {
         const struct stream *stream = &g_array_index(system->streams, struct stream, i);

@@ -7,7 +7,8 @@ struct targets {
     const struct system *system;
     uint32_t register_bits[PLACE_PC + 1];
     bool has_memory, has_code;
-    uint8_t *marks; // By place.
+    uint8_t *marks;     // By place.
+    uint32_t marks_end; // No place from here on has any.
 };
 
 uint32_t register_bits(const struct core *core, const struct register_info *info) {
@@ -26,11 +27,16 @@ static void add_group(struct targets *targets, enum register_group group) {
             add_register(targets, &arch->registers[i]);
 }
 
+static void mark(struct targets *targets, uint32_t place, unsigned marks) {
+    targets->marks[place] |= (uint8_t)marks;
+    targets->marks_end = MAX(targets->marks_end, place + 1);
+}
+
 static void add_span(struct targets *targets, struct span span) {
     const struct map *map = &targets->system->map;
     for (uint32_t i = 0; i < span.size; i++)
-        targets->marks[map_place(map, span.address + i)] |=
-            (uint8_t)(1U << map_shift(map, span.address + i, 1) / 8);
+        mark(targets, map_place(map, span.address + i),
+             1U << map_shift(map, span.address + i, 1) / 8);
 }
 
 static void add_code(struct targets *targets) {
@@ -41,7 +47,7 @@ static void add_code(struct targets *targets) {
         const struct section *section = &g_array_index(sections, struct section, i);
         if (section->is_code && map_holds(map, section->address, section->size))
             for (uint32_t offset = 0; offset < section->size; offset += 4)
-                targets->marks[map_place(map, section->address + offset)] |= MARK_CODE;
+                mark(targets, map_place(map, section->address + offset), MARK_CODE);
     }
 }
 
@@ -116,12 +122,12 @@ static uint32_t named_bits(uint8_t marks) {
 uint32_t targets_read_by(struct targets *targets, const struct use *use) {
     if (use->place < MAP_FIRST_PLACE)
         return use->place <= PLACE_PC ? use->read & targets->register_bits[use->place] : 0;
-    uint8_t *marks = &targets->marks[use->place];
     if (use->is_fetched && targets->has_code) {
-        *marks |= MARK_CODE;
+        mark(targets, use->place, MARK_CODE);
         return UINT32_MAX;
     }
-    uint32_t bits = named_bits(*marks) & (use->is_fetched ? UINT32_MAX : use->read);
+    uint32_t bits =
+        named_bits(targets->marks[use->place]) & (use->is_fetched ? UINT32_MAX : use->read);
     if (use->read && targets->has_memory &&
         map_area_of_place(&targets->system->map, use->place)->region.is_writable)
         bits |= use->read;
@@ -145,12 +151,10 @@ uint32_t targets_alike_from(const struct targets *targets, uint32_t place) {
         return 1;
     uint32_t most = area->first_place + area->region.size / 4 - place;
     const uint8_t *marks = &targets->marks[place];
-    // The marks are all alike if each equals the next.
-    if ((targets->has_memory && area->region.is_writable) ||
-        memcmp(marks, marks + 1, most - 1) == 0)
+    if ((targets->has_memory && area->region.is_writable) || place >= targets->marks_end)
         return most;
     uint32_t count = 1;
-    while (marks[count] == marks[0])
+    while (count < most && marks[count] == marks[0])
         count++;
     return count;
 }

@@ -9,13 +9,16 @@ enum {
     INTERVAL_GROWTH = 4,
     LONGEST_INTERVAL = 1 << 20,
     LONGEST_INTERVAL_IN_WAIT = 1 << 14,
-    SHARE_OF_SEARCH = 4, // Of an interval.
-    FEWEST_RETURNS = 2,
+    SHARE_OF_SEARCH = 8, // Of an interval.
+    SHORTEST_SEARCH = 64,
+    FEWEST_RETURNS = 3,
+    SEARCH_FOR_A_RETURN = 512,
+    SEARCH_FOR_A_START = 512,
     MOST_STARTS = 4,
+    BETWEEN_STARTS = 251,
     LONGEST_PROVED_LAP = 1536,
     WORTH_OF_PROOF = 256, // There must be room for as many laps.
     COST_OF_SEARCH = 1024,
-    COST_OF_RETURN = 256,
     COST_OF_PROVING = 96, // For each instruction.
 };
 
@@ -131,8 +134,7 @@ static void search_from_here(struct machine *machine, const struct lap_bounds *b
 
 bool laps_try(struct machine *machine, struct lap_bounds bounds, uint64_t instructions) {
     struct yield yield = {0};
-    search_from_here(machine, &bounds, instructions,
-                     FEWEST_RETURNS + 4 * instructions / COST_OF_RETURN, &yield);
+    search_from_here(machine, &bounds, instructions, 2 * (uint64_t)FEWEST_RETURNS, &yield);
     return yield.passed;
 }
 
@@ -141,14 +143,13 @@ static bool gains_by_search(struct machine *machine, const struct lap_bounds *bo
                             uint64_t instructions) {
     const struct state *state = machine->state;
     uint64_t end = state->time + instructions;
+    uint64_t starts = MIN(MOST_STARTS, instructions / SEARCH_FOR_A_START);
     struct yield yield = {.cost = COST_OF_SEARCH};
     search_from_here(machine, bounds, instructions,
-                     FEWEST_RETURNS + 1 + instructions / COST_OF_RETURN, &yield);
-    for (unsigned start = 1; start < MIN(MOST_STARTS, instructions / COST_OF_RETURN) &&
-                             !yield.passed && state->time < end;
-         start++) {
+                     FEWEST_RETURNS + instructions / SEARCH_FOR_A_RETURN, &yield);
+    for (; starts > 1 && !yield.passed && state->time < end; starts--) {
         machine_run(machine,
-                    limit_earlier(bounds->limit, limit_at_time(state->time + COST_OF_RETURN - 1)));
+                    limit_earlier(bounds->limit, limit_at_time(state->time + BETWEEN_STARTS)));
         search_from_here(machine, bounds, instructions, 1, &yield);
     }
     return yield.passed > yield.cost;
@@ -163,8 +164,9 @@ void laps_run(struct machine *machine, struct lap_bounds bounds) {
             return;
         // Translations pass the wait for a device's event more cheaply.
         if (machine->is_idling && state->next_event != NEVER)
-            interval = MIN(interval * INTERVAL_GROWTH, LONGEST_INTERVAL_IN_WAIT);
-        else if (gains_by_search(machine, &bounds, interval / SHARE_OF_SEARCH))
+            interval *= interval < LONGEST_INTERVAL_IN_WAIT ? INTERVAL_GROWTH : 1;
+        else if (gains_by_search(machine, &bounds,
+                                 MAX(interval / SHARE_OF_SEARCH, SHORTEST_SEARCH)))
             interval = FIRST_INTERVAL;
         else
             interval = MIN(interval * INTERVAL_GROWTH, LONGEST_INTERVAL);

@@ -36,13 +36,21 @@ static void find_pc(struct draft *draft, unsigned result, uint32_t offset) {
     x86_emit(draft->code, X86_ADD, result, IN_TRIP(window.base));
 }
 
+static void find_target(struct draft *draft) {
+    const struct op *op = draft->op;
+    if (op->mask) {
+        find_pc(draft, RDX, 0);
+        x86_with_constant(draft->code, X86_AND, x86_in(RDX), op->mask);
+    }
+    x86_emit(draft->code, X86_LEA, RDX,
+             x86_indexed(draft_read(draft, op->a), op->mask ? RDX : RSP, 0, op->imm));
+}
+
 static void jump(struct draft *draft) {
     struct x86 *code = draft->code;
     const struct op *op = draft->op;
     const struct core *core = draft->map->board->core;
-    find_pc(draft, RDX, 0);
-    x86_with_constant(code, X86_AND, x86_in(RDX), op->mask);
-    x86_emit(code, X86_LEA, RDX, x86_indexed(RDX, draft_read(draft, op->a), 0, op->imm));
+    find_target(draft);
     if (core->traps_misaligned_jumps) {
         x86_test(code, RDX, 3);
         draft_refuse_if(draft, IF_UNEQUAL);
@@ -53,8 +61,10 @@ static void jump(struct draft *draft) {
     draft_refuse_if(draft, IF_NOT_BELOW);
     x86_shift(code, X86_SHR, RDX, 2);
     x86_emit(code, X86_ADD, RDX, IN_TRIP(window.first_place));
-    find_pc(draft, RAX, 4);
-    draft_write(draft, op->d, RAX);
+    if (op->d != REG_DISCARD) {
+        find_pc(draft, RAX, 4);
+        draft_write(draft, op->d, RAX);
+    }
     draft_go_to_any(draft, progress_after(draft->before, op->cycles));
 }
 
