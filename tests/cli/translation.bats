@@ -65,7 +65,7 @@ ASM
     {
         echo 'movi r5, 0; movi r7, 2; again: nop'
         for loop in loop{1..170}; do
-            echo "movi r8, 30; $loop: .word $blocks; add r4, r4, r8; addi r8, r8, -1; bne r8, r0, $loop"
+            echo "movi r8, 60; $loop: .word $blocks; add r4, r4, r8; addi r8, r8, -1; bne r8, r0, $loop"
         done
         echo 'addi r7, r7, -1; beq r7, r0, _exit; call again'
     } | program
