@@ -1,4 +1,5 @@
-// Pruning is only as right as the read and write sets. These properties hold for every core.
+// Pruning is only as right as the read and write sets, and translations as the flags of helpers.
+// These properties hold for every core.
 #include <string.h>
 
 #include "isa/ppc/ppc.h"
@@ -8,7 +9,7 @@
 #include "tests/unit/isa/ppc_words.h"
 #include "tests/unit/runner.h"
 
-enum { TRIALS = 50000, SEED = 1 };
+enum { TRIALS = 50000, STATES_OF_HELPER = 16, SEED = 1 };
 
 // About one address in four is a bus error.
 #define MIRRORED_ADDRESS_BITS (~(uint32_t)(BENCH_MEMORY_SIZE - 1) & ~0x10000000U)
@@ -155,4 +156,71 @@ TEST_EACH(access_sets_hold_and_every_word_has_a_defined_result, subjects) {
                              flaw);
         }
     }
+}
+
+// Translations call such a helper as this does: with no bus, which would crash if it were used.
+static const char *leaves_the_core(const struct bench *bench, const struct op *op) {
+    struct step step = bench_step(bench);
+    struct bits state = bench->state;
+    struct cpu cpu = {.core = bench->core,
+                      .registers = state.registers,
+                      .pc = bench->pc,
+                      .word = bench->words[0],
+                      .next_pc = (bench->pc + 4) & bench->core->pc_mask};
+    op->helper(&cpu);
+    if (cpu.cycles)
+        return "added cycles";
+    if (cpu.exception != EXCEPTION_NONE && !same_bits(&state, &bench->state))
+        return "changed something, and raised an exception";
+    cpu.cycles = op->cycles;
+    return same_results(&cpu, &step.cpu) && same_bits(&state, &step.state) ? NULL
+                                                                           : "differs from a step";
+}
+
+static const char *differs_from_value(const struct bench *bench, const struct op *value) {
+    struct step step = bench_step(bench);
+    struct bits state = bench->state;
+    struct cpu cpu = {.core = bench->core, .registers = state.registers, .pc = bench->pc};
+    if (!op_is_value(value) || value->flags)
+        return "has no plain value operation";
+    cpu_execute(&cpu, value);
+    cpu.cycles = step.cpu.cycles;
+    return same_results(&cpu, &step.cpu) && same_bits(&state, &step.state)
+               ? NULL
+               : "differs from its value operation";
+}
+
+// `value` may be NULL.
+static void check_helper(struct bench *bench, const struct op *op, const struct op *value,
+                         GRand *random) {
+    for (int i = 0; i < STATES_OF_HELPER; i++) {
+        randomise_state(bench, random);
+        const char *flaw = leaves_the_core(bench, op);
+        if (!flaw && value)
+            flaw = differs_from_value(bench, value);
+        if (flaw)
+            ck_abort_msg("%s: %08x %s", bench->core->arch->name, bench->words[0], flaw);
+    }
+}
+
+static const struct subject *const with_helpers[] = {&subjects[0], &subjects[1], &subjects[3]};
+
+TEST_EACH(helpers_in_the_core_keep_their_promise, with_helpers) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    unsigned helpers = 0;
+    unsigned values = 0;
+    const struct arch *arch = with_helpers[_i]->core(random)->arch;
+    for (int trial = 0; trial < TRIALS / 2; trial++) {
+        struct bench bench = random_bench(with_helpers[_i], random);
+        struct op op = arch->decode(bench.core, bench.words);
+        struct op value;
+        if (op.kind != OP_HELPER || !(op.flags & OP_IN_CORE))
+            continue;
+        bool has_value = arch->as_value && arch->as_value(bench.core, bench.words[0], &value);
+        check_helper(&bench, &op, has_value ? &value : NULL, random);
+        helpers++;
+        values += has_value;
+    }
+    ck_assert_uint_gt(helpers, TRIALS / 200);
+    ck_assert(values > TRIALS / 2000 || !arch->as_value);
 }
