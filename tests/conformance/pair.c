@@ -3,6 +3,7 @@
 #include <check.h>
 #include <inttypes.h>
 
+#include "sim/laps/laps.h"
 #include "tests/unit/inject/fixture.h"
 
 enum { SEED = 1, CALL_NUMBERS = 450 };
@@ -13,10 +14,11 @@ static const struct rare_words rare_on_ppc = {{0x44000002, 0x4C000064, 0x7C00012
                                                0x7C1602A6, 0x7C1C43A6, 0x7C0C42E6, 0x7C1013A6,
                                                0x7C1A03A6, 0x7C1B03A6, 0x7C108BA6, 0x7C001FEC},
                                               0x03E00000};
-// trap 0, break 1, eret, wrctl status, wrctl ienable, rdctl ipending; twice
-static const struct rare_words rare_on_nios2 = {{0x003B683A, 0x003DA07A, 0x0780083A, 0x0001703A,
-                                                 0x000170FA, 0x0005313A, 0x003B683A, 0x003DA07A,
-                                                 0x0780083A, 0x0001703A, 0x000170FA, 0x0005313A},
+// trap 0, break 1, eret, bret; wrctl and rdctl of status, estatus and ienable; rdctl ipending,
+// twice
+static const struct rare_words rare_on_nios2 = {{0x003B683A, 0x003DA07A, 0x0780083A, 0x0000483A,
+                                                 0x0001703A, 0x0001707A, 0x000170FA, 0x0005303A,
+                                                 0x0007307A, 0x000930FA, 0x0005313A, 0x000B313A},
                                                 0xF8000000};
 
 const struct subject subjects[SUBJECT_COUNT] = {
@@ -109,10 +111,9 @@ void reset(const struct pair *pair) {
     machine_restore(pair->careful, CHECKPOINT_INNER);
 }
 
-uint64_t run_both(struct pair *pair, struct limit limit) {
+static uint64_t follow_carefully(struct pair *pair, struct limit limit) {
     const struct state *state = pair->careful->state;
     uint64_t start = state->time;
-    machine_run(pair->quick, limit);
     while (state->end == RUNNING && !limit_reached(limit, state))
         machine_step(pair->careful);
     machine_changes(pair->quick, pair->careful, &pair->changes);
@@ -120,6 +121,22 @@ uint64_t run_both(struct pair *pair, struct limit limit) {
         ck_abort_msg("from time %" PRIu64 ", they differ at place %u", start,
                      pair->changes.list[0].place);
     return state->time - start;
+}
+
+uint64_t run_both(struct pair *pair, struct limit limit) {
+    machine_run(pair->quick, limit);
+    return follow_carefully(pair, limit);
+}
+
+bool pass_laps_in_one(struct pair *pair, struct limit limit) {
+    enum { LEAD_IN = 300, SEARCH = 1000 };
+    struct lap_bounds bounds = {limit, limit};
+    uint64_t start = pair->quick->state->time + below(pair, LEAD_IN);
+    machine_run(pair->quick, limit_earlier(limit, limit_at_time(start)));
+    bool has_passed = laps_try(pair->quick, bounds, SEARCH);
+    laps_run(pair->quick, bounds);
+    follow_carefully(pair, limit);
+    return has_passed;
 }
 
 struct pair pair_new(const struct subject *subject) {

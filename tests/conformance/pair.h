@@ -38,5 +38,7 @@ void randomise_core(const struct pair *pair);
 void reset(const struct pair *pair);
 // Fails the test if they differ afterwards. Gives the number of instructions.
 uint64_t run_both(struct pair *pair, struct limit limit);
+// The same, but the quick one looks for laps. True if its first search has passed some.
+bool pass_laps_in_one(struct pair *pair, struct limit limit);
 
 #endif

@@ -1,15 +1,16 @@
-// Loops of random operations become hot, and so test the translations against careful steps.
+// Loops of random operations become hot, and so test the shortcuts against careful steps.
 #include "sim/lanes/lanes.h"
 #include "tests/conformance/pair.h"
 #include "tests/unit/runner.h"
 
 enum { PROGRAMS = 400, PROGRAM_WORDS = 12, RUNS_OF_PROGRAM = 80, WORDS_OF_KIND = 256 };
 enum { PROGRAMS_IN_LANES = 250, BATCHES_OF_PROGRAM = 3, CHANGES_OF_LANE = 3, LANE_RUN = 300 };
+enum { SHORT_PROGRAMS = 1000, SHORT_PROGRAM_WORDS = 5, LONG_RUN = 3000 };
 
 // Words by the kind of their operation, so that rare kinds come as often as the others.
 struct vocabulary {
-    uint32_t words[OP_HELPER][WORDS_OF_KIND];
-    unsigned counts[OP_HELPER];
+    uint32_t words[OP_KIND_COUNT][WORDS_OF_KIND];
+    unsigned counts[OP_KIND_COUNT];
 };
 
 static void fill_vocabulary(const struct pair *pair, const struct rare_words *rare,
@@ -22,31 +23,31 @@ static void fill_vocabulary(const struct pair *pair, const struct rare_words *ra
         // Most far jumps and offsets would end the loop at once.
         bool is_near =
             op.imm + 64 <= 128 || !(op_is_access(&op) || op_is_branch(&op) || kind == OP_JUMP);
-        if (kind != OP_HELPER && (is_near || i % 256 == 0) &&
+        if ((kind != OP_HELPER || (op.flags & OP_IN_CORE)) && (is_near || i % 256 == 0) &&
             vocabulary->counts[kind] < WORDS_OF_KIND)
             vocabulary->words[kind][vocabulary->counts[kind]++] = words[0];
     }
 }
 
 // A loop of random operations, whose last word jumps back to the first. Gives that word's address.
-static uint32_t put_program(const struct pair *pair, const struct vocabulary *vocabulary) {
+static uint32_t put_program(const struct pair *pair, const struct vocabulary *vocabulary,
+                            uint32_t length) {
     const struct core *core = pair->system->core;
     const struct map *map = &pair->system->map;
     uint32_t address;
     do
         address = random_address(pair) & ~3U;
-    while (address & ~core->pc_mask ||
-           !map_holds(map, address, sizeof(uint32_t) * (PROGRAM_WORDS + 1)));
-    for (uint32_t i = 0; i < PROGRAM_WORDS;) {
-        unsigned kind = below(pair, OP_HELPER);
+    while (address & ~core->pc_mask || !map_holds(map, address, sizeof(uint32_t) * (length + 1)));
+    for (uint32_t i = 0; i < length;) {
+        unsigned kind = below(pair, OP_KIND_COUNT);
         if (op_is_branch(&(struct op){.kind = (uint8_t)kind}) || kind == OP_JUMP)
             kind = below(pair, 3) ? OP_UNDECODED : kind;
         if (vocabulary->counts[kind])
             put(pair, map_place(map, address) + i++,
                 vocabulary->words[kind][below(pair, vocabulary->counts[kind])]);
     }
-    uint32_t back = -4U * PROGRAM_WORDS;
-    put(pair, map_place(map, address) + PROGRAM_WORDS,
+    uint32_t back = -4U * length;
+    put(pair, map_place(map, address) + length,
         core->arch->big_endian ? 0x48000000 | (back & 0x3FFFFFC) : ((back - 4) & 0xFFFF) << 6 | 6);
     return address - back;
 }
@@ -59,7 +60,7 @@ TEST_EACH(hot_random_loops_run_alike_translated_and_carefully, subjects) {
     fill_vocabulary(&pair, subjects[_i].rare, vocabulary);
     for (unsigned program = 0; program < PROGRAMS; program++) {
         reset(&pair);
-        uint32_t entry = put_program(&pair, vocabulary);
+        uint32_t entry = put_program(&pair, vocabulary, PROGRAM_WORDS);
         for (unsigned run = 0; run < RUNS_OF_PROGRAM; run++) {
             randomise_core(&pair);
             put(&pair, PLACE_PC, entry);
@@ -84,6 +85,22 @@ static void point_registers_at_memory(const struct pair *pair) {
         if (info->group == REGISTERS_GENERAL && below(pair, 8))
             put(pair, info->slot, (below(pair, 4) ? address & ~3U : below(pair, 64)) & info->mask);
     }
+}
+
+TEST_EACH(short_random_loops_run_alike_passed_and_carefully, subjects) {
+    __attribute__((cleanup(pair_clear))) struct pair pair = pair_new(&subjects[_i]);
+    g_autofree struct vocabulary *vocabulary = g_new0(struct vocabulary, 1);
+    unsigned passed = 0;
+    fill_vocabulary(&pair, subjects[_i].rare, vocabulary);
+    for (unsigned program = 0; program < SHORT_PROGRAMS; program++) {
+        reset(&pair);
+        uint32_t entry = put_program(&pair, vocabulary, 1 + below(&pair, SHORT_PROGRAM_WORDS));
+        randomise_core(&pair);
+        point_registers_at_memory(&pair);
+        put(&pair, PLACE_PC, entry);
+        passed += pass_laps_in_one(&pair, limit_at_time(LONG_RUN + below(&pair, 100)));
+    }
+    ck_assert_uint_gt(passed, SHORT_PROGRAMS / 5);
 }
 
 struct batch {
@@ -145,7 +162,7 @@ TEST_EACH(hot_random_loops_run_alike_in_lanes_and_carefully, subjects) {
     struct batch batch = {.pair = &pair};
     fill_vocabulary(&pair, subjects[_i].rare, vocabulary);
     for (unsigned program = 0; program < PROGRAMS_IN_LANES; program++) {
-        uint32_t entry = put_program(&pair, vocabulary);
+        uint32_t entry = put_program(&pair, vocabulary, PROGRAM_WORDS);
         for (unsigned i = 0; i < BATCHES_OF_PROGRAM; i++) {
             randomise_core(&pair);
             point_registers_at_memory(&pair);
