@@ -128,7 +128,9 @@ ASM
         .data
 words:  .long 0, 0, 0
 ASM
-    assert_engines_agree late.elf --targets gpr --during 0..60 -- '--jobs 1'
+    # Skipping begins only after thousands of different strands.
+    assert_engines_agree late.elf --targets gpr --during 0..60 --trigger read --bits 3 \
+        --spread random --samples 6000 -- '--jobs 1'
     assert_equal "$(reference_outcomes | grep -o 'NI\|VF' | xargs)" 'NI VF'
 }
 
