@@ -21,7 +21,7 @@ REGISTER = {"div": 0x25, "mul": 0x27, "add": 0x31, "sub": 0x39,
             "xor": 0x1E, "sll": 0x13, "sra": 0x3B, "cmpltu": 0x30}
 NAMED_REGISTERS = {"zero": 0, "sp": 27, "ea": 29, "ra": 31}
 FIXED = {"eret": 0xEF80083A, "ret": 0xF800283A, "nop": 0x0001883A}
-CONTROL = {"status": 0, "ienable": 3}
+CONTROL = {"status": 0, "estatus": 1, "ienable": 3}
 SHT_PROGBITS, SHT_SYMTAB, SHT_STRTAB, SHN_ABS, GLOBAL, OBJECT = 1, 2, 3, 0xFFF1, 0x10, 1
 
 
@@ -77,6 +77,7 @@ class Assembly:
             "br": lambda: i_type(0x06, "r0", "r0", self.value(x) - self.here() - 4),
             "call": lambda: self.value(x) >> 2 << 6,
             "break": lambda: r_type(0x34, c="r30", immediate=int(x)),
+            "rdctl": lambda: r_type(0x26, c=x, immediate=CONTROL[y]),
             "wrctl": lambda: r_type(0x2E, y, immediate=CONTROL[x]),
         }.get(name, lambda: FIXED[name])()]
 

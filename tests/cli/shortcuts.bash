@@ -43,3 +43,38 @@ outcomes_at_once() {
     (ulimit -t 5 && campaign_anew program.elf --board board.yaml --jobs 1 --yes "$@") &&
         sqlite3 rows.db 'SELECT DISTINCT outcome FROM experiments ORDER BY 1' | xargs
 }
+
+# faulty_program [HANDLER] <SOURCE
+# Only a run in which r5 is flipped comes to the source. If it falls off the end, it crashes after a
+# wait that tells ten bits of a hash of r4. The handler is followed by a return.
+faulty_program() {
+    program <<ASM
+        .space 32
+        ${1:-}
+        addi ea, ea, -4; eret
+_start: movi r5, 0; beq r5, r0, _exit
+        $(cat)
+        movia r6, 0x9E3779B1; mul r4, r4, r6; movi r6, 22; sra r4, r4, r6
+tell:   addi r4, r4, 1; cmplti r6, r4, 512; bne r6, r0, tell
+crash:  break 0
+ASM
+}
+
+# assert_breaks_late OPTIONS... [-- SETTINGS...]
+# The engines agree, and each fault has come to a `break` after its loop had time to become hot.
+assert_breaks_late() {
+    assert_outcomes DHW "$@" &&
+        assert_equal "$(sqlite3 rows.db 'SELECT DISTINCT detail, latency > 600 FROM experiments')" 'break|1'
+}
+
+# timers KEYS...
+# A board with such a timer for each, from 0x7000 on and 0x20 apart. The first has line 0.
+timers() {
+    local keys lines=() n=0
+    for keys in "$@"; do
+        lines+=("  timer$n: {type: timer, address: $((0x7000 + 0x20 * n)), irq: $n, $keys}")
+        n=$((n + 1))
+    done
+    printf '%s\n' 'memories: {ram: {address: 0, size: 16K}}' 'strays: fault' 'devices:' \
+        "${lines[@]}" >board.yaml
+}

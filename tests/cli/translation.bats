@@ -4,6 +4,7 @@
 load shortcuts
 
 BOTH=(-- '--engine fast' '--without lanes')
+LONG=("${FLIPS[@]}" --samples 2 --timeout 1000000 -- '--without lanes,loops' '--engine fast')
 CALLR_R6=0x303EE83A
 BRANCH_TO_NEXT=6
 
@@ -107,4 +108,140 @@ ASM
     assert_outcomes 'NI VF' "${FLIPS[@]}" "${BOTH[@]}"
     assert_outcomes 'NI VF' "${FLIPS[@]}" --cut '!' --cut z "${BOTH[@]}"
     assert_outcomes NI "${FLIPS[@]}" --until-text xyz --output r8 "${BOTH[@]}"
+}
+
+@test "an interrupt that a hot wrctl or eret lets in comes at once" {
+    timers 'period: 150'
+    faulty_program 'stwio r0, 0x7000(r0); add r4, r4, ea; add r4, r4, r8' <<'ASM'
+        movi r7, 1; wrctl ienable, r7; movi r6, 7; stwio r6, 0x7004(r0); movi r8, 2000
+lap:    wrctl status, r0; mul r9, r9, r9; wrctl status, r7; rdctl r6, status; add r4, r4, r6
+        wrctl status, r0; wrctl estatus, r7; movi ea, next; eret
+next:   addi r8, r8, -1; bne r8, r0, lap
+ASM
+    assert_breaks_late "${LONG[@]}"
+}
+
+@test "a held bit of a control register resists a hot wrctl and eret" {
+    local body
+    for body in 'wrctl status, r0' 'movi ea, next; eret'; do
+        program <<ASM
+        movi r8, 600
+lap:    $body
+next:   rdctl r6, status; add r4, r4, r6; addi r8, r8, -1; bne r8, r0, lap
+tell:   addi r4, r4, -1; blt r0, r4, tell
+        beq r4, r0, crash; br _exit
+crash:  break 0
+ASM
+        assert_breaks_late --targets status --trigger at:1 --duration 2500 -- '--without loops'
+    done
+}
+
+@test "a hot store to a device raises its interrupt at once, and brings its next event forward" {
+    timers 'period: 1ms'
+    faulty_program 'stwio r0, 0x7000(r0); add r4, r4, ea; mul r4, r4, r7' <<ASM
+        movi r7, 5; wrctl ienable, r7; wrctl status, r7; movi r8, 400
+lap:    andi r6, r8, 31; stwio r6, 0x7008(r0); stwio r7, 0x7004(r0); $(repeated 50 nop)
+        addi r8, r8, -1; bne r8, r0, lap
+ASM
+    assert_breaks_late "${LONG[@]}"
+}
+
+@test "hot stores to a device are seen by --lockstep and @writes" {
+    timers 'period: 1ms'
+    program <<'ASM'
+        movi r5, 0; movi r8, 600
+lap:    cmplti r7, r8, 200; mul r7, r7, r5; stwio r7, 0x7008(r0); addi r8, r8, -1; bne r8, r0, lap
+ASM
+    assert_outcomes DHW "${FLIPS[@]}" --lockstep "${BOTH[@]}"
+    assert_outcomes VF "${FLIPS[@]}" --output @writes:0x7008 "${BOTH[@]}"
+}
+
+@test "an idle loop is left at the cycle of its interrupt, but one that counts is run" {
+    local body period
+    for body in 'movi r6, 2; add r7, r6, r9; beq r7, r0, crash' 'addi r4, r4, 1'; do
+        for period in 5000 5001 5002; do
+            timers "period: $period"
+            faulty_program 'br woken' <<ASM
+        movi r6, 5; wrctl ienable, r6; wrctl status, r6; stwio r6, 0x7004(r0)
+wait:   $body; br wait
+woken:  add r4, r4, ea
+ASM
+            assert_breaks_late "${LONG[@]}"
+        done
+    done
+}
+
+@test "an idle loop waits for four billion cycles at once" {
+    [[ $(uname -m) == x86_64 ]] || skip 'only x86-64 has translations'
+    timers 'period: 4000000000'
+    faulty_program 'break 0' <<'ASM'
+        movi r6, 5; wrctl ienable, r6; wrctl status, r6; stwio r6, 0x7004(r0)
+wait:   br wait
+ASM
+    assert_equal "$(outcomes_at_once "${FLIPS[@]}" --timeout 100s --without lanes,loops)" DHW
+}
+
+@test "a base and an offset whose sum wraps round reach the memory" {
+    faulty_program <<'ASM'
+        movi r8, 300; movi r7, -0x1000
+lap:    ldw r6, 0x3000(r7); add r4, r4, r6; add r4, r4, r8; stw r4, 0x3000(r7)
+        addi r8, r8, -1; bne r8, r0, lap
+ASM
+    assert_breaks_late "${LONG[@]}"
+}
+
+@test "so does a negative offset from a small base, at the top of the addresses" {
+    printf '%s\n' 'from: mpc565' 'memories: {top: {address: 0xFF000000, size: 16M}}' >board.yaml
+    compile_asm program.elf <<'ASM'
+        li r3, 0
+        li r4, 300
+        mtctr r4
+        li r5, 8
+1:      lwz r6, -16(r5)
+        mullw r6, r6, r4
+        add r6, r6, r3
+        stw r6, -16(r5)
+        bdnz 1b
+        blr
+ASM
+    assert_outcomes VF --targets r3 --in main --output 0xFFFFFFF8:4 --during 0..40 --samples 2
+}
+
+@test "a hot jump drops the bits that the PC lacks" {
+    faulty_program <<'ASM'
+        movi r8, 300
+lap:    movi ra, next; orhi ra, ra, 0x4000; andi r6, r8, 3; add ra, ra, r6; ret
+        addi r4, r4, 1
+next:   addi r8, r8, -1; bne r8, r0, lap
+ASM
+    assert_breaks_late "${LONG[@]}"
+}
+
+@test "a block that changes back and forth runs as it is each time" {
+    faulty_program <<'ASM'
+        movi r9, 9; ldw r10, target(r0); ldw r11, other(r0); ldw r12, third(r0)
+again:  stw r11, target(r0); add r13, r10, r0; add r10, r11, r0; add r11, r12, r0; add r12, r13, r0
+        movi r8, 300
+lap:    xor r4, r4, r8
+target: addi r4, r4, 1
+        addi r8, r8, -1; bne r8, r0, lap
+        addi r9, r9, -1; bne r9, r0, again
+other:  addi r4, r4, 77
+third:  addi r4, r4, 5
+ASM
+    assert_breaks_late "${LONG[@]}"
+}
+
+@test "lanes that scatter stores each keep their own, and meet their own bus errors" {
+    local widths
+    mapfile -t widths < <(vector_widths | sed 's/^/--vectors /')
+    faulty_program <<'ASM'
+        movia r7, 0x20000; movi r8, 200; movia r10, 0x9E3779B1; movi r11, 20; movi r12, 0x4000
+lap:    add r5, r5, r8; mul r5, r5, r10; sra r6, r5, r11; andi r6, r6, 0xFE; add r9, r6, r7
+        sth r5, 0(r9); ldb r13, 3(r9); add r4, r4, r13
+        add r9, r6, r12; stb r4, 1(r9); ldh r13, 2(r9); add r4, r4, r13
+        sra r6, r5, r11; andi r6, r6, 0xFFC; add r9, r6, r7; ldw r13, 8(r9); stw r4, 16(r9)
+        add r4, r4, r13; addi r8, r8, -1; bne r8, r0, lap
+ASM
+    assert_outcomes DHW "${FLIPS[@]}" --timeout 100000 -- "${widths[@]}"
 }
