@@ -166,14 +166,6 @@ struct strike model_draw_strike(const struct model *model, const struct site *si
     return strike;
 }
 
-static void add_pin(struct changes *changes, const struct pin *pin, uint32_t place) {
-    static const struct pin idle;
-    size_t first = changes->count;
-    changes_add_range(changes, (const uint32_t *)pin, (const uint32_t *)&idle, 0, PIN_WORDS);
-    for (size_t i = first; i < changes->count; i++)
-        changes->list[i].place += place;
-}
-
 // The usual case, which needs no pin.
 static void strike_once(const struct machine *machine, uint32_t place, uint32_t bits,
                         struct changes *changes) {
@@ -207,6 +199,6 @@ void model_changes(const struct model *model, const struct machine *machine,
         if (struck != word)
             changes_add(changes, strikes[i].place, struck);
         if (i < system->pins.count)
-            add_pin(changes, &pin, system->pins.place + i * PIN_WORDS);
+            pin_add_changes(&pin, system->pins.place + i * PIN_WORDS, changes);
     }
 }

@@ -60,7 +60,7 @@ void machine_free(struct machine *machine) {
 
 // The neighbours that decide its timing come from the image, so that a store or a flip changes
 // one operation only.
-static struct op decode(const struct machine *machine, uint32_t place) {
+struct op machine_decode_afresh(const struct machine *machine, uint32_t place) {
     const struct system *system = machine->system;
     uint32_t words[DECODE_WINDOW] = {machine_get(machine, place)};
     for (unsigned i = 1; i < DECODE_WINDOW && place + i < system->map.place_count; i++)
@@ -83,7 +83,7 @@ bool machine_decode(struct machine *machine, uint32_t place) {
         system_stub_at(machine->system, place) || place == machine->breakpoint ||
         (machine->overlay && overlay_find(machine->overlay, place)))
         return false;
-    machine->ops[place] = decode(machine, place);
+    machine->ops[place] = machine_decode_afresh(machine, place);
     scalar_choose_handler(&machine->system->map, place, &machine->ops[place]);
     machine->lines[place / LINE_WORDS] |= LINE_DECODED;
     return true;
@@ -99,7 +99,8 @@ void machine_forget_code(struct machine *machine, uint32_t first_place, uint32_t
 }
 
 struct op machine_op_at(struct machine *machine, uint32_t place) {
-    return machine_has_decoded(machine, place) ? machine->ops[place] : decode(machine, place);
+    return machine_has_decoded(machine, place) ? machine->ops[place]
+                                               : machine_decode_afresh(machine, place);
 }
 
 uint32_t machine_read_bits(struct machine *machine, uint32_t place, uint32_t bits) {

@@ -122,6 +122,8 @@ bool machine_decode(struct machine *machine, uint32_t place);
 static inline bool machine_has_decoded(struct machine *machine, uint32_t place) {
     return machine->ops[place].kind != OP_UNDECODED || machine_decode(machine, place);
 }
+// Neither uses the cache nor fills it.
+struct op machine_decode_afresh(const struct machine *machine, uint32_t place);
 struct op machine_op_at(struct machine *machine, uint32_t place);
 
 // Drops the decoded operations of these places, which lie in one line.

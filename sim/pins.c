@@ -48,6 +48,14 @@ uint32_t pin_strike(const struct system *system, const struct state *now, struct
     return word;
 }
 
+void pin_add_changes(const struct pin *pin, uint32_t place, struct changes *changes) {
+    static const struct pin idle;
+    size_t first = changes->count;
+    changes_add_range(changes, (const uint32_t *)pin, (const uint32_t *)&idle, 0, PIN_WORDS);
+    for (size_t i = first; i < changes->count; i++)
+        changes->list[i].place += place;
+}
+
 void pins_advance(struct machine *machine) {
     struct pin *pins = machine_pins(machine);
     for (struct pin *pin = pins; pin < pins + machine->system->pins.count; pin++) {

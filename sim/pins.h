@@ -3,6 +3,7 @@
 #ifndef SIM_PINS_H
 #define SIM_PINS_H
 
+#include "sim/changes.h"
 #include "sim/machine.h"
 
 // All zeros once it has nothing more to do.
@@ -23,6 +24,9 @@ uint32_t pin_struck_word(const struct system *system, uint32_t place, uint32_t b
 // Strikes now, and gives what `word`, the contents of the pin's place, becomes.
 uint32_t pin_strike(const struct system *system, const struct state *now, struct pin *pin,
                     uint32_t word);
+
+// Adds what turns an idle pin at that place into this one.
+void pin_add_changes(const struct pin *pin, uint32_t place, struct changes *changes);
 
 static inline struct pin *machine_pins(const struct machine *machine) {
     return state_part(machine->state, machine->system->pins.place);

@@ -13,6 +13,7 @@ enum {
     FEWEST_LEGS = 64,
     SHORTEST_SKIP = 512,
     OVERTIME_GROWTH = 3,
+    FEWEST_ESCORTED = 256,
     BYTES_TO_STOP_STRIKING = CALENDAR_BUDGET / 3,
 };
 
@@ -47,7 +48,7 @@ void fast_run_machine(const struct fast *fast, struct machine *machine, struct l
         machine_run(machine, bounds.limit);
 }
 
-static void advance_golden(const struct fast *fast, struct machine *machine, uint64_t time) {
+void fast_advance_golden(const struct fast *fast, struct machine *machine, uint64_t time) {
     struct limit limit = limit_at_time(MIN(time, fast->rig->end->time));
     fast_run_machine(fast, machine, (struct lap_bounds){limit, limit});
 }
@@ -60,9 +61,9 @@ static void run_leg(struct fast *fast, struct bucket *bucket) {
     fast->leg_end = end < fast->rig->timeout.time ? calendar_bucket(fast->calendar, end) : NULL;
     if (fast->leg_end && end != fast->ahead_time) {
         machine_restore(fast->ahead, CHECKPOINT_INNER);
-        advance_golden(fast, fast->ahead, bucket->time);
+        fast_advance_golden(fast, fast->ahead, bucket->time);
         machine_save(fast->ahead, CHECKPOINT_INNER);
-        advance_golden(fast, fast->ahead, end);
+        fast_advance_golden(fast, fast->ahead, end);
         fast->ahead_time = end;
     }
     leg_run(fast, bucket);
@@ -110,9 +111,9 @@ static void run_waiting(struct fast *fast, uint64_t time) {
 }
 
 // The outer checkpoint is at the last chunk's start, so no chunk runs the golden run from its own.
-static void rewind_to(const struct fast *fast, struct machine *machine, uint64_t time) {
+void fast_rewind(const struct fast *fast, struct machine *machine, uint64_t time) {
     machine_restore(machine, CHECKPOINT_OUTER);
-    advance_golden(fast, machine, time);
+    fast_advance_golden(fast, machine, time);
     machine_save(machine, CHECKPOINT_OUTER);
 }
 
@@ -136,18 +137,22 @@ static uint64_t first_time(const struct stretch *stretch) {
 // Gives the part that it has run. Once many strands wait, a pass that may stop strikes no more.
 static struct stretch run_pass(struct fast *fast, struct stretch whole, bool may_stop) {
     struct stretch rest = whole;
-    rewind_to(fast, fast->machine, whole.site->time);
-    rewind_to(fast, fast->ahead, whole.site->time);
+    fast_rewind(fast, fast->machine, whole.site->time);
+    fast_rewind(fast, fast->ahead, whole.site->time);
     fast->ahead_time = NEVER;
+    if (fast->escorts)
+        escort_begin(fast->escort, whole.site->time);
     while (true) {
         while (rest.site < rest.end && is_settled(fast, rest.site, rest.fault))
             rest.fault += rest.site++->bits;
         if (may_stop && calendar_bytes(fast->calendar) > BYTES_TO_STOP_STRIKING)
             rest.end = rest.site;
+        if (fast->escorts)
+            escort_advance(fast->escort, first_time(&rest));
         uint64_t time = MIN(first_time(&rest), calendar_first_time(fast->calendar));
         if (time == NEVER)
             return (struct stretch){whole.site, rest.site, whole.fault, rest.fault};
-        advance_golden(fast, fast->machine, time);
+        fast_advance_golden(fast, fast->machine, time);
         machine_save(fast->machine, CHECKPOINT_INNER);
         if (calendar_first_time(fast->calendar) == time)
             run_waiting(fast, time);
@@ -176,6 +181,11 @@ static void run(struct engine *engine, struct chunk *chunk) {
     fast->kins = g_renew(struct kin, fast->kins, chunk->faults);
     for (uint32_t fault = 0; fault < chunk->faults; fault++)
         fast->kins[fault] = (struct kin){.leader = fault};
+    // Neighbouring faults would rather merge, and a few do not pay for the careful steps.
+    fast->escorts = fast_uses(fast, LEVER_SKIPPING) && fast->rig->model.longest > 0 &&
+                    chunk->faults == chunk->sites->len && chunk->faults >= FEWEST_ESCORTED;
+    if (fast->escorts && !fast->escort)
+        fast->escort = escort_new(fast);
     while (rest.site < rest.end) {
         fast->paces = fast_uses(fast, LEVER_PACING) && pace_is_possible(fast->rig);
         struct stretch done = run_pass(fast, rest, true);
@@ -200,6 +210,7 @@ static void free_fast(struct engine *engine) {
     g_free(fast->changes.list);
     g_free(fast->kins);
     g_array_unref(fast->detecting_places);
+    escort_free(fast->escort);
     route_free(fast->route);
     g_free(fast);
 }

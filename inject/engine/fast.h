@@ -27,8 +27,10 @@ struct fast {
 
     struct verdict *verdicts;
     struct kin *kins;
-    bool paces;          // Strands may have other counters than their faults.
-    struct route *route; // Or NULL until it is needed.
+    bool paces;            // Strands may have other counters than their faults.
+    struct escort *escort; // Or NULL until it is needed.
+    bool escorts;          // Held faults are offered to it.
+    struct route *route;   // Or NULL until it is needed.
     struct bucket struck;
     struct bucket leftovers[2]; // Of this round of a leg, and of the last.
     struct changes changes;
@@ -58,6 +60,20 @@ static inline void fast_deposit(struct fast *fast, struct bucket *bucket, uint32
 
 // As laps_run, unless loops are switched off.
 void fast_run_machine(const struct fast *fast, struct machine *machine, struct lap_bounds bounds);
+
+// For a machine that is the golden run. The second goes back to the last time that it was given
+// first.
+void fast_advance_golden(const struct fast *fast, struct machine *machine, uint64_t time);
+void fast_rewind(const struct fast *fast, struct machine *machine, uint64_t time);
+
+struct escort *escort_new(struct fast *fast);
+void escort_free(struct escort *escort);
+// For a pass from that time.
+void escort_begin(struct escort *escort, uint64_t time);
+// The fault has just made these changes. False if it is to be a strand.
+bool escort_admit(struct escort *escort, uint32_t fault, const struct changes *changes);
+// Every fault that leaves it before that time is in the calendar afterwards.
+void escort_advance(struct escort *escort, uint64_t time);
 
 // Whether the golden run, and how runs are judged, leave the counters unseen.
 bool pace_is_possible(const struct rig *rig);

@@ -66,7 +66,7 @@ void strike_site(struct fast *fast, const struct site *site, uint32_t fault) {
             verdict = verdict_of_dead_end(fast, &last, changes->list[0]);
         if (verdict)
             fast->verdicts[fault] = *verdict;
-        else
+        else if (!fast->escorts || !escort_admit(fast->escort, fault, changes))
             bucket_add(&fast->struck, fault, 0, changes->list, changes->count);
     }
 }

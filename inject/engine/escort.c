@@ -1,0 +1,250 @@
+// The escort takes shadows along the golden run, a careful step at a time, and finds those that
+// each step concerns. One that parts from the golden run becomes a strand in the calendar.
+#include "inject/engine/fast.h"
+#include "inject/engine/shadow.h"
+#include "sim/scalar.h"
+
+// These steer speed and memory, and never a result.
+enum {
+    MOST_SHADOWS = 8192,
+    COST_OF_STEP = 128, // In instructions that a faulty machine runs alone. So are the next two.
+    CREDIT_OF_SHADOW = 32 * COST_OF_STEP,
+    CREDIT_OF_ESCORT = (1 << 16) * COST_OF_STEP,
+};
+
+struct member {
+    struct shadow shadow;
+    uint32_t fault;
+    bool has_left;
+    uint64_t paid_until; // The time at which running alone would have cost as much.
+    uint64_t last_step;  // The time after the last one that concerned it.
+};
+
+// In a list of the members that differ at a place, or once did.
+struct link {
+    uint32_t member, next;
+};
+
+struct escort {
+    struct fast *fast;
+    struct machine *machine;
+    struct tracer *tracer;
+    GArray *members, *links; // Link 0 is none.
+    GArray *concerned;       // The numbers of members.
+    uint32_t *first_links;   // By place.
+    uint32_t free_link;
+    uint32_t present;
+    int64_t credit;
+    struct limit next_release;
+    uint32_t quiet_pc;    // Where the steps began that have changed nothing,
+    uint64_t quiet_cycle; // and when; NEVER if the last one has.
+};
+
+struct escort *escort_new(struct fast *fast) {
+    struct escort *escort = g_new(struct escort, 1);
+    *escort = (struct escort){
+        .fast = fast,
+        .machine = engine_machine(fast->rig, &fast->settings),
+        .members = g_array_new(false, false, sizeof(struct member)),
+        .links = g_array_new(false, false, sizeof(struct link)),
+        .concerned = g_array_new(false, false, sizeof(uint32_t)),
+    };
+    escort->tracer = tracer_new(escort->machine);
+    escort->machine->watcher = NULL;
+    return escort;
+}
+
+void escort_free(struct escort *escort) {
+    if (!escort)
+        return;
+    tracer_free(escort->tracer);
+    machine_free(escort->machine);
+    g_array_unref(escort->members);
+    g_array_unref(escort->links);
+    g_array_unref(escort->concerned);
+    g_free(escort->first_links);
+    g_free(escort);
+}
+
+void escort_begin(struct escort *escort, uint64_t time) {
+    fast_rewind(escort->fast, escort->machine, time);
+    g_array_set_size(escort->members, 0);
+    g_array_set_size(escort->links, 1);
+    g_free(escort->first_links);
+    escort->first_links = g_new0(uint32_t, escort->machine->system->map.place_count);
+    escort->free_link = escort->present = 0;
+    escort->credit = CREDIT_OF_ESCORT;
+    escort->next_release = limit_at_time(NEVER);
+}
+
+static struct member *member_at(const struct escort *escort, uint32_t number) {
+    return &g_array_index(escort->members, struct member, number);
+}
+
+static struct link *link_at(const struct escort *escort, uint32_t number) {
+    return &g_array_index(escort->links, struct link, number);
+}
+
+static void enlist(struct escort *escort, uint32_t member, uint32_t place) {
+    uint32_t number = escort->free_link;
+    if (number)
+        escort->free_link = link_at(escort, number)->next;
+    else
+        number = g_array_set_size(escort->links, escort->links->len + 1)->len - 1;
+    *link_at(escort, number) = (struct link){member, escort->first_links[place]};
+    escort->first_links[place] = number;
+}
+
+// Every machine reaches its end by running.
+static uint64_t last_time(const struct escort *escort) {
+    return MAX(escort->fast->rig->end->time, 1) - 1;
+}
+
+bool escort_admit(struct escort *escort, uint32_t fault, const struct changes *changes) {
+    uint64_t time = escort->fast->machine->state->time;
+    struct member member = {.fault = fault, .paid_until = time};
+    if (escort->credit < 0 || escort->members->len == MOST_SHADOWS || time >= last_time(escort) ||
+        !shadow_init(&member.shadow, escort->fast->machine, changes))
+        return false;
+    fast_advance_golden(escort->fast, escort->machine, time);
+    enlist(escort, escort->members->len, member.shadow.pin.place);
+    g_array_append_val(escort->members, member);
+    escort->present++;
+    escort->next_release = limit_earlier(escort->next_release, member.shadow.pin.release);
+    escort->quiet_cycle = NEVER;
+    return true;
+}
+
+static void dismiss(struct escort *escort, struct member *member, uint64_t time) {
+    struct fast *fast = escort->fast;
+    shadow_changes(&member->shadow, fast->rig->system, &fast->changes);
+    fast_deposit(fast, calendar_bucket(fast->calendar, time), member->fault, fast->changes.list,
+                 fast->changes.count);
+    member->has_left = true;
+    escort->present--;
+}
+
+static void dismiss_released(struct escort *escort, bool dismisses_all) {
+    const struct state *state = escort->machine->state;
+    escort->next_release = limit_at_time(NEVER);
+    for (uint32_t i = 0; i < escort->members->len; i++) {
+        struct member *member = member_at(escort, i);
+        if (member->has_left)
+            continue;
+        if (dismisses_all || limit_reached(member->shadow.pin.release, state))
+            dismiss(escort, member, state->time);
+        else
+            escort->next_release = limit_earlier(escort->next_release, member->shadow.pin.release);
+    }
+}
+
+// It empties the lists of the places that the step has used.
+static void find_concerned(struct escort *escort) {
+    const struct tracer *tracer = escort->tracer;
+    escort->concerned->len = 0;
+    for (const struct use *use = tracer->uses; use < tracer->uses + tracer->use_count; use++) {
+        for (uint32_t *first = &escort->first_links[use->place]; *first;) {
+            uint32_t number = *first;
+            struct link *link = link_at(escort, number);
+            struct member *member = member_at(escort, link->member);
+            if (!member->has_left && member->last_step != tracer->time + 1)
+                g_array_append_val(escort->concerned, link->member);
+            member->last_step = tracer->time + 1;
+            *first = link->next;
+            link->next = escort->free_link;
+            escort->free_link = number;
+        }
+    }
+}
+
+static bool is_among(uint32_t place, const struct change *words, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        if (words[i].place == place)
+            return true;
+    return false;
+}
+
+static bool has_used(const struct tracer *tracer, uint32_t place) {
+    for (unsigned i = 0; i < tracer->use_count; i++)
+        if (tracer->uses[i].place == place)
+            return true;
+    return false;
+}
+
+static void take_along(struct escort *escort, uint32_t number, const struct golden_step *step) {
+    struct member *member = member_at(escort, number);
+    struct shadow *shadow = &member->shadow;
+    uint64_t time = escort->tracer->time;
+    struct change before[SHADOW_WORD_LIMIT];
+    unsigned count = shadow->count;
+    memcpy(before, shadow->words, sizeof before);
+    member->paid_until += COST_OF_STEP;
+    if (member->paid_until > time + CREDIT_OF_SHADOW || !shadow_follow(shadow, step)) {
+        dismiss(escort, member, time);
+        return;
+    }
+    for (const struct change *word = shadow->words; word < shadow->words + shadow->count; word++)
+        if (has_used(escort->tracer, word->place) || !is_among(word->place, before, count))
+            enlist(escort, number, word->place);
+}
+
+static bool has_changed_nothing(const struct escort *escort) {
+    const struct tracer *tracer = escort->tracer;
+    for (const struct use *use = tracer->uses; use < tracer->uses + tracer->use_count; use++)
+        if (use->before != escort->machine->words[use->place])
+            return false;
+    return !escort->concerned->len && !tracer->transfers->len && !escort->machine->clocks_read;
+}
+
+// A lap that has changed nothing and concerned nobody goes on until something is due.
+static void pass_if_idle(struct escort *escort, bool was_quiet, uint64_t time) {
+    struct machine *machine = escort->machine;
+    const struct state *state = machine->state;
+    if (!was_quiet) {
+        escort->quiet_cycle = NEVER;
+    } else if (escort->quiet_cycle == NEVER || state->pc < escort->quiet_pc) {
+        escort->quiet_pc = state->pc;
+        escort->quiet_cycle = state->cycles;
+    } else if (state->pc == escort->quiet_pc && !machine->only_steps) {
+        struct limit limit =
+            machine_unattended(machine, limit_earlier(escort->next_release, limit_at_time(time)));
+        limit.cycles -= MIN(limit.cycles, state->cycles - escort->quiet_cycle);
+        scalar_run(machine, limit);
+        escort->quiet_cycle = NEVER;
+    }
+}
+
+static void step(struct escort *escort) {
+    struct machine *machine = escort->machine;
+    bool is_unscheduled =
+        !limit_reached(machine_unscheduled(machine, limit_at_time(NEVER)), machine->state);
+    machine->clocks_read = 0;
+    machine->watcher = &escort->tracer->watcher;
+    tracer_step(escort->tracer);
+    machine->watcher = NULL;
+    find_concerned(escort);
+    if (!escort->concerned->len)
+        return;
+    struct golden_step golden;
+    golden_step_open(&golden, escort->tracer, is_unscheduled);
+    for (uint32_t i = 0; i < escort->concerned->len; i++)
+        take_along(escort, g_array_index(escort->concerned, uint32_t, i), &golden);
+    golden_step_close(&golden);
+}
+
+void escort_advance(struct escort *escort, uint64_t time) {
+    const struct state *state = escort->machine->state;
+    time = MIN(time, last_time(escort));
+    while (escort->present) {
+        bool ends = state->time == last_time(escort) || escort->credit < 0 ||
+                    *escort->fast->settings.is_cancelled;
+        if (ends || limit_reached(escort->next_release, state))
+            dismiss_released(escort, ends);
+        if (!escort->present || state->time >= time)
+            return;
+        uint64_t next_event = state->next_event;
+        step(escort);
+        pass_if_idle(escort, state->cycles < next_event && has_changed_nothing(escort), time);
+        escort->credit += (int64_t)escort->present - COST_OF_STEP;
+    }
+}
