@@ -41,3 +41,10 @@ int plain_store(struct machine *machine, uint32_t address, unsigned bytes, uint3
         plain_put(machine, plain.high_place, low_bytes(bytes) >> rest, value >> rest);
     return (int)plain.wait;
 }
+
+const struct op *plain_operation(struct machine *machine) {
+    uint32_t place = plain_find(machine, machine->state->pc, 4, false).place;
+    bool is_plain = place && !(machine->state->pc & ~machine->system->map.address_mask) &&
+                    machine_has_decoded(machine, place);
+    return is_plain ? &machine->ops[place] : NULL;
+}

@@ -63,6 +63,9 @@ static inline void plain_put(struct machine *machine, uint32_t place, uint32_t b
     machine->words[place] = merge_bits(machine->words[place], bits, value);
 }
 
+// That at the PC; NULL where a trigger or a stub does more, or there is no plain memory.
+const struct op *plain_operation(struct machine *machine);
+
 struct loaded {
     uint32_t value; // In its low bytes.
     int waits;

@@ -1,13 +1,14 @@
-// The escort takes shadows along the golden run, a careful step at a time, and finds those that
-// each step concerns. One that parts from the golden run becomes a strand in the calendar.
+// The escort takes shadows along the golden run, with a careful step for each instruction that
+// concerns any. One that parts from the golden run becomes a strand in the calendar.
 #include "inject/engine/fast.h"
 #include "inject/engine/shadow.h"
-#include "sim/scalar.h"
+#include "sim/stride.h"
 
 // These steer speed and memory, and never a result.
 enum {
     MOST_SHADOWS = 8192,
-    COST_OF_STEP = 128, // In instructions that a faulty machine runs alone. So are the next two.
+    COST_OF_STEP = 128, // In instructions that a faulty machine runs alone. So are the rest.
+    COST_OF_STRIDE = 64,
     CREDIT_OF_SHADOW = 32 * COST_OF_STEP,
     CREDIT_OF_ESCORT = (1 << 16) * COST_OF_STEP,
 };
@@ -36,8 +37,6 @@ struct escort {
     uint32_t present;
     int64_t credit;
     struct limit next_release;
-    uint32_t quiet_pc;    // Where the steps began that have changed nothing,
-    uint64_t quiet_cycle; // and when; NEVER if the last one has.
 };
 
 struct escort *escort_new(struct fast *fast) {
@@ -111,7 +110,6 @@ bool escort_admit(struct escort *escort, uint32_t fault, const struct changes *c
     g_array_append_val(escort->members, member);
     escort->present++;
     escort->next_release = limit_earlier(escort->next_release, member.shadow.pin.release);
-    escort->quiet_cycle = NEVER;
     return true;
 }
 
@@ -188,37 +186,10 @@ static void take_along(struct escort *escort, uint32_t number, const struct gold
             enlist(escort, number, word->place);
 }
 
-static bool has_changed_nothing(const struct escort *escort) {
-    const struct tracer *tracer = escort->tracer;
-    for (const struct use *use = tracer->uses; use < tracer->uses + tracer->use_count; use++)
-        if (use->before != escort->machine->words[use->place])
-            return false;
-    return !escort->concerned->len && !tracer->transfers->len && !escort->machine->clocks_read;
-}
-
-// A lap that has changed nothing and concerned nobody goes on until something is due.
-static void pass_if_idle(struct escort *escort, bool was_quiet, uint64_t time) {
-    struct machine *machine = escort->machine;
-    const struct state *state = machine->state;
-    if (!was_quiet) {
-        escort->quiet_cycle = NEVER;
-    } else if (escort->quiet_cycle == NEVER || state->pc < escort->quiet_pc) {
-        escort->quiet_pc = state->pc;
-        escort->quiet_cycle = state->cycles;
-    } else if (state->pc == escort->quiet_pc && !machine->only_steps) {
-        struct limit limit =
-            machine_unattended(machine, limit_earlier(escort->next_release, limit_at_time(time)));
-        limit.cycles -= MIN(limit.cycles, state->cycles - escort->quiet_cycle);
-        scalar_run(machine, limit);
-        escort->quiet_cycle = NEVER;
-    }
-}
-
 static void step(struct escort *escort) {
     struct machine *machine = escort->machine;
     bool is_unscheduled =
         !limit_reached(machine_unscheduled(machine, limit_at_time(NEVER)), machine->state);
-    machine->clocks_read = 0;
     machine->watcher = &escort->tracer->watcher;
     tracer_step(escort->tracer);
     machine->watcher = NULL;
@@ -242,9 +213,12 @@ void escort_advance(struct escort *escort, uint64_t time) {
             dismiss_released(escort, ends);
         if (!escort->present || state->time >= time)
             return;
-        uint64_t next_event = state->next_event;
-        step(escort);
-        pass_if_idle(escort, state->cycles < next_event && has_changed_nothing(escort), time);
-        escort->credit += (int64_t)escort->present - COST_OF_STEP;
+        uint64_t start = state->time;
+        uint64_t strides = stride_past(escort->machine, escort->first_links,
+                                       limit_earlier(escort->next_release, limit_at_time(time)));
+        if (state->time < time && !limit_reached(escort->next_release, state))
+            step(escort);
+        escort->credit += (int64_t)(escort->present * (state->time - start) -
+                                    strides * COST_OF_STRIDE - COST_OF_STEP);
     }
 }

@@ -7,8 +7,17 @@ static bool can_differ(uint32_t place) {
     return place < REG_ZERO || place >= MAP_FIRST_PLACE;
 }
 
-bool shadow_init(struct shadow *shadow, const struct machine *golden,
-                 const struct changes *changes) {
+// A helper reads the word itself.
+static void decode_first(struct shadow *shadow, struct machine *golden) {
+    struct op usual = machine_decode_afresh(golden, shadow->pin.place);
+    machine_swap(golden, shadow->words, 1);
+    shadow->op = machine_decode_afresh(golden, shadow->pin.place);
+    machine_swap(golden, shadow->words, 1);
+    shadow->decoded = shadow->words[0].value;
+    shadow->has_golden_op = usual.kind != OP_HELPER && op_is_like(&usual, &shadow->op);
+}
+
+bool shadow_init(struct shadow *shadow, struct machine *golden, const struct changes *changes) {
     uint32_t first = golden->system->pins.place;
     const struct change *struck = NULL;
     *shadow = (struct shadow){.count = 1};
@@ -23,7 +32,11 @@ bool shadow_init(struct shadow *shadow, const struct machine *golden,
     }
     uint32_t place = shadow->pin.place;
     shadow->words[0] = struck ? *struck : (struct change){place, golden->words[place]};
-    return shadow->pin.is_holding && !shadow->pin.strikes_left && can_differ(place);
+    if (!shadow->pin.is_holding || shadow->pin.strikes_left || !can_differ(place))
+        return false;
+    if (place >= MAP_FIRST_PLACE)
+        decode_first(shadow, golden);
+    return true;
 }
 
 static void add_words(const struct shadow *shadow, bool of_memory, struct changes *changes) {
@@ -92,23 +105,25 @@ static uint32_t value_in(const struct change *list, unsigned count, uint32_t pla
     return i < count ? list[i].value : otherwise;
 }
 
-// Whether the step did nothing to the shadow's words but overwrite some that are not held.
-static bool only_overwrites(const struct shadow *shadow, const struct tracer *tracer) {
-    for (const struct use *use = tracer->uses; use < tracer->uses + tracer->use_count; use++) {
-        unsigned i = index_of(shadow->words, shadow->count, use->place);
-        if (i < shadow->count &&
-            (i == 0 || use->read || use->is_fetched || use->written != UINT32_MAX))
-            return false;
-    }
-    return true;
+static bool matters(const struct shadow *shadow, unsigned index, const struct use *use) {
+    if (index == 0)
+        return use->read || use->written || !shadow->has_golden_op;
+    return use->read || use->is_fetched || use->written != UINT32_MAX;
 }
 
-static void drop_overwritten(struct shadow *shadow, const struct tracer *tracer) {
+// False, with nothing changed, unless the step was the same for the shadow.
+static bool drop_overwritten(struct shadow *shadow, const struct tracer *tracer) {
+    unsigned overwritten = 0;
     for (const struct use *use = tracer->uses; use < tracer->uses + tracer->use_count; use++) {
         unsigned i = index_of(shadow->words, shadow->count, use->place);
-        if (i < shadow->count)
-            shadow->words[i] = shadow->words[--shadow->count];
+        if (i < shadow->count && matters(shadow, i, use))
+            return false;
+        overwritten |= i < shadow->count ? 1U << i : 0;
     }
+    for (unsigned i = shadow->count - 1; i > 0; i--)
+        if (overwritten >> i & 1)
+            shadow->words[i] = shadow->words[--shadow->count];
+    return true;
 }
 
 static bool rehearse_as(struct shadow *shadow, const struct golden_step *step,
@@ -118,12 +133,9 @@ static bool rehearse_as(struct shadow *shadow, const struct golden_step *step,
     struct op op = step->op;
     machine_swap(machine, shadow->words, shadow->count);
     uint32_t word = machine->words[step->place];
-    if (own == 0 && (shadow->op.kind == OP_UNDECODED || shadow->decoded != word)) {
-        shadow->op = machine_decode_afresh(machine, step->place);
-        shadow->decoded = word;
-    }
     if (own < shadow->count)
-        op = own == 0 ? shadow->op : machine_decode_afresh(machine, step->place);
+        op = own == 0 && word == shadow->decoded ? shadow->op
+                                                 : machine_decode_afresh(machine, step->place);
     bool is_plain = rehearse(machine, &op, step->tracer->pc, word, rehearsal);
     machine_swap(machine, shadow->words, shadow->count);
     return is_plain && ends_as_golden(rehearsal, step->tracer);
@@ -148,10 +160,8 @@ static struct written written_to(const struct shadow *shadow, const struct golde
 }
 
 bool shadow_follow(struct shadow *shadow, const struct golden_step *step) {
-    if (only_overwrites(shadow, step->tracer)) {
-        drop_overwritten(shadow, step->tracer);
+    if (drop_overwritten(shadow, step->tracer))
         return true;
-    }
     struct rehearsal rehearsal;
     if (!step->is_plain || !rehearse_as(shadow, step, &rehearsal))
         return false;
@@ -172,6 +182,7 @@ bool shadow_follow(struct shadow *shadow, const struct golden_step *step) {
         if (word->differs) {
             shadow->words[i] = word->own;
             shadow->count += i == shadow->count;
+            shadow->has_golden_op &= i > 0;
         } else if (i < shadow->count) {
             shadow->words[i] = shadow->words[--shadow->count];
         }

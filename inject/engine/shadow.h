@@ -13,8 +13,9 @@ struct shadow {
     struct pin pin;
     struct change words[SHADOW_WORD_LIMIT]; // The first is the pin's, whether it differs or not.
     unsigned count;
-    struct op op;     // The first word, decoded,
-    uint32_t decoded; // while it is this.
+    struct op op;       // The first word, decoded,
+    uint32_t decoded;   // while it is this.
+    bool has_golden_op; // That word does what the golden run's does.
 };
 
 // A step that the golden machine has just taken.
@@ -28,8 +29,7 @@ struct golden_step {
 };
 
 // From what a fault changes in the golden machine. False if that is more than one held word.
-bool shadow_init(struct shadow *shadow, const struct machine *golden,
-                 const struct changes *changes);
+bool shadow_init(struct shadow *shadow, struct machine *golden, const struct changes *changes);
 // Replaces `changes` with the strand that it is.
 void shadow_changes(const struct shadow *shadow, const struct system *system,
                     struct changes *changes);

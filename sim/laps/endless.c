@@ -224,7 +224,7 @@ static void run_lap(struct proof *proof, uint64_t length) {
         *cell = (struct cell){.place = cell->place, .start = cell->start, .term = cell->start};
     }
     for (proof->length = 0; proof->length < length && !proof->has_failed; proof->length++) {
-        const struct op *op = lap_operation(machine);
+        const struct op *op = plain_operation(machine);
         require(proof, op);
         if (!op)
             return;
@@ -280,7 +280,7 @@ static bool do_stores_stay_clear(const struct proof *proof, const GArray *kept) 
 
 // Where the innermost loop around the PC seems to begin: few registers matter there.
 static uint32_t head_of_loop(struct machine *machine) {
-    const struct op *first = lap_operation(machine);
+    const struct op *first = plain_operation(machine);
     uint32_t pc = machine->state->pc;
     uint32_t place = first ? (uint32_t)(first - machine->ops) : 0;
     for (uint32_t i = 0; first && i < LONGEST_LAP && machine_has_decoded(machine, place + i); i++)

@@ -151,7 +151,7 @@ static bool does_a_held_word_vary(const struct proof *proof) {
 }
 
 static void follow_step(struct proof *proof) {
-    const struct op *op = lap_operation(proof->machine);
+    const struct op *op = plain_operation(proof->machine);
     struct effect effect = op && !(op->flags & OP_INDIRECT) ? follow(proof, op) : unfollowed;
     proof->is_followed = effect.place != NO_PLACE;
     machine_step(proof->machine);

@@ -1,7 +1,6 @@
 #include "sim/laps/slopes.h"
 
 #include "sim/laps/delay.h"
-#include "sim/plain.h"
 
 bool slopes_set(struct slopes *slopes, uint32_t place, uint32_t step) {
     for (unsigned i = 0; i < slopes->count; i++)
@@ -75,11 +74,4 @@ bool slopes_measure(const struct machine *machine, struct slopes *slopes) {
                            LINE_WORDS))
             return false;
     return measure_words(slopes, words, start->state, 0, REG_ZERO);
-}
-
-const struct op *lap_operation(struct machine *machine) {
-    uint32_t place = plain_find(machine, machine->state->pc, 4, false).place;
-    bool is_plain = place && !(machine->state->pc & ~machine->system->map.address_mask) &&
-                    machine_has_decoded(machine, place);
-    return is_plain ? &machine->ops[place] : NULL;
 }

@@ -34,7 +34,4 @@ struct limit lap_length(const struct machine *machine);
 // too much or more than shared registers and memory, or if the lap has read another clock.
 bool slopes_measure(const struct machine *machine, struct slopes *slopes);
 
-// That at the PC; NULL where a trigger or a stub does more, or there is no plain memory.
-const struct op *lap_operation(struct machine *machine);
-
 #endif

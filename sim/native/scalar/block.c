@@ -7,7 +7,7 @@
 static void go_near(struct draft *draft, const struct op *op, struct progress before,
                     uint32_t cycles) {
     if (draft_target(draft, op, before) == draft->place &&
-        is_idle_lap(op - before.instructions, op))
+        ops_make_idle_lap(op - before.instructions, op))
         translate_idle_laps(draft, progress_after(before, cycles));
     else
         draft_go_to(draft, progress_after(before, cycles), draft_target(draft, op, before));

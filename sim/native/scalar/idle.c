@@ -1,19 +1,6 @@
 // A loop that only waits for an interrupt is passed in one go.
 #include "sim/native/scalar/scalar.h"
 
-bool is_idle_lap(const struct op *first, const struct op *last) {
-    uint64_t read_first = 0;
-    uint64_t written = 0;
-    for (const struct op *op = first; op <= last; op++) {
-        bool is_value = op_is_value(op) && !op->flags;
-        if (!is_value && op->kind != OP_JUMP && (!op_is_branch(op) || op->kind == OP_COUNT_DOWN))
-            return false;
-        read_first |= (1ULL << op->a | 1ULL << op->b) & ~written;
-        written |= is_value ? 1ULL << op->d : 0;
-    }
-    return !(read_first & written);
-}
-
 static void divide(struct x86 *code, unsigned reg, uint32_t divisor) {
     x86_emit(code, X86_MOV | X86_64, RAX, x86_in(reg));
     x86_set(code, RDX, 0);

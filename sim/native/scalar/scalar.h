@@ -36,9 +36,7 @@ bool translate_value(struct draft *draft); // False for one that needs a call.
 void translate_access(struct draft *draft);
 void translate_helper(struct draft *draft);
 
-// Whether a lap of these operations does nothing but leave the registers as the lap before did.
-bool is_idle_lap(const struct op *first, const struct op *last);
-// At the end of such a lap: charges for all those that fit the trip, and leaves.
+// At the end of an idle lap: charges for all those that fit the trip, and leaves.
 void translate_idle_laps(struct draft *draft, struct progress lap);
 
 #endif
