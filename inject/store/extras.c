@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "inject/store/sql.h"
+#include "inject/store/rows.h"
 
 struct waiting_strike {
     uint64_t id, part;
@@ -30,36 +30,54 @@ static void bind_value(sqlite3_stmt *statement, int parameter, const struct obse
         sqlite3_bind_double(statement, parameter, value);
 }
 
-static bool write_note(struct store *store, sqlite3_stmt *insert, const GArray *observed,
-                       const struct waiting_note *row, GError **error) {
+static void bind_note(sqlite3_stmt *insert, int before, const void *data, const void *observed) {
+    const struct waiting_note *row = data;
     const uint64_t numbers[] = {row->id, row->note.loop, row->note.item};
-    sql_bind_numbers(insert, numbers, G_N_ELEMENTS(numbers));
-    bind_value(insert, G_N_ELEMENTS(numbers) + 1,
-               &g_array_index(observed, struct observed, row->note.item), row->note.value);
-    return sql_execute(store, insert, error);
+    sql_bind_numbers_after(insert, before, numbers, G_N_ELEMENTS(numbers));
+    bind_value(insert, before + (int)G_N_ELEMENTS(numbers) + 1,
+               &g_array_index((const GArray *)observed, struct observed, row->note.item),
+               row->note.value);
 }
 
-static sqlite3_stmt *prepare_note(struct store *store, int64_t job, GError **error) {
-    return sql_prepare(store, error, "INSERT OR IGNORE INTO note VALUES(%" PRId64 ", ?, ?, ?, ?)",
-                       job);
+static void bind_strike(sqlite3_stmt *insert, int before, const void *data,
+                        const void *context G_GNUC_UNUSED) {
+    const struct waiting_strike *row = data;
+    const struct strike *strike = &row->strike;
+    const uint64_t numbers[] = {
+        row->id,       row->part,    strike->time,       strike->pc,
+        strike->place, strike->bits, strike->bit_offset, MIN(strike->duration, INT64_MAX)};
+    sql_bind_numbers_after(insert, before, numbers, G_N_ELEMENTS(numbers));
+    sqlite3_bind_text(insert, before + (int)G_N_ELEMENTS(numbers) + 1, strike->location.text, -1,
+                      SQLITE_STATIC);
+}
+
+static const struct row_format note_rows = {"note", 4, sizeof(struct waiting_note), bind_note};
+static const struct row_format strike_rows = {"strike", 9, sizeof(struct waiting_strike),
+                                              bind_strike};
+
+static bool write_list(struct store *store, int64_t job, const struct row_format *format,
+                       const GArray *rows, const GArray *observed, GError **error) {
+    if (rows->len == 0)
+        return true;
+    g_autoptr(sqlite3_stmt) insert = rows_prepare(store, format, job, error);
+    return insert && rows_insert(store, insert, format, rows->data, rows->len, observed, error);
 }
 
 static bool write_observed(struct store *store, int64_t job, const struct new_campaign *campaign,
                            GError **error) {
-    g_autoptr(sqlite3_stmt) insert = prepare_note(store, job, error);
-    bool is_written = insert != NULL;
+    bool is_written = true;
     for (unsigned i = 0; is_written && i < campaign->observed->len; i++) {
         const struct observed *item = &g_array_index(campaign->observed, struct observed, i);
         g_autofree char *labels = item->labels ? g_strjoinv(",", (char **)item->labels) : NULL;
         is_written = sql_run(store, error, "INSERT INTO observed VALUES(%" PRId64 ", %u, %Q, %Q)",
                              job, i, item->name, labels);
     }
-    for (unsigned i = 0; is_written && i < campaign->golden_notes->len; i++)
-        is_written = write_note(
-            store, insert, campaign->observed,
-            &(struct waiting_note){0, g_array_index(campaign->golden_notes, struct note, i)},
-            error);
-    return is_written;
+    g_autoptr(GArray) notes = g_array_new(false, false, sizeof(struct waiting_note));
+    for (unsigned i = 0; i < campaign->golden_notes->len; i++)
+        g_array_append_vals(
+            notes, &(struct waiting_note){0, g_array_index(campaign->golden_notes, struct note, i)},
+            1);
+    return is_written && write_list(store, job, &note_rows, notes, campaign->observed, error);
 }
 
 static bool write_tasks(struct store *store, int64_t job, const GArray *switches, GError **error) {
@@ -93,11 +111,17 @@ void extras_free(struct extras *extras) {
     g_free(extras);
 }
 
+// A chain runs from the last note to the first.
 static void add_notes(struct extras *extras, uint64_t id, const struct journal *journal,
                       uint32_t chain) {
+    unsigned end = extras->notes->len;
     for (const struct note *note = journal_note(journal, chain); note;
          note = journal_note(journal, note->previous))
-        g_array_append_vals(extras->notes, &(struct waiting_note){id, *note}, 1);
+        end++;
+    g_array_set_size(extras->notes, end);
+    for (const struct note *note = journal_note(journal, chain); note;
+         note = journal_note(journal, note->previous))
+        g_array_index(extras->notes, struct waiting_note, --end) = (struct waiting_note){id, *note};
 }
 
 void extras_add(struct extras *extras, const struct site *site, const struct verdict *verdicts,
@@ -114,32 +138,9 @@ size_t extras_count(const struct extras *extras) {
     return extras->strikes->len + extras->notes->len;
 }
 
-static bool write_strikes(const GArray *strikes, struct store *store, int64_t job, GError **error) {
-    g_autoptr(sqlite3_stmt) insert = sql_prepare(
-        store, error, "INSERT OR IGNORE INTO strike VALUES(%" PRId64 ", ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        job);
-    bool is_written = insert != NULL;
-    for (unsigned i = 0; is_written && i < strikes->len; i++) {
-        const struct waiting_strike *row = &g_array_index(strikes, struct waiting_strike, i);
-        const struct strike *strike = &row->strike;
-        const uint64_t numbers[] = {
-            row->id,       row->part,    strike->time,       strike->pc,
-            strike->place, strike->bits, strike->bit_offset, MIN(strike->duration, INT64_MAX)};
-        sql_bind_numbers(insert, numbers, G_N_ELEMENTS(numbers));
-        sqlite3_bind_text(insert, G_N_ELEMENTS(numbers) + 1, strike->location.text, -1,
-                          SQLITE_STATIC);
-        is_written = sql_execute(store, insert, error);
-    }
-    return is_written;
-}
-
 bool extras_write(struct extras *extras, struct store *store, int64_t job, GError **error) {
-    g_autoptr(sqlite3_stmt) insert = prepare_note(store, job, error);
-    bool is_written = insert != NULL;
-    for (unsigned i = 0; is_written && i < extras->notes->len; i++)
-        is_written = write_note(store, insert, extras->observed,
-                                &g_array_index(extras->notes, struct waiting_note, i), error);
-    return is_written && write_strikes(extras->strikes, store, job, error);
+    return write_list(store, job, &note_rows, extras->notes, extras->observed, error) &&
+           write_list(store, job, &strike_rows, extras->strikes, NULL, error);
 }
 
 void extras_forget(struct extras *extras) {

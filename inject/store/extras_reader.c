@@ -26,10 +26,22 @@ GArray *reader_tasks(struct store *store, const struct stored_campaign *campaign
     return is_read ? g_steal_pointer(&switches) : NULL;
 }
 
+// The faults whose endings are read at once. A query for each site would cost more than its rows.
+enum { ENDINGS_AT_ONCE = 1024 };
+
+struct ending {
+    uint64_t id;
+    unsigned item, label;
+};
+
 struct endings {
     struct store *store;
     GArray *items; // By number.
     sqlite3_stmt *query;
+    GArray *read; // Those of the faults up to before `end`.
+    uint64_t end;
+    unsigned version; // Of the database then, as a running campaign may add to them.
+    unsigned next;    // Those before it belong to sites that have been visited.
 };
 
 static bool refuse_as_damaged(const struct endings *endings, GError **error) {
@@ -62,6 +74,7 @@ struct endings *endings_open(struct store *store, const struct stored_campaign *
     OWNED(endings) endings = g_new0(struct endings, 1);
     endings->store = store;
     endings->items = g_array_new(false, false, sizeof(struct end_item));
+    endings->read = g_array_new(false, false, sizeof(struct ending));
     g_array_set_clear_func(endings->items, clear_item);
     if (!sql_each(store, read_item, endings, error,
                   "SELECT item, name, labels, CAST(value AS TEXT)"
@@ -84,6 +97,7 @@ void endings_free(struct endings *endings) {
         return;
     sqlite3_finalize(endings->query);
     g_array_unref(endings->items);
+    g_array_unref(endings->read);
     g_free(endings);
 }
 
@@ -95,7 +109,7 @@ static int compare_item_with_number(const void *element, const void *key) {
     return order_of(((const struct end_item *)element)->number, *(const uint64_t *)key);
 }
 
-static bool visit_row(const struct endings *endings, ending_visitor *visit, void *context) {
+static bool keep_row(const struct endings *endings) {
     enum { ID, ITEM, VALUE };
     uint64_t column[VALUE];
     unsigned item;
@@ -109,21 +123,47 @@ static bool visit_row(const struct endings *endings, ending_visitor *visit, void
         label++;
     if (labels && !labels[label])
         return false;
-    visit(context, column[ID], item, label);
+    g_array_append_vals(endings->read, &(struct ending){column[ID], item, label}, 1);
     return true;
 }
 
-bool endings_visit(struct endings *endings, const struct site *site, ending_visitor *visit,
-                   void *context, GError **error) {
-    if (endings->items->len == 0)
-        return true;
-    sql_bind_numbers(endings->query, (const uint64_t[]){site->id, site->id + site->bits - 1}, 2);
+static unsigned version_of(const struct endings *endings) {
+    unsigned version = 0;
+    sqlite3_file_control(sqlite3_db_handle(endings->query), NULL, SQLITE_FCNTL_DATA_VERSION,
+                         &version);
+    return version;
+}
+
+static bool read_from(struct endings *endings, uint64_t id, GError **error) {
+    g_array_set_size(endings->read, 0);
+    endings->next = 0;
+    endings->version = version_of(endings);
+    endings->end = id + ENDINGS_AT_ONCE;
+    sql_bind_numbers(endings->query, (const uint64_t[]){id, endings->end - 1}, 2);
     int status = sqlite3_step(endings->query);
-    while (status == SQLITE_ROW && visit_row(endings, visit, context))
+    while (status == SQLITE_ROW && keep_row(endings))
         status = sqlite3_step(endings->query);
     bool is_read =
         status == SQLITE_DONE || (status == SQLITE_ROW ? refuse_as_damaged(endings, error)
                                                        : sql_failed(endings->store, error));
     sqlite3_reset(endings->query);
     return is_read;
+}
+
+bool endings_visit(struct endings *endings, const struct site *site, ending_visitor *visit,
+                   void *context, GError **error) {
+    uint64_t end = site->id + site->bits;
+    if (endings->items->len == 0)
+        return true;
+    if ((end > endings->end || version_of(endings) != endings->version) &&
+        !read_from(endings, site->id, error))
+        return false;
+    for (; endings->next < endings->read->len; endings->next++) {
+        const struct ending *ending = &g_array_index(endings->read, struct ending, endings->next);
+        if (ending->id >= end)
+            break;
+        if (ending->id >= site->id)
+            visit(context, ending->id, ending->item, ending->label);
+    }
+    return true;
 }

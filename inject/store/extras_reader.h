@@ -30,6 +30,7 @@ const GArray *endings_items(const struct endings *endings);
 typedef void ending_visitor(void *context, uint64_t id, unsigned item, unsigned label);
 
 // Visits the values of the site's faults that are not the golden run's, by id and then by item.
+// Sites must come in order.
 bool endings_visit(struct endings *endings, const struct site *site, ending_visitor *visit,
                    void *context, GError **error);
 

@@ -1,12 +1,10 @@
 #include "inject/store/site_writer.h"
 
 #include "inject/store/packing.h"
-#include "inject/store/sql.h"
-
-// Within one statement SQLite stays at the table's end, and need not search for it again.
-enum { ROWS_AT_ONCE = 16 };
+#include "inject/store/rows.h"
 
 enum { ID, TIME, CYCLE, WEIGHT, PC, PLACE, FIRST_BIT, PER_READ, NUMBER_COUNT };
+enum { TEXT_COUNT = 3 };
 
 struct row {
     uint64_t numbers[NUMBER_COUNT];
@@ -28,17 +26,22 @@ struct site_writer {
     GHashTable *named_places; // Those that are among the locations, or were.
 };
 
-static sqlite3_stmt *prepare_insert(struct store *store, int64_t job, GError **error) {
-    g_autoptr(GString) rows = g_string_new("");
-    for (unsigned i = 0; i < ROWS_AT_ONCE; i++)
-        g_string_append_printf(rows, "%s(%" PRId64 ", ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                               i ? "," : "", job);
-    return sql_prepare(store, error, "INSERT OR IGNORE INTO site VALUES %s", rows->str);
+static void bind_site(sqlite3_stmt *insert, int before, const void *data,
+                      const void *context G_GNUC_UNUSED) {
+    const struct row *row = data;
+    const char *texts[] = {row->verdicts.kinds, row->verdicts.latencies,
+                           row->verdicts.cycle_latencies};
+    sql_bind_numbers_after(insert, before, row->numbers, NUMBER_COUNT);
+    for (int i = 0; i < TEXT_COUNT; i++)
+        sqlite3_bind_text(insert, before + NUMBER_COUNT + 1 + i, texts[i], -1, SQLITE_STATIC);
 }
+
+static const struct row_format site_rows = {"site", NUMBER_COUNT + TEXT_COUNT, sizeof(struct row),
+                                            bind_site};
 
 struct site_writer *site_writer_new(struct store *store, const struct stored_campaign *campaign,
                                     GError **error) {
-    sqlite3_stmt *insert_sites = prepare_insert(store, campaign->id, error);
+    sqlite3_stmt *insert_sites = rows_prepare(store, &site_rows, campaign->id, error);
     if (!insert_sites)
         return NULL;
     struct site_writer *writer = g_new(struct site_writer, 1);
@@ -99,30 +102,6 @@ static bool write_locations(const struct site_writer *writer, GError **error) {
     return is_written;
 }
 
-// Gives the last parameter that it has bound.
-static int bind_row(sqlite3_stmt *insert, int parameter, const struct row *row) {
-    const char *texts[] = {row->verdicts.kinds, row->verdicts.latencies,
-                           row->verdicts.cycle_latencies};
-    for (size_t i = 0; i < NUMBER_COUNT; i++)
-        sqlite3_bind_int64(insert, ++parameter, (int64_t)row->numbers[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        sqlite3_bind_text(insert, ++parameter, texts[i], -1, SQLITE_STATIC);
-    return parameter;
-}
-
-// Repeats of the last row fill the last statement, and are ignored.
-static bool insert_rows(const struct site_writer *writer, const struct row *rows, size_t count,
-                        GError **error) {
-    for (size_t first = 0; first < count; first += ROWS_AT_ONCE) {
-        int parameter = 0;
-        for (size_t i = first; i < first + ROWS_AT_ONCE; i++)
-            parameter = bind_row(writer->insert_sites, parameter, &rows[MIN(i, count - 1)]);
-        if (!sql_execute(writer->store, writer->insert_sites, error))
-            return false;
-    }
-    return true;
-}
-
 static uint64_t id_after(const struct row *row) {
     return row->numbers[ID] + row->bits;
 }
@@ -137,7 +116,7 @@ static bool write_adjacent(const struct site_writer *writer, const struct row *r
                      writer->campaign->id, first, end))
         return false;
     *added += end - first - (uint64_t)stored;
-    return insert_rows(writer, rows, count, error);
+    return rows_insert(writer->store, writer->insert_sites, &site_rows, rows, count, NULL, error);
 }
 
 bool site_writer_write(struct site_writer *writer, uint64_t *added, GError **error) {

@@ -107,9 +107,10 @@ bool sql_execute(struct store *store, sqlite3_stmt *statement, GError **error) {
     return is_done;
 }
 
-void sql_bind_numbers(sqlite3_stmt *statement, const uint64_t *numbers, size_t count) {
+void sql_bind_numbers_after(sqlite3_stmt *statement, int before, const uint64_t *numbers,
+                            size_t count) {
     for (size_t i = 0; i < count; i++)
-        sqlite3_bind_int64(statement, (int)i + 1, (int64_t)numbers[i]);
+        sqlite3_bind_int64(statement, before + (int)i + 1, (int64_t)numbers[i]);
 }
 
 // After some errors SQLite has rolled back already, so a failure here means nothing.

@@ -34,7 +34,12 @@ bool sql_integer(struct store *store, int64_t *value, GError **error, const char
 sqlite3_stmt *sql_prepare(struct store *store, GError **error, const char *format, ...);
 bool sql_execute(struct store *store, sqlite3_stmt *statement, GError **error);
 // Binds parameters 1 to `count`.
-void sql_bind_numbers(sqlite3_stmt *statement, const uint64_t *numbers, size_t count);
+void sql_bind_numbers_after(sqlite3_stmt *statement, int before, const uint64_t *numbers,
+                            size_t count);
+static inline void sql_bind_numbers(sqlite3_stmt *statement, const uint64_t *numbers,
+                                    size_t count) {
+    sql_bind_numbers_after(statement, 0, numbers, count);
+}
 
 // Runs `work` with the right to write, and keeps all that it did or none.
 typedef bool sql_work(void *context, GError **error);

@@ -7,7 +7,7 @@
 _Static_assert(MAP_MEMORY_LIMIT / 2 <= NATIVE_PLACES, "a place leaves room for its marks");
 
 // They steer speed and never a result.
-enum { HOT = 48, HOT_ONCE_CHANGED = 96, MEMORY_BYTES = 8 << 20 };
+enum { HOT = 48, HOT_ONCE_CHANGED = 192, MEMORY_BYTES = 8 << 20 };
 
 static void start_afresh(struct native *native) {
     for (uint32_t number = 1; number < native->block_count; number++)
