@@ -16,7 +16,7 @@ enum form {
 
 _Static_assert(FORM_COUNT *OP_KIND_COUNT <= UINT8_MAX, "a handler's number fits in a byte");
 
-enum { LEAST_FOR_NATIVE = 48 };
+enum { LEAST_FOR_NATIVE = 96 };
 
 #define CASE(name, ...) case OP_##name:
 
