@@ -121,7 +121,6 @@ ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *tran
     uint32_t usual = transfer->addresses.lane[last_lane(set)];
     lane_set many = lanes_holding(&transfer->addresses, usual) & set;
     if (__builtin_popcountll(many) >= FEWEST_SHARING || many == set) {
-        add_cost(lanes, many, SHARING_COST / (uint32_t)__builtin_popcountll(many));
         refused =
             transfer_shared(lanes, transfer, many, usual, bytes, is_store, is_signed) ? 0 : many;
         if (!(set &= ~many))

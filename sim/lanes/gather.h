@@ -67,14 +67,15 @@ ALWAYS_INLINE lane_set transfer_gathering(struct lanes *lanes, struct transfer *
         scatter_words(lanes, transfer, set, &pages, bytes);
     else
         gather(lanes, transfer, set, &pages, bytes, is_signed);
+    unsigned shift = is_store ? __builtin_ctz(WAIT_STATE_LIMIT + 1) : 0;
     word longest = {0};
-    FOR_EACH_VECTOR (v) {
-        word wait = vectors(&pages)[v] / (is_store ? WAIT_STATE_LIMIT + 1U : 1U) & WAIT_STATE_LIMIT;
-        vectors(&lanes->cycles.left)[v] -= wait;
-        longest |= wait;
-    }
-    if (lanes_where(ALL_IF(longest != 0), 0))
+    FOR_EACH_VECTOR (v)
+        longest |= vectors(&pages)[v] >> shift & WAIT_STATE_LIMIT;
+    if (lanes_where(ALL_IF(longest != 0), 0)) {
+        FOR_EACH_VECTOR (v)
+            vectors(&lanes->cycles.left)[v] -= vectors(&pages)[v] >> shift & WAIT_STATE_LIMIT;
         transfer->longest_wait = MAX(transfer->longest_wait, ~least_of(~longest));
+    }
     return ~lanes_holding(&pages, 0);
 }
 
