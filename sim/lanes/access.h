@@ -6,7 +6,7 @@
 #include "sim/lanes/gather.h"
 #include "sim/lanes/group.h"
 
-enum { FEWEST_SHARING = 12 };
+enum { FEWEST_SHARING = 12, LONGEST_POLL = 16 };
 
 ALWAYS_INLINE void load_together(struct lanes *lanes, struct row *data, const struct row *mask,
                                  uint32_t place, unsigned shift, unsigned bytes, bool is_signed) {
@@ -146,6 +146,16 @@ ALWAYS_INLINE word addresses_of(const struct lanes *lanes, const struct op *op, 
     return vectors(&lanes->rows[op->a])[v] + vectors(&lanes->rows[op->b])[v] + op->imm;
 }
 
+// Lanes that keep loading from the same scattered addresses wait for something that will not come.
+// Alone, their laps are passed.
+ALWAYS_INLINE void charge_for_polling(struct lanes *lanes, const struct op *op, lane_set set,
+                                      uint32_t address) {
+    bool repeats = lanes->poll.op == op && lanes->poll.address == address;
+    lanes->poll = (struct poll){op, address, repeats ? lanes->poll.repeats + 1 : 0};
+    if (G_UNLIKELY(lanes->poll.repeats > LONGEST_POLL))
+        add_cost(lanes, set, 4 * STEP_COST);
+}
+
 // Out of line, to keep the common case short.
 __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, const struct op *op,
                                                        lane_set set, uint32_t *longest_wait) {
@@ -155,6 +165,7 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
         vectors(&transfer.addresses)[v] = addresses_of(lanes, op, v);
     transfer.data = &lanes->rows[op->d];
     transfer.longest_wait = 0;
+    charge_for_polling(lanes, op, set, transfer.addresses.lane[first_lane(set)]);
     switch (op->kind) {
 #define ACCESS(name, size, store, sign)                                     \
     case OP_##name:                                                         \

@@ -62,6 +62,10 @@ struct lanes {
     struct row start; // The low word of each lane's time then.
 
     struct outing outing;
+    struct poll { // The last access at several addresses.
+        const struct op *op;
+        uint32_t address, repeats;
+    } poll;
     unsigned count;
     lane_set running;
     struct lane_exits exits; // Lanes that are neither running nor stopped hold rubbish.
