@@ -6,12 +6,13 @@
 // These steer speed and never a result.
 enum { SEARCH_FOR_LOOP = 256, PROOF_GROWTH = 3 };
 
-// The time-out's verdict is then that of now, as nothing else is looked at.
-static bool is_endless(const struct fast *fast) {
+// The verdict is then that of now, as nothing else is looked at.
+static bool is_decided(const struct fast *fast) {
     const struct criteria *criteria = fast->rig->criteria;
     return observer_is_idle(criteria->observer) &&
            endless_prove(fast->machine, fast->rig->timeout, fast->detecting_places) &&
-           !conditions_hold(criteria->detected, fast->machine);
+           (fast->machine->state->end != RUNNING ||
+            !conditions_hold(criteria->detected, fast->machine));
 }
 
 static bool goes_on(const struct fast *fast) {
@@ -26,7 +27,7 @@ struct verdict hang_or_end(const struct fast *fast) {
             continue;
         fast_run_machine(fast, fast->machine,
                          (struct lap_bounds){limit_earlier(timeout, limit_at_time(time)), timeout});
-        if (goes_on(fast) && fast_uses(fast, LEVER_LOOPS) && is_endless(fast))
+        if (goes_on(fast) && fast_uses(fast, LEVER_LOOPS) && is_decided(fast))
             return judge(fast->rig, fast->machine);
     }
     return judge_after_running(fast->rig, fast->machine);
@@ -39,7 +40,7 @@ void hangs_remove(struct fast *fast, struct bucket *bucket) {
     for (uint32_t i = 0; i < bucket->count && !*fast->settings.is_cancelled; i++) {
         struct strand strand = bucket->strands[i];
         machine_apply(machine, strand_changes(bucket, &strand), strand.count);
-        if (goes_on(fast) && is_endless(fast))
+        if (goes_on(fast) && is_decided(fast))
             fast->verdicts[strand.fault] = judge(fast->rig, machine);
         else if (!goes_on(fast) || laps_try(machine, bounds, SEARCH_FOR_LOOP) || !goes_on(fast))
             fast->verdicts[strand.fault] = hang_or_end(fast);

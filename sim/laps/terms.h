@@ -18,6 +18,11 @@ static inline bool term_is_fixed(struct term term) {
     return !term.line.slope && !term.spread;
 }
 
+// Whether each bit is either as in the line's value or in the spread.
+static inline bool term_is_bitwise(struct term term) {
+    return !term.line.slope && !(term.line.value & term.spread);
+}
+
 struct term term_sum(struct term a, struct term b, uint32_t offset);
 
 // The result of one of the VALUE_OPERATIONS.
