@@ -2,8 +2,6 @@
 
 #include "isa/semantics.h"
 
-#define CASE(name, ...) case OP_##name:
-
 void cpu_fault(struct cpu *cpu, enum access_fault fault, uint32_t address) {
     cpu->exception = cpu->core->arch->exception_for[fault];
     cpu->has_fault = true;
@@ -141,11 +139,11 @@ void cpu_execute(struct cpu *cpu, const struct op *op) {
     cpu->has_fault = false;
     // clang-format off
     switch (op->kind) {
-    VALUE_OPERATIONS(CASE)
+    VALUE_OPERATIONS(OP_CASE)
     case OP_ADD_CARRYING:
     case OP_SHIFT_CARRYING:
     case OP_COMPUTE: execute_value(cpu, op); break;
-    BRANCH_OPERATIONS(CASE) execute_branch(cpu, op); break;
+    BRANCH_OPERATIONS(OP_CASE) execute_branch(cpu, op); break;
 #define LOAD(name, bytes, is_signed) case OP_##name: execute_load(cpu, op, bytes, is_signed); break;
     LOAD_OPERATIONS(LOAD)
 #define STORE(name, bytes) case OP_##name: execute_store(cpu, op, bytes); break;

@@ -104,6 +104,9 @@ enum op_kind {
 // clang-format on
 #undef OP_KIND
 
+// For a switch: VALUE_OPERATIONS(OP_CASE).
+#define OP_CASE(name, ...) case OP_##name:
+
 enum op_flag {
     OP_RECORD = 1 << 0,    // Value, carrying, compute: d compared with 0 goes to the top field.
     OP_UPDATE = 1 << 1,    // Load, store: the address goes to a, after d is written.

@@ -18,8 +18,6 @@ _Static_assert(FORM_COUNT *OP_KIND_COUNT <= UINT8_MAX, "a handler's number fits 
 
 enum { LEAST_FOR_NATIVE = 96 };
 
-#define CASE(name, ...) case OP_##name:
-
 static enum form form_of_branch(const struct map *map, uint32_t place, const struct op *op) {
     const struct area *area = map_area_of_place(map, place);
     uint32_t last = area->region.base + (area->region.size - 4);
@@ -32,13 +30,13 @@ void scalar_choose_handler(const struct map *map, uint32_t place, struct op *op)
     enum form form = op->flags ? FORM_ANY : op->b == REG_ZERO ? FORM_IMMEDIATE : FORM_USUAL;
     // clang-format off
     switch (op->kind) {
-    VALUE_OPERATIONS(CASE)
+    VALUE_OPERATIONS(OP_CASE)
     case OP_COMPARE_SIGNED:
     case OP_COMPARE_UNSIGNED: break;
     // An access has no other use for `taken_cycles`, which become its cost in the main memory.
-    LOAD_OPERATIONS(CASE) op->taken_cycles = op->cycles + map->main.load_wait; break;
-    STORE_OPERATIONS(CASE) op->taken_cycles = op->cycles + map->main.store_wait; break;
-    BRANCH_OPERATIONS(CASE)
+    LOAD_OPERATIONS(OP_CASE) op->taken_cycles = op->cycles + map->main.load_wait; break;
+    STORE_OPERATIONS(OP_CASE) op->taken_cycles = op->cycles + map->main.store_wait; break;
+    BRANCH_OPERATIONS(OP_CASE)
     case OP_COUNT_DOWN: form = form_of_branch(map, place, op); break;
     case OP_JUMP:
         form = op->mask == UINT32_MAX && op->a == REG_ZERO && op->d == REG_DISCARD ? form_of_branch(map, place, op) : FORM_ANY;

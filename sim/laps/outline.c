@@ -3,8 +3,6 @@
 #include "sim/bus.h"
 #include "sim/plain.h"
 
-#define CASE(name, ...) case OP_##name:
-
 static struct term fixed(uint32_t value) {
     return (struct term){{value, 0}, 0};
 }
@@ -166,7 +164,7 @@ void outline_follow(struct outline *outline, const struct op *op) {
 #define X(name, bytes) case OP_##name: transfer(outline, op, sum, bytes, true, false); break;
     STORE_OPERATIONS(X)
 #undef X
-    BRANCH_OPERATIONS(CASE)
+    BRANCH_OPERATIONS(OP_CASE)
         outline_require(outline, (term_is_fixed(a) && term_is_fixed(b)) ||
                            (op->kind != OP_BRANCH_SET && op->kind != OP_BRANCH_CLEAR && !op->flags));
         require_order(outline, a, b, op->kind == OP_BRANCH_LESS || op->kind == OP_BRANCH_NOT_LESS);

@@ -2,8 +2,6 @@
 #include "sim/native/scalar/scalar.h"
 #include "sim/scalar.h"
 
-#define CASE(name, ...) case OP_##name:
-
 static void go_near(struct draft *draft, const struct op *op, struct progress before,
                     uint32_t cycles) {
     if (draft_target(draft, op, before) == draft->place &&
@@ -99,8 +97,8 @@ static void translate_operation(struct draft *draft) {
     const struct op *op = draft->op;
     // clang-format off
     switch (op->kind) {
-    BRANCH_OPERATIONS(CASE) branch(draft); break;
-    LOAD_OPERATIONS(CASE) STORE_OPERATIONS(CASE) translate_access(draft); break;
+    BRANCH_OPERATIONS(OP_CASE) branch(draft); break;
+    LOAD_OPERATIONS(OP_CASE) STORE_OPERATIONS(OP_CASE) translate_access(draft); break;
     case OP_COUNT_DOWN: count_down(draft); break;
     case OP_HELPER: translate_helper(draft); break;
     case OP_JUMP:
