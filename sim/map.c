@@ -111,7 +111,6 @@ bool map_init(struct map *map, const struct board *board, GError **error) {
         fill_pages(map, &map->areas[i]);
     choose_main(map);
     bound_devices(map);
-    map->place_count += LINE_WORDS; // A vector may be read from the last place.
     return true;
 }
 
