@@ -10,7 +10,8 @@ struct host {
     // Optional. Called once the program is in the image, to finish it or to add triggers.
     bool (*prepare)(struct system *system, const struct options *options, GError **error);
     // Is offered each exception that an instruction raises. When it answers, the run goes on after
-    // that instruction. It reaches the machine only in ways that the watcher sees.
+    // that instruction. It reaches the machine only in ways that the watcher sees, and answers no
+    // bus error.
     bool (*answer)(struct machine *machine, struct cpu *cpu);
     // Optional. Why it left unanswered the exception that ended the run, or NULL. The caller frees
     // it.

@@ -8,8 +8,9 @@
 #include "sim/stream.h"
 
 enum { FINEST_GRAIN_BITS = 6, MOST_GRAINS = 4096, MOST_TOUCHES = 1 << 22 };
-// Following the golden run carefully costs about as much as the legs of this many strands.
-enum { QUESTIONS_BEFORE_FILLING = 2048 };
+// Following the golden run carefully pays once it is asked about for every so many instructions. A
+// long run has long legs, so there is a bound.
+enum { INSTRUCTIONS_FOR_QUESTION = 256, MOST_QUESTIONS_UNANSWERED = 2048 };
 
 struct touches {
     struct watcher watcher; // First, so that it leads to the rest.
@@ -145,7 +146,9 @@ static struct touch recall_touch(const struct touches *touches, struct touch_mem
 uint64_t touches_quiet_until(struct touches *touches, struct touch_memo *memo, uint64_t now,
                              uint64_t soonest, const struct change *list, uint32_t count) {
     if (!can_skip(touches, list, count) ||
-        (!touches->is_filled && ++memo->questions < QUESTIONS_BEFORE_FILLING))
+        (!touches->is_filled &&
+         ++memo->questions <
+             MIN(touches->rig->end->time / INSTRUCTIONS_FOR_QUESTION, MOST_QUESTIONS_UNANSWERED)))
         return now;
     fill_once(touches);
     uint64_t until = (uint64_t)touches->grains << touches->grain_bits;

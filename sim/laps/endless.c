@@ -121,7 +121,7 @@ static bool will_crash(const struct outline *outline) {
     const struct machine *machine = outline->machine;
     return outline->laps_in_memory < outline->laps_alike &&
            outline->laps_in_memory + 2 < outline->laps && !outline->has_uneven_cycles &&
-           !machine->delivered && !machine->finds_handlers && !machine->system->board->host &&
+           !machine->delivered && !machine->finds_handlers &&
            bus_leads_nowhere(&machine->system->map, outline->first_outside);
 }
 

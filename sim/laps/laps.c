@@ -17,7 +17,8 @@ enum {
     MOST_STARTS = 4,
     BETWEEN_STARTS = 251,
     LONGEST_PROVED_LAP = 1536,
-    WORTH_OF_PROOF = 256, // There must be room for as many laps.
+    WORTH_OF_PROOF = 256,             // There must be room for as many laps.
+    MOST_SLICED_PAST_LIMIT = 1 << 14, // In laps.
     COST_OF_SEARCH = 1024,
     COST_OF_PROVING = 96, // For each instruction.
 };
@@ -75,6 +76,9 @@ static uint64_t pass_pattern(struct machine *machine, const struct lap_bounds *b
     const struct slopes *slopes = &pattern->slopes;
     uint64_t length = lap_length(machine).time;
     uint64_t laps = laps_to_pass(machine, bounds, pattern->laps);
+    // A slice costs time for each lap, and a hang may yet be proved without it.
+    if (laps > MOST_SLICED_PAST_LIMIT && slice_carries(&pattern->slice))
+        laps = laps_to_pass(machine, &(struct lap_bounds){bounds->limit, bounds->limit}, laps);
     if (laps-- == 0)
         return 0;
     pass_time(machine, laps);

@@ -103,3 +103,43 @@ assert_crashes_late() {
     endless 'movi r6, 4; movia r7, 0x40000; stwio r6, 4(r7)' nop
     assert_outcomes DHW "${FLIPS[@]}" --timeout 1000000
 }
+
+@test "a hang that carries data is proved, and not run as a slice up to the time-out" {
+    program <<ASM
+        movi r5, 0; movi r9, 77; movia r10, 0x12345679; movi r8, 5000; beq r5, r0, golden
+lap:    mul r9, r9, r10; $(repeated 60 nop); br lap
+golden: addi r8, r8, -1; bne r8, r0, golden
+ASM
+    assert_equal "$(outcomes_at_once "${FLIPS[@]}" --samples 1 --timeout 1000000000000)" TO
+}
+
+@test "a crash at the end of memory is reached without running the laps" {
+    echo 'memories: {ram: {address: 0, size: 512M}}' >board.yaml
+    echo 'strays: fault' >>board.yaml
+    endless 'movi r6, 0x1000' "ldbu r7, 0(r6); add r9, r9, r7; addi r6, r6, 1; $(repeated 20 nop)"
+    assert_equal "$(outcomes_at_once "${FLIPS[@]}" --timeout 100000000000)" DHW
+    assert_equal "$(sqlite3 rows.db 'SELECT DISTINCT latency FROM experiments')" \
+        $((1 + 27 * (0x20000000 - 0x1000) + 1))
+}
+
+@test "cycles that depend on data, or a handler, keep such a crash from being foretold" {
+    board 'strays: fault' 'core: {divider: variable}'
+    endless 'movi r6, 0x1000; movi r11, 3' 'ldw r7, 0(r6); div r7, r9, r11; addi r6, r6, 4'
+    assert_crashes_late
+    endless 'movi r6, 0x1000' 'ldw r7, 0(r6); addi r6, r6, 4'
+    assert_outcomes DHW "${FLIPS[@]}" --timeout 1000000 --deliver-exceptions
+}
+
+@test "a load that goes on into the next memory is no crash" {
+    board '  next: {address: 0x10000, size: 4K, waits: {load: 3}}' 'strays: fault'
+    endless 'movi r6, 0x1000' 'ldw r7, 0(r6); addi r6, r6, 4'
+    assert_crashes_late
+}
+
+@test "half a word may be polled while the other takes data, but not that half itself" {
+    local poll='ldh r7, 0x2000(r0); bne r7, r0, crash'
+    endless nop "sth r9, 0x2002(r0); $poll; movi r7, 0; sth r7, 0x2002(r0)"
+    assert_equal "$(outcomes_at_once "${FLIPS[@]}" --timeout 1000000000000)" TO
+    endless nop "$poll; andi r7, r10, 0x1000; sth r7, 0x2000(r0)"
+    assert_crashes_late
+}

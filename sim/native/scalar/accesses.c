@@ -47,17 +47,15 @@ static void charge_wait(struct draft *draft, const struct op *op, bool is_store)
     draft_refund_wait(draft, op);
 }
 
-// Once the console has gone wrong, a byte changes nothing, unless its cut is still to come.
+// Once the console has gone wrong, a byte changes nothing. With --cut it is not compared, so never
+// does.
 static void print(struct draft *draft, const struct detour *detour) {
-    const struct system *system = draft->native->machine->system;
-    if (!system->cut.stream) {
-        x86_with_constant(draft->code, X86_CMP,
-                          in_machine(stream_differs_place(system, STREAM_CONSOLE)), 0);
-        uint8_t *if_heard = x86_jump(draft->code, IF_EQUAL, NULL);
-        draft_refund_wait(draft, detour->op);
-        x86_jump(draft->code, ALWAYS, detour->after);
-        x86_land(draft->code, if_heard);
-    }
+    uint32_t differs = stream_differs_place(draft->native->machine->system, STREAM_CONSOLE);
+    x86_with_constant(draft->code, X86_CMP, in_machine(differs), 0);
+    uint8_t *if_heard = x86_jump(draft->code, IF_EQUAL, NULL);
+    draft_refund_wait(draft, detour->op);
+    x86_jump(draft->code, ALWAYS, detour->after);
+    x86_land(draft->code, if_heard);
     draft_print(draft, detour);
 }
 

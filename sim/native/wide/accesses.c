@@ -145,7 +145,7 @@ void wide_translate_access(struct draft *draft) {
     if (draft->map->alias)
         draft_plan_detour(draft, wide_access_alias);
     struct detour *serving = &draft->detours[draft->detour_count];
-    if (may_be_elsewhere && !(shape.is_store && draft->native->machine->system->cut.stream))
+    if (may_be_elsewhere)
         draft_plan_detour(draft, wide_access_console);
     struct detour *apart = &draft->detours[draft->detour_count];
     if (may_be_elsewhere && !shape.is_store)
