@@ -114,20 +114,34 @@ ASM
 }
 
 @test "a crash at the end of memory is reached without running the laps" {
-    echo 'memories: {ram: {address: 0, size: 512M}}' >board.yaml
-    echo 'strays: fault' >>board.yaml
-    endless 'movi r6, 0x1000' "ldbu r7, 0(r6); add r9, r9, r7; addi r6, r6, 1; $(repeated 20 nop)"
+    board '  large: {address: 0x10000000, size: 512M}' 'strays: fault'
+    endless 'movia r6, 0x10000000' "ldbu r7, 0(r6); add r9, r9, r7; addi r6, r6, 1; $(repeated 20 nop)"
     assert_equal "$(outcomes_at_once "${FLIPS[@]}" --timeout 100000000000)" DHW
-    assert_equal "$(sqlite3 rows.db 'SELECT DISTINCT latency FROM experiments')" \
-        $((1 + 27 * (0x20000000 - 0x1000) + 1))
+    assert_equal "$(sqlite3 rows.db 'SELECT DISTINCT latency FROM experiments')" $((2 + 27 * 0x20000000 + 1))
 }
 
-@test "cycles that depend on data, or a handler, keep such a crash from being foretold" {
+@test "cycles that depend on data keep such a crash from being foretold" {
     board 'strays: fault' 'core: {divider: variable}'
     endless 'movi r6, 0x1000; movi r11, 3' 'ldw r7, 0(r6); div r7, r9, r11; addi r6, r6, 4'
     assert_crashes_late
-    endless 'movi r6, 0x1000' 'ldw r7, 0(r6); addi r6, r6, 4'
-    assert_outcomes DHW "${FLIPS[@]}" --timeout 1000000 --deliver-exceptions
+}
+
+@test "a counter may end the loop shortly before the memory does" {
+    endless 'movi r6, 0x1000; movia r11, 0xFF00' 'beq r6, r11, crash; ldw r7, 0(r6); addi r6, r6, 4'
+    assert_crashes_late
+}
+
+@test "a crash that goes to a handler is not foretold" {
+    load mpc565
+    compile_system handled.elf <<'ASM'
+        vector 0x200
+        li r3, 1; b _exit
+        program
+        li r5, 0; li r7, 0x1000; mtmsr r7; set r6, 0x3F8000
+1:      lwzu r7, 4(r6); mullw r9, r9, r9; addi r9, r9, 3; cmpwi r5, 0; bne 1b
+ASM
+    assert_engines_agree handled.elf "${FLIPS[@]}" --timeout 1000000 --deliver-exceptions
+    assert_equal "$(reference_outcomes)" VF
 }
 
 @test "a load that goes on into the next memory is no crash" {
