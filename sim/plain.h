@@ -40,11 +40,12 @@ ALWAYS_INLINE struct plain plain_spanning(const struct machine *machine, uint32_
 ALWAYS_INLINE struct plain plain_find(const struct machine *machine, uint32_t address,
                                       unsigned bytes, bool is_store) {
     const struct map *map = &machine->system->map;
-    if (G_UNLIKELY(address % bytes != 0)) {
+    uint32_t excess = address & (bytes - 1);
+    if (G_UNLIKELY(excess)) {
         enum misalignment rule = machine->system->core->misaligned_data;
         if (rule == MISALIGNED_TRAPS)
             return (struct plain){0};
-        address -= rule == MISALIGNED_TRUNCATES ? address % bytes : 0;
+        address -= rule == MISALIGNED_TRUNCATES ? excess : 0;
     }
     uint32_t page = map_page(map, address);
     if (G_UNLIKELY(!page) && map->has_part_pages) {

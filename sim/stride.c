@@ -28,19 +28,18 @@ static int avoid_memory(const struct machine *machine, const struct op *op, cons
 // Its cycles are the most that it can take.
 static struct limit measure(struct machine *machine, const struct op *first,
                             const uint32_t *marks) {
-    uint32_t place = (uint32_t)(first - machine->ops);
-    struct limit stride = {0};
-    for (const struct op *op = first;
-         !marks[place] && machine_has_decoded(machine, place) && avoids_registers(op, marks);
-         op++, place++) {
-        int waits = !op_is_access(op) ? 0
-                    : op == first     ? avoid_memory(machine, op, marks)
-                                      : BUS_REFUSED;
-        if (waits == BUS_REFUSED)
+    int waits = op_is_access(first) ? avoid_memory(machine, first, marks) : 0;
+    if (waits == BUS_REFUSED)
+        return (struct limit){0};
+    struct limit stride = {0, (uint64_t)waits};
+    for (const struct op *op = first; stride.time < LONGEST_STRIDE; op++) {
+        uint32_t place = (uint32_t)(op - machine->ops);
+        if (marks[place] || !machine_has_decoded(machine, place) || !avoids_registers(op, marks) ||
+            (op != first && op_is_access(op)))
             break;
         stride.time++;
-        stride.cycles += MAX(op->cycles, op->taken_cycles) + (unsigned)waits;
-        if (op_is_branch(op) || op->kind == OP_JUMP || stride.time == LONGEST_STRIDE)
+        stride.cycles += MAX(op->cycles, op->taken_cycles);
+        if (op_is_branch(op) || op->kind == OP_JUMP)
             break;
     }
     return stride;

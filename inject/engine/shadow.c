@@ -120,7 +120,7 @@ static bool drop_overwritten(struct shadow *shadow, const struct tracer *tracer)
             return false;
         overwritten |= i < shadow->count ? 1U << i : 0;
     }
-    for (unsigned i = shadow->count - 1; i > 0; i--)
+    for (unsigned i = shadow->count; i-- > 1;)
         if (overwritten >> i & 1)
             shadow->words[i] = shadow->words[--shadow->count];
     return true;

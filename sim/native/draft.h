@@ -30,15 +30,15 @@ static inline struct progress progress_after(struct progress before, uint32_t cy
 struct detour {
     void (*translate)(struct draft *draft, const struct detour *detour);
     const struct op *op;
-    struct progress before;
-    struct copies copies_before;
     uint8_t *jumps[5]; // That lead to it.
     unsigned jump_count;
-    const uint8_t *after; // The next instruction's code,
-    struct copies copies; // and what that expects.
-    // For an access: the host's registers, and the code after the access itself.
-    uint8_t a, b, d;
+    struct progress before;
+    struct copies copies_before;
+    struct copies copies; // What the next instruction's code expects,
+    const uint8_t *after; // and that code.
+    // For an access: the code after the access itself, and the host's registers.
     const uint8_t *accessed;
+    uint8_t a, b, d;
 };
 
 struct draft {

@@ -21,9 +21,9 @@ static uint32_t make_trip(struct machine *machine, uint32_t place, const struct 
 static bool access_device(struct machine *machine, const struct op *op) {
     struct state *state = machine->state;
     uint32_t *r = state->registers;
-    if (!op_is_access(op) || op->flags)
-        return false;
     struct access_shape shape = op_access_shape(op);
+    if (!shape.bytes || op->flags)
+        return false;
     const struct shortcut *shortcut =
         bus_shortcut(machine, r[op->a] + r[op->b] + op->imm, shape.bytes);
     if (!shortcut->device)
