@@ -22,6 +22,19 @@ lap:    mul r9, r9, r7; xor r9, r9, r8; $(repeated 6 nop)
 ASM
 }
 
+# polling <ENDING
+# A flip of r5 slows 1,500 loads, so that r4 is read after its value has changed.
+polling() {
+    board 'strays: fault' 'values: {0x40800: {0: 0, 400us: 1}}'
+    program <<ASM
+        movi r5, 0; $TO_SLOW_MEMORY
+        movi r8, 1500
+first:  ldw r9, 0x800(r5); addi r8, r8, -1; bne r8, r0, first
+        add r6, r5, r5; ldw r4, 0x800(r6)
+        $(cat)
+ASM
+}
+
 @test "faults that only delay a long run do not run it again" {
     program <<ASM
         movi r5, 1; movia r6, 0x9E3779B1; movi r8, 300
@@ -64,13 +77,7 @@ ASM
 }
 
 @test "a late run that reads a changing value reads it at its own time" {
-    board 'strays: fault' 'values: {0x40800: {0: 0, 400us: 1}}'
-    program <<ASM
-        movi r5, 0; $TO_SLOW_MEMORY
-        movi r8, 1500
-first:  ldw r9, 0x800(r5); addi r8, r8, -1; bne r8, r0, first
-        add r6, r5, r5; ldw r4, 0x800(r6)
-ASM
+    polling </dev/null
     assert_outcomes VF "${FLIPS[@]}"
 }
 
@@ -122,12 +129,7 @@ ASM
 
 # It is slow in the first loop, and the golden run in the second.
 @test "a run that was late when it read a changing value has read it so, though it catches up" {
-    board 'strays: fault' 'values: {0x40800: {0: 0, 400us: 1}}'
-    program <<ASM
-        movi r5, 0; $TO_SLOW_MEMORY
-        movi r8, 1500
-first:  ldw r9, 0x800(r5); addi r8, r8, -1; bne r8, r0, first
-        add r6, r5, r5; ldw r4, 0x800(r6)
+    polling <<ASM
         movia r6, 0x20000; xor r5, r5, r6; movi r8, 1500
 second: ldw r9, 0x800(r5); addi r8, r8, -1; bne r8, r0, second
         movi r8, 20000
