@@ -6,11 +6,14 @@
 
 // These steer speed and memory, and never a result.
 enum {
-    MOST_SHADOWS = 8192,
-    COST_OF_STEP = 128, // In instructions that a faulty machine runs alone. So are the rest.
+    MOST_SHADOWS = 8192, // In a pass.
+    COST_OF_STEP = 128,  // In instructions that a faulty machine runs alone. So are the rest.
     COST_OF_STRIDE = 64,
     CREDIT_OF_SHADOW = 32 * COST_OF_STEP,
     CREDIT_OF_ESCORT = (1 << 16) * COST_OF_STEP,
+    COST_OF_PASSING = 256,   // A loop, for each shadow, in the escort's own instructions.
+    BETWEEN_LOOKS = 1 << 18, // At the credit, for a cancellation and for a loop.
+    SEARCH_FOR_LOOP = 256,
 };
 
 struct member {
@@ -35,7 +38,8 @@ struct escort {
     uint32_t *first_links;   // By place.
     uint32_t free_link;
     uint32_t present;
-    int64_t credit;
+    int64_t credit;   // Once it is negative, all leave, and none joins until the next pass.
+    uint64_t strides; // Since the last look for a loop.
     struct limit next_release;
 };
 
@@ -203,6 +207,19 @@ static void step(struct escort *escort) {
     golden_step_close(&golden);
 }
 
+// Machines that run alone pass the laps of a loop, and the escort has to take each.
+static bool is_in_long_loop(const struct escort *escort) {
+    struct machine *machine = escort->machine;
+    struct limit end = limit_at_time(last_time(escort));
+    uint64_t start = machine->state->time;
+    machine_save(machine, CHECKPOINT_INNER);
+    bool is_long = fast_uses(escort->fast, LEVER_LOOPS) &&
+                   laps_try(machine, (struct lap_bounds){end, end}, SEARCH_FOR_LOOP) &&
+                   machine->state->time - start > (uint64_t)escort->present * COST_OF_PASSING;
+    machine_restore(machine, CHECKPOINT_INNER);
+    return is_long;
+}
+
 void escort_advance(struct escort *escort, uint64_t time) {
     const struct state *state = escort->machine->state;
     time = MIN(time, last_time(escort));
@@ -214,11 +231,18 @@ void escort_advance(struct escort *escort, uint64_t time) {
         if (!escort->present || state->time >= time)
             return;
         uint64_t start = state->time;
+        struct limit look = limit_at_time(MIN(time, start + BETWEEN_LOOKS));
         uint64_t strides = stride_past(escort->machine, escort->first_links,
-                                       limit_earlier(escort->next_release, limit_at_time(time)));
+                                       limit_earlier(escort->next_release, look));
         if (state->time < time && !limit_reached(escort->next_release, state))
             step(escort);
         escort->credit += (int64_t)(escort->present * (state->time - start) -
                                     strides * COST_OF_STRIDE - COST_OF_STEP);
+        escort->strides += strides;
+        if (escort->strides > BETWEEN_LOOKS / COST_OF_STRIDE) {
+            escort->strides = 0;
+            if (is_in_long_loop(escort))
+                escort->credit = -1;
+        }
     }
 }

@@ -107,3 +107,12 @@ ASM
         movi r7, 7; stwio r7, 4(r6); movi r7, 1; wrctl ienable, r7' 'wrctl status, r13'
     assert_outcomes 'DHW NI' "${HELD[@]}" --targets r13 --model stuck1
 }
+
+@test "shadows leave the escort at a loop whose laps they can pass alone" {
+    program <<'ASM'
+        movia r8, 400000000
+lap:    addi r8, r8, -1; bne r8, r0, lap
+ASM
+    { echo time,location,bit && seq -f %g,r20,0 300; } >list.csv
+    assert_equal "$(outcomes_at_once --model stuck1 --from list.csv)" NI
+}
