@@ -12,8 +12,8 @@ sqlite3_stmt *rows_prepare(struct store *store, const struct row_format *format,
             g_string_append(rows, ",?");
         g_string_append_c(rows, ')');
     }
-    return sql_prepare(store, error, "INSERT OR IGNORE INTO %s VALUES %s", format->table,
-                       rows->str);
+    return sql_prepare(store, error, "INSERT INTO %s VALUES %s ON CONFLICT DO NOTHING",
+                       format->table, rows->str);
 }
 
 // Repeats of the last row fill the last statement, and are ignored.
