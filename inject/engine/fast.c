@@ -181,7 +181,7 @@ static void run(struct engine *engine, struct chunk *chunk) {
     fast->kins = g_renew(struct kin, fast->kins, chunk->faults);
     for (uint32_t fault = 0; fault < chunk->faults; fault++)
         fast->kins[fault] = (struct kin){.leader = fault};
-    // Neighbouring faults would rather merge, and a few do not pay for the careful steps.
+    // Where a site has several faults they would rather merge, and a few do not pay for the escort.
     fast->escorts = fast_uses(fast, LEVER_SKIPPING) && fast->rig->model.longest > 0 &&
                     chunk->faults == chunk->sites->len && chunk->faults >= FEWEST_ESCORTED;
     if (fast->escorts && !fast->escort)

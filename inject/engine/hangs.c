@@ -6,7 +6,7 @@
 // These steer speed and never a result.
 enum { SEARCH_FOR_LOOP = 256, PROOF_GROWTH = 3 };
 
-// The verdict is then that of now, as nothing else is looked at.
+// If so, the machine may have been taken on to a crash, and is fit only to be judged.
 static bool is_decided(const struct fast *fast) {
     const struct criteria *criteria = fast->rig->criteria;
     return observer_is_idle(criteria->observer) &&

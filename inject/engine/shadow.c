@@ -2,7 +2,7 @@
 
 #include "sim/rehearsal.h"
 
-// Nothing uses the others unseen.
+// The other places may be used without the tracer seeing it.
 static bool can_differ(uint32_t place) {
     return place < REG_ZERO || place >= MAP_FIRST_PLACE;
 }
@@ -141,10 +141,10 @@ static bool rehearse_as(struct shadow *shadow, const struct golden_step *step,
     return is_plain && ends_as_golden(rehearsal, step->tracer);
 }
 
-// What the shadow has in a word after the step, and whether the golden run has another value.
+// What the shadow has in a word after the step.
 struct written {
     struct change own;
-    bool differs;
+    bool differs; // From the golden run. The pin's word always counts as different.
 };
 
 static struct written written_to(const struct shadow *shadow, const struct golden_step *step,

@@ -24,7 +24,7 @@ struct golden_step {
     bool is_plain; // It can be rehearsed, and was nothing else. The rest holds only then.
     struct op op;
     uint32_t place;
-    struct change writes[GOLDEN_WRITE_LIMIT];
+    struct change writes[GOLDEN_WRITE_LIMIT]; // While it is open, the values after the step.
     unsigned write_count;
 };
 

@@ -24,10 +24,10 @@ struct outline {
     struct machine *machine;
     bool has_failed;
     bool has_uneven_cycles;
-    uint64_t laps;                 // After this one, that matter,
-    uint64_t laps_alike;           // that take the same way,
-    uint64_t laps_in_memory;       // and whose accesses stay in their regions.
-    uint32_t first_outside;        // The address that the next one reaches.
+    uint64_t laps;           // After this one, that matter,
+    uint64_t laps_alike;     // that take the same way,
+    uint64_t laps_in_memory; // and whose accesses stay in their regions.
+    uint32_t first_outside;  // The address that leaves its region, if `laps_in_memory` ends first.
     struct cell cells[CELL_LIMIT]; // The shared registers, by slot, and then memory.
     unsigned cell_count;
     struct sweep sweeps[SWEEP_LIMIT];
