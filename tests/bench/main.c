@@ -7,7 +7,7 @@
 #include "tests/bench/bench.h"
 #include "tests/bench/host.h"
 
-enum { DEFAULT_ROUNDS = 3, DEFAULT_SAMPLES = 4000, LEAST_SAMPLES = 1000 };
+enum { DEFAULT_ROUNDS = 7, DEFAULT_SAMPLES = 4000, LEAST_SAMPLES = 1000 };
 
 static const struct bench_section {
     const char *name;
