@@ -23,6 +23,14 @@ static inline void changes_add(struct changes *changes, uint32_t place, uint32_t
     changes->list[changes->count++] = (struct change){place, value};
 }
 
+// `count` when the place is not in the list.
+static inline unsigned change_index(const struct change *list, unsigned count, uint32_t place) {
+    unsigned i = 0;
+    while (i < count && list[i].place != place)
+        i++;
+    return i;
+}
+
 // Adds those among the places from `first` to before `end`.
 void changes_add_range(struct changes *changes, const uint32_t *words, const uint32_t *other,
                        uint32_t first, uint32_t end);

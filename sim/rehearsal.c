@@ -1,5 +1,6 @@
 #include "sim/rehearsal.h"
 
+#include "sim/changes.h"
 #include "sim/plain.h"
 
 struct stage {
@@ -12,11 +13,9 @@ static void note(struct watcher *watcher, enum access_kind kind, uint32_t place,
                  uint32_t bits G_GNUC_UNUSED) {
     struct stage *stage = (struct stage *)watcher;
     struct rehearsal *rehearsal = stage->rehearsal;
-    if (kind != ACCESS_WRITE)
+    if (kind != ACCESS_WRITE ||
+        change_index(rehearsal->writes, rehearsal->write_count, place) < rehearsal->write_count)
         return;
-    for (unsigned i = 0; i < rehearsal->write_count; i++)
-        if (rehearsal->writes[i].place == place)
-            return;
     g_assert(rehearsal->write_count < REHEARSED_WRITE_LIMIT);
     rehearsal->writes[rehearsal->write_count++] =
         (struct change){place, stage->machine->words[place]};

@@ -44,6 +44,14 @@ DEFINE_OWNED(tracer)
 // and what the host reads afterwards is added to them.
 bool tracer_step(struct tracer *tracer);
 
+// NULL if the last step has not used the place.
+static inline const struct use *tracer_use_of(const struct tracer *tracer, uint32_t place) {
+    for (unsigned i = 0; i < tracer->use_count; i++)
+        if (tracer->uses[i].place == place)
+            return &tracer->uses[i];
+    return NULL;
+}
+
 // The last step's instruction; false if it could not be fetched.
 bool tracer_instruction(const struct tracer *tracer, uint32_t *word);
 

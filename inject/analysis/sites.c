@@ -121,10 +121,8 @@ static void note_read(struct sites *sites, const struct use *use, bool is_inside
 }
 
 static uint32_t bits_read(const struct tracer *tracer, uint32_t place) {
-    for (unsigned i = 0; i < tracer->use_count; i++)
-        if (tracer->uses[i].place == place)
-            return tracer->uses[i].read;
-    return 0;
+    const struct use *use = tracer_use_of(tracer, place);
+    return use ? use->read : 0;
 }
 
 // Their weight is 0, as the read that they come before does not see them.

@@ -159,20 +159,6 @@ static void find_concerned(struct escort *escort) {
     }
 }
 
-static bool is_among(uint32_t place, const struct change *words, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        if (words[i].place == place)
-            return true;
-    return false;
-}
-
-static bool has_used(const struct tracer *tracer, uint32_t place) {
-    for (unsigned i = 0; i < tracer->use_count; i++)
-        if (tracer->uses[i].place == place)
-            return true;
-    return false;
-}
-
 static void take_along(struct escort *escort, uint32_t number, const struct golden_step *step) {
     struct member *member = member_at(escort, number);
     struct shadow *shadow = &member->shadow;
@@ -186,7 +172,8 @@ static void take_along(struct escort *escort, uint32_t number, const struct gold
         return;
     }
     for (const struct change *word = shadow->words; word < shadow->words + shadow->count; word++)
-        if (has_used(escort->tracer, word->place) || !is_among(word->place, before, count))
+        if (tracer_use_of(escort->tracer, word->place) ||
+            change_index(before, count, word->place) == count)
             enlist(escort, number, word->place);
 }
 

@@ -91,17 +91,9 @@ void golden_step_close(struct golden_step *step) {
     machine_swap(step->tracer->machine, step->writes, step->write_count);
 }
 
-// `count` when it is not in the list.
-static unsigned index_of(const struct change *list, unsigned count, uint32_t place) {
-    unsigned i = 0;
-    while (i < count && list[i].place != place)
-        i++;
-    return i;
-}
-
 static uint32_t value_in(const struct change *list, unsigned count, uint32_t place,
                          uint32_t otherwise) {
-    unsigned i = index_of(list, count, place);
+    unsigned i = change_index(list, count, place);
     return i < count ? list[i].value : otherwise;
 }
 
@@ -115,7 +107,7 @@ static bool matters(const struct shadow *shadow, unsigned index, const struct us
 static bool drop_overwritten(struct shadow *shadow, const struct tracer *tracer) {
     unsigned overwritten = 0;
     for (const struct use *use = tracer->uses; use < tracer->uses + tracer->use_count; use++) {
-        unsigned i = index_of(shadow->words, shadow->count, use->place);
+        unsigned i = change_index(shadow->words, shadow->count, use->place);
         if (i < shadow->count && matters(shadow, i, use))
             return false;
         overwritten |= i < shadow->count ? 1U << i : 0;
@@ -129,7 +121,7 @@ static bool drop_overwritten(struct shadow *shadow, const struct tracer *tracer)
 static bool rehearse_as(struct shadow *shadow, const struct golden_step *step,
                         struct rehearsal *rehearsal) {
     struct machine *machine = step->tracer->machine;
-    unsigned own = index_of(shadow->words, shadow->count, step->place);
+    unsigned own = change_index(shadow->words, shadow->count, step->place);
     struct op op = step->op;
     machine_swap(machine, shadow->words, shadow->count);
     uint32_t word = machine->words[step->place];
@@ -170,7 +162,7 @@ bool shadow_follow(struct shadow *shadow, const struct golden_step *step) {
     for (unsigned i = 0; i < step->write_count; i++)
         written[count++] = written_to(shadow, step, &rehearsal, step->writes[i].place);
     for (unsigned i = 0; i < rehearsal.write_count; i++)
-        if (index_of(step->writes, step->write_count, rehearsal.writes[i].place) ==
+        if (change_index(step->writes, step->write_count, rehearsal.writes[i].place) ==
             step->write_count)
             written[count++] = written_to(shadow, step, &rehearsal, rehearsal.writes[i].place);
     for (unsigned i = 0; i < count; i++)
@@ -178,7 +170,7 @@ bool shadow_follow(struct shadow *shadow, const struct golden_step *step) {
             (!can_differ(written[i].own.place) || shadow->count + count > SHADOW_WORD_LIMIT))
             return false;
     for (const struct written *word = written; word < written + count; word++) {
-        unsigned i = index_of(shadow->words, shadow->count, word->own.place);
+        unsigned i = change_index(shadow->words, shadow->count, word->own.place);
         if (word->differs) {
             shadow->words[i] = word->own;
             shadow->count += i == shadow->count;
