@@ -146,6 +146,14 @@ struct op {
     };
 };
 
+// For the tables of instructions.
+// clang-format off
+#define HELPER(function) {.kind = OP_HELPER, .helper = (function)}
+#define IN_CORE(function) {.kind = OP_HELPER, .flags = OP_IN_CORE, .helper = (function)}
+#define COMPUTE(function) {.kind = OP_COMPUTE, .compute = (function)}
+#define NO_EFFECT {.kind = OP_ADD}
+// clang-format on
+
 static inline void op_forget(struct op *op) {
     op->kind = op->handler = OP_UNDECODED;
 }

@@ -81,10 +81,6 @@ enum { CODES_PER_TYPE = 64, NIOS2_CODE_COUNT = 2 * CODES_PER_TYPE };
 #define I_TYPE(op) (op)
 #define R_TYPE(opx) (CODES_PER_TYPE + (opx))
 
-#define HELPER(function) {.kind = OP_HELPER, .helper = (function)}
-#define IN_CORE(function) {.kind = OP_HELPER, .flags = OP_IN_CORE, .helper = (function)}
-#define COMPUTE(function) {.kind = OP_COMPUTE, .compute = (function)}
-#define NO_EFFECT {.kind = OP_ADD}
 #define ROTATE_LEFT_BY_B {.kind = OP_ROTATE_BY, .mask = UINT32_MAX}
 #define JUMP_RELATIVE {.kind = OP_JUMP, .mask = UINT32_MAX}
 #define JUMP_TO_NEXT {.kind = OP_JUMP, .imm = 4, .mask = UINT32_MAX}

@@ -75,10 +75,6 @@ struct ppc_chapter {
 #define MFSPR(spr) XFX_FORM(XO_MFSPR, spr)
 #define MTSPR(spr) XFX_FORM(XO_MTSPR, spr)
 
-#define HELPER(function) {.kind = OP_HELPER, .helper = (function)}
-#define IN_CORE(function) {.kind = OP_HELPER, .flags = OP_IN_CORE, .helper = (function)}
-#define COMPUTE(function) {.kind = OP_COMPUTE, .compute = (function)}
-#define NO_EFFECT {.kind = OP_ADD}
 #define CHAPTER(rows) {rows, sizeof(rows) / sizeof((rows)[0])}
 // clang-format on
 
