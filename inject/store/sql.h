@@ -33,7 +33,7 @@ bool sql_integer(struct store *store, int64_t *value, GError **error, const char
 // For a statement that is bound and executed many times.
 sqlite3_stmt *sql_prepare(struct store *store, GError **error, const char *format, ...);
 bool sql_execute(struct store *store, sqlite3_stmt *statement, GError **error);
-// Binds parameters 1 to `count`.
+// Binds the `count` parameters after `before`, which count from 1.
 void sql_bind_numbers_after(sqlite3_stmt *statement, int before, const uint64_t *numbers,
                             size_t count);
 static inline void sql_bind_numbers(sqlite3_stmt *statement, const uint64_t *numbers,

@@ -79,12 +79,6 @@ ALWAYS_INLINE bool transfer_shared(struct lanes *lanes, struct transfer *transfe
     return true;
 }
 
-ALWAYS_INLINE void store_for_lane(struct overlay *overlay, uint32_t place, lane_set lane,
-                                  uint32_t bits, uint32_t value) {
-    uint32_t *stored = &overlay_row(overlay, place)->lane[lane];
-    *stored = merge_bits(*stored, bits, value);
-}
-
 ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer, lane_set lane,
                                   unsigned bytes, bool is_store, bool is_signed) {
     uint32_t address = transfer->addresses.lane[lane];

@@ -9,10 +9,9 @@ enum {
     SCALAR_COST = 32, // Of an instruction in the scalar interpreter. The rest are in this unit.
     OPERATION_COST = (VECTOR_COUNT / 2 + 1) * SCALAR_COST,
     REGROUPING_COST = (4 * VECTOR_COUNT + 12) * SCALAR_COST,
-    PARTING_COST = 4 * OPERATION_COST,  // Of an access at several addresses,
-    SHARING_COST = 2 * OPERATION_COST,  // for each address that many share,
-    GATHERING_COST = SCALAR_COST / 2,   // for each lane that shares its address with too few,
-    LONE_ACCESS_COST = 3 * SCALAR_COST, // and for each that must be served by itself.
+    PARTING_COST = 4 * OPERATION_COST, // Of an access at several addresses,
+    SHARING_COST = 2 * OPERATION_COST, // for each address that many share,
+    GATHERING_COST = SCALAR_COST / 2,  // and for each lane that shares its address with too few.
     STEP_COST = 60 * SCALAR_COST,
     PACKED_COST = OPERATION_COST / 16, // What an instruction may cost a lane that can be repacked.
     LEAVING_COST = 300 * SCALAR_COST,

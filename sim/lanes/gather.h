@@ -14,6 +14,12 @@ ALWAYS_INLINE uint32_t word_of_lane(const struct overlay *overlay, uint32_t plac
     return merge_bits(own, -(uint32_t)(number == 0), unchanged); // A branch would be mispredicted.
 }
 
+ALWAYS_INLINE void store_for_lane(struct overlay *overlay, uint32_t place, lane_set lane,
+                                  uint32_t bits, uint32_t value) {
+    uint32_t *stored = &overlay_row(overlay, place)->lane[lane];
+    *stored = merge_bits(*stored, bits, value);
+}
+
 ALWAYS_INLINE word shifts_of(const struct map *map, word addresses, unsigned bytes) {
     return 8 * ((addresses ^ map->byte_swap) & (4 - bytes));
 }
@@ -47,9 +53,8 @@ ALWAYS_INLINE void scatter_words(struct lanes *lanes, const struct transfer *tra
         if (G_UNLIKELY(!page || needs_step(lanes->machine, place)))
             continue;
         unsigned shift = 8 * ((address ^ map.byte_swap) & (4 - bytes));
-        uint32_t *stored = &overlay_row(&lanes->overlay, place)->lane[lane];
-        *stored =
-            merge_bits(*stored, low_bytes(bytes) << shift, transfer->data->lane[lane] << shift);
+        store_for_lane(&lanes->overlay, place, lane, low_bytes(bytes) << shift,
+                       transfer->data->lane[lane] << shift);
         pages->lane[lane] = page;
     }
 }
