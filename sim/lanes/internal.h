@@ -9,7 +9,7 @@ struct kernel {
     void (*begin)(struct lanes *lanes);
     // Until no lane is running.
     void (*run)(struct lanes *lanes);
-    bool uses_translations;
+    struct native *(*translations)(struct machine *machine, struct lanes *lanes); // Or NULL.
 };
 
 extern const struct kernel kernel_baseline, kernel_avx2, kernel_avx512;
@@ -54,6 +54,19 @@ struct outing {
     int32_t time_reserved, cycles_reserved; // Taken from the trip, and not used.
 };
 
+enum { STRIP_LANES = 8, STRIP_BYTES = 4 * STRIP_LANES };
+
+// What translations into AVX2 need besides; see sim/native/strips/strips.h.
+struct strips {
+    struct row idle;      // All ones for the lanes that are not of the group.
+    lane_set set;         // The group, with its last strip in the top bits.
+    uint32_t first, last; // The offsets of its first and last strips in a row.
+    uint32_t unchecked;   // A bit for each general register that is not known to be alike in all.
+    uint32_t have_gone_wrong; // All are known to have printed something else than the golden run.
+    uint32_t word, shift, address;
+    uint32_t frame_rows[64]; // Offsets among the overlay's rows.
+};
+
 struct lanes {
     struct row rows[ROW_COUNT];
     struct allowance time, cycles;
@@ -61,11 +74,16 @@ struct lanes {
     struct row debt;  // The part of it that better company would have saved.
     struct row start; // The low word of each lane's time then.
 
+    struct strips strips;
     struct outing outing;
     struct poll { // The last access at several addresses.
         const struct op *op;
         uint32_t address, repeats;
     } poll;
+    struct bill {
+        lane_set set;
+        uint32_t cost;
+    } bill;
     unsigned count;
     lane_set running;
     struct lane_exits exits; // Lanes that are neither running nor stopped hold rubbish.

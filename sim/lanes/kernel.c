@@ -154,6 +154,8 @@ ALWAYS_INLINE bool try_outing(struct loop *loop) {
     if (!machine->native_in_lanes || !native_is_ready(machine->native_in_lanes, place))
         return true;
     bool may_join = loop->mask && loop->group.join_pc != UINT32_MAX;
+    native_trip(machine->native_in_lanes)->window =
+        (struct window){loop->base, loop->size, (uint32_t)(loop->first_op - machine->ops)};
     place = run_outing(loop->lanes, &loop->group, loop->mask, place,
                        may_join ? (uint32_t)(loop->join_op - machine->ops) : UINT32_MAX);
     loop->op = &machine->ops[place % NATIVE_PLACES];
@@ -371,4 +373,7 @@ static void begin(struct lanes *lanes) {
     }
 }
 
-const struct kernel KERNEL = {begin, run, USES_TRANSLATIONS};
+const struct kernel KERNEL = {begin, run,
+                              VECTOR_BYTES == 64   ? native_for_rows
+                              : VECTOR_BYTES == 32 ? native_for_strips
+                                                   : NULL};

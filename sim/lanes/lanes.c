@@ -1,6 +1,5 @@
 // Moving machines into and out of lanes.
 #include "sim/lanes/internal.h"
-#include "sim/native/native.h"
 
 static const struct kernel *const kernels[VECTOR_WIDTH_COUNT] = {
     [VECTORS_BASELINE] = &kernel_baseline,
@@ -40,8 +39,8 @@ struct lanes *lanes_new(struct machine *machine, enum vector_width width) {
     overlay_init(&lanes->overlay, machine, system->map.place_count);
     overlay_init(&lanes->other_state, machine, system->state_words);
     place_rows(lanes);
-    if (machine->translates && lanes->kernel->uses_translations)
-        machine->native_in_lanes = native_for_lanes(machine, lanes);
+    if (machine->translates && lanes->kernel->translations)
+        machine->native_in_lanes = lanes->kernel->translations(machine, lanes);
     return lanes;
 }
 

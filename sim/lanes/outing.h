@@ -5,7 +5,7 @@
 #include "sim/lanes/access.h"
 #include "sim/native/native.h"
 
-enum { USES_TRANSLATIONS = VECTOR_BYTES == 64, SHORTEST_OUTING = 48 };
+enum { USES_TRANSLATIONS = VECTOR_BYTES >= 32, SHORTEST_OUTING = 48 };
 
 static lane_set access_for_outing(struct lanes *lanes, const struct op *op,
                                   struct native_trip *trip) {
@@ -30,6 +30,18 @@ static lane_set access_for_outing(struct lanes *lanes, const struct op *op,
     return outing->refused;
 }
 
+ALWAYS_INLINE void describe_strips(struct lanes *lanes, const struct group *group) {
+    struct strips *strips = &lanes->strips;
+    unsigned last = last_lane(group->set) / STRIP_LANES;
+    FOR_EACH_VECTOR (v)
+        vectors(&strips->idle)[v] = mask_of(~group->set, v);
+    strips->set = group->set << (LANE_COUNT - STRIP_LANES * (last + 1));
+    strips->first = STRIP_BYTES * (first_lane(group->set) / STRIP_LANES);
+    strips->last = STRIP_BYTES * last;
+    strips->unchecked = (uint32_t)~group->uniform;
+    strips->have_gone_wrong = !(lanes_holding(&lanes->rows[ROW_DIFFERS], 0) & group->set);
+}
+
 // Gives the place at which it has stopped, with its mark.
 ALWAYS_INLINE uint32_t run_outing(struct lanes *lanes, struct group *group, const struct row *mask,
                                   uint32_t place, uint32_t join_place) {
@@ -42,12 +54,16 @@ ALWAYS_INLINE uint32_t run_outing(struct lanes *lanes, struct group *group, cons
                                     .join_place = join_place,
                                     .access = access_for_outing,
                                     .mask = mask};
+    if (VECTOR_BYTES == STRIP_BYTES)
+        describe_strips(lanes, group);
     place = native_run(lanes->machine->native_in_lanes, place);
     group->time_left = (int32_t)trip->time_left;
     group->cycles_left = (int32_t)trip->cycles_left;
     group->time_granted -= lanes->outing.time_reserved;
     group->cycles_granted -= lanes->outing.cycles_reserved;
     group->uniform = (uint64_t)1 << REG_ZERO;
+    if (lanes->outing.join_place == UINT32_MAX)
+        group->join_pc = UINT32_MAX;
     return place;
 }
 

@@ -8,13 +8,13 @@ static unsigned use(struct copies *copies, unsigned copy) {
 unsigned draft_stalest_copy(struct draft *draft) {
     const uint16_t *last_uses = draft->copies.last_uses;
     unsigned copy = 0;
-    for (unsigned other = 1; other < COPY_COUNT; other++)
+    for (unsigned other = 1; other < draft->native->translator->copy_count; other++)
         copy = last_uses[other] < last_uses[copy] ? other : copy;
     return use(&draft->copies, copy);
 }
 
 unsigned draft_copy_for(struct draft *draft, unsigned slot) {
-    for (unsigned copy = 0; copy < COPY_COUNT; copy++)
+    for (unsigned copy = 0; copy < draft->native->translator->copy_count; copy++)
         if (draft->copies.slots[copy] == slot)
             return use(&draft->copies, copy);
     return draft_stalest_copy(draft);
@@ -22,16 +22,26 @@ unsigned draft_copy_for(struct draft *draft, unsigned slot) {
 
 void draft_assign(struct draft *draft, unsigned slot, unsigned copy) {
     struct copies *copies = &draft->copies;
-    for (unsigned other = 0; other < COPY_COUNT; other++) {
+    for (unsigned other = 0; other < draft->native->translator->copy_count; other++) {
         if (copies->slots[other] == slot || other == copy) {
             copies->slots[other] = other == copy ? (uint8_t)slot : REG_DISCARD;
-            copies->unsaved &= (uint8_t) ~(1U << other);
+            copies->unsaved &= (uint16_t) ~(1U << other);
         }
     }
 }
 
+void draft_assign_unsaved(struct draft *draft, unsigned slot, unsigned copy) {
+    // The old copy is the next to be reused, which spares another from being saved.
+    for (unsigned old = 0; old < draft->native->translator->copy_count; old++)
+        if (old != copy && slot != REG_DISCARD && draft->copies.slots[old] == slot)
+            draft->copies.last_uses[old] = 0;
+    draft_assign(draft, slot, copy);
+    if (slot != REG_DISCARD)
+        draft->copies.unsaved |= (uint16_t)(1U << copy);
+}
+
 void draft_forget_copies(struct draft *draft) {
-    memset(draft->copies.slots, REG_DISCARD, COPY_COUNT);
+    memset(draft->copies.slots, REG_DISCARD, MOST_COPIES);
     memset(draft->copies.bases, REG_DISCARD, BASE_COUNT);
 }
 
@@ -95,6 +105,35 @@ void draft_go_to_any(struct draft *draft, struct progress progress) {
     x86_unary(code, X86_JMP, x86_indexed(HOST_NATIVE, RAX, 3, offsetof(struct native, entries)));
 }
 
+// A region may appear at several addresses, so its places do not tell the PC.
+void draft_find_pc(struct draft *draft, unsigned result, uint32_t offset) {
+    uint32_t place = draft->place + draft->before.instructions;
+    x86_set(draft->code, result,
+            4 * (place - map_area_of_place(draft->map, place)->first_place) + offset);
+    x86_emit(draft->code, X86_ADD, result, IN_TRIP(window.base));
+}
+
+void draft_find_target(struct draft *draft, unsigned base) {
+    struct x86 *code = draft->code;
+    const struct op *op = draft->op;
+    const struct core *core = draft->map->board->core;
+    if (op->mask) {
+        draft_find_pc(draft, RDX, 0);
+        x86_with_constant(code, X86_AND, x86_in(RDX), op->mask);
+    }
+    x86_emit(code, X86_LEA, RDX, x86_indexed(base, op->mask ? RDX : RSP, 0, op->imm));
+    if (core->traps_misaligned_jumps) {
+        x86_test(code, RDX, 3);
+        draft_refuse_if(draft, IF_UNEQUAL);
+    }
+    x86_with_constant(code, X86_AND, x86_in(RDX), core->pc_mask);
+    x86_emit(code, X86_SUB, RDX, IN_TRIP(window.base));
+    x86_emit(code, X86_CMP, RDX, IN_TRIP(window.size));
+    draft_refuse_if(draft, IF_NOT_BELOW);
+    x86_shift(code, X86_SHR, RDX, 2);
+    x86_emit(code, X86_ADD, RDX, IN_TRIP(window.first_place));
+}
+
 void draft_leave(struct draft *draft, struct progress progress, uint32_t place) {
     charge(draft, progress);
     x86_set(draft->code, RDX, place);
@@ -109,8 +148,12 @@ static void refuse_before(struct draft *draft, const struct detour *detour) {
     draft_refuse(draft, detour->before);
 }
 
+struct detour *draft_plan_refusal(struct draft *draft) {
+    return draft_plan_detour(draft, refuse_before);
+}
+
 void draft_refuse_if(struct draft *draft, enum x86_condition condition) {
-    draft_detour(draft, condition, refuse_before);
+    draft_detour_also(draft, draft_plan_refusal(draft), condition);
 }
 
 uint8_t *draft_align(struct draft *draft, unsigned reg, unsigned bytes) {
@@ -150,12 +193,16 @@ void draft_refund_wait(struct draft *draft, const struct op *op) {
                           draft_cycles(op) - op->cycles);
 }
 
+void draft_test_set_aside(struct draft *draft) {
+    x86_set(draft->code, RAX, (uintptr_t)draft->native->leave);
+    x86_emit(draft->code, X86_CMP | X86_64, RAX, entry_of(draft->number));
+}
+
 void draft_resume(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     uint32_t cycles = draft_cycles(detour->op);
     draft_refund_wait(draft, detour->op);
-    x86_set(code, RAX, (uintptr_t)draft->native->leave);
-    x86_emit(code, X86_CMP | X86_64, RAX, entry_of(draft->number));
+    draft_test_set_aside(draft);
     uint8_t *if_changed = x86_jump(code, IF_EQUAL, NULL);
     x86_with_constant(code, X86_CMP | X86_64, x86_in(HOST_TIME_LEFT), draft->length);
     uint8_t *if_late = x86_jump(code, IF_LESS, NULL);

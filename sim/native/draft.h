@@ -5,15 +5,16 @@
 
 #include "sim/native/internal.h"
 
-enum { COPY_COUNT = 6, BASE_COUNT = 4, PAGE_BITS = 12, DETOUR_LIMIT = 6 * LONGEST_BLOCK + 8 };
+enum { COPY_COUNT = 6, MOST_COPIES = 11 }; // Of most translators, and of any.
+enum { BASE_COUNT = 4, PAGE_BITS = 12, DETOUR_LIMIT = 6 * LONGEST_BLOCK + 8 };
 
 struct copies {
-    uint8_t slots[COPY_COUNT]; // REG_DISCARD for none.
-    uint16_t last_uses[COPY_COUNT];
+    uint8_t slots[MOST_COPIES]; // REG_DISCARD for none.
+    uint16_t last_uses[MOST_COPIES];
     uint16_t uses;
     // For lanes: a bit for each copy that is newer than its row, and the slots that are known to be
     // alike in all lanes.
-    uint8_t unsaved;
+    uint16_t unsaved;
     uint8_t bases[BASE_COUNT];
 };
 
@@ -30,7 +31,7 @@ static inline struct progress progress_after(struct progress before, uint32_t cy
 struct detour {
     void (*translate)(struct draft *draft, const struct detour *detour);
     const struct op *op;
-    uint8_t *jumps[5]; // That lead to it.
+    uint8_t *jumps[6]; // That lead to it.
     unsigned jump_count;
     struct progress before;
     struct copies copies_before;
@@ -58,8 +59,10 @@ struct draft {
 // The last five that they gave are safe from reuse.
 unsigned draft_copy_for(struct draft *draft, unsigned slot);
 unsigned draft_stalest_copy(struct draft *draft);
-// From now on the slot has no copy but that one, or none if that is COPY_COUNT.
+// From now on the slot has no copy but that one, or none if that is past the last.
 void draft_assign(struct draft *draft, unsigned slot, unsigned copy);
+// The same, for a copy that is newer than the row of its lanes.
+void draft_assign_unsaved(struct draft *draft, unsigned slot, unsigned copy);
 void draft_forget_copies(struct draft *draft);
 
 struct detour *draft_plan_detour(struct draft *draft,
@@ -78,10 +81,15 @@ void draft_detours(struct draft *draft);
 void draft_go_to(struct draft *draft, struct progress progress, uint32_t place);
 // The same for the place in RDX.
 void draft_go_to_any(struct draft *draft, struct progress progress);
+// The current instruction's address, plus the offset.
+void draft_find_pc(struct draft *draft, unsigned result, uint32_t offset);
+// Leaves in RDX the place to which the current jump leads from that host's register, or refuses it.
+void draft_find_target(struct draft *draft, unsigned base);
 // Leaves the translations at that place and mark.
 void draft_leave(struct draft *draft, struct progress progress, uint32_t place);
 // Hands the next instruction to the interpreter.
 void draft_refuse(struct draft *draft, struct progress progress);
+struct detour *draft_plan_refusal(struct draft *draft);
 void draft_refuse_if(struct draft *draft, enum x86_condition condition);
 // Treats the address in that register as the core does one that is misaligned. Gives the jump that
 // is taken when the interpreter must do that, or NULL.
@@ -92,6 +100,8 @@ void draft_test_shortcut(struct draft *draft, const struct op *op);
 #define IN_MACHINE(field) x86_at(RCX, offsetof(struct machine, field))
 // For an access that has not gone to the main memory, whose wait the block counts.
 void draft_refund_wait(struct draft *draft, const struct op *op);
+// Leaves the flags equal if a call has changed the code of this block.
+void draft_test_set_aside(struct draft *draft);
 // Ends a detour whose call has done the operation and charged its waits. The block goes on, unless
 // that has taken too long or changed its code.
 void draft_resume(struct draft *draft, const struct detour *detour);

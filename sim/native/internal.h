@@ -45,6 +45,7 @@ struct translator {
     bool (*ends_with)(const struct op *op);
     // Makes the code for the operations from the draft's current one.
     void (*translate)(struct draft *draft, const struct op *end);
+    unsigned copy_count;
 };
 
 struct native {

@@ -11,7 +11,8 @@ struct lanes;
 
 // Each is NULL when the host is another, or gives no executable memory.
 struct native *native_for_scalar(struct machine *machine);
-struct native *native_for_lanes(struct machine *machine, struct lanes *lanes); // Needs AVX-512.
+struct native *native_for_rows(struct machine *machine, struct lanes *lanes);   // Needs AVX-512.
+struct native *native_for_strips(struct machine *machine, struct lanes *lanes); // Needs AVX2.
 void native_free(struct native *native);
 
 // Notes a jump to the place, and tells whether a block can run from there.
@@ -19,7 +20,7 @@ bool native_is_ready(struct native *native, uint32_t place);
 
 struct native_trip {
     int64_t time_left, cycles_left;
-    struct window window; // Not for lanes.
+    struct window window;
 };
 // Its own, for the caller to fill in.
 struct native_trip *native_trip(struct native *native);

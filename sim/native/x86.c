@@ -26,6 +26,10 @@ static void put_opcode(struct x86 *code, unsigned opcode, unsigned reg,
 
 // A short offset counts in that unit.
 static void put_operands(struct x86 *code, unsigned reg, struct x86_operand operand, int unit) {
+    if (operand.is_ahead) {
+        put(code, reg % 8 << 3 | RBP, 5);
+        return;
+    }
     bool has_index_byte = operand.is_memory && (operand.index != RSP || operand.base % 8 == RSP);
     uint32_t units = (uint32_t)((int32_t)operand.offset / unit);
     bool is_short = (int32_t)operand.offset % unit == 0 && fits_byte(units);
@@ -80,9 +84,9 @@ void x86_call(struct x86 *code, const void *function) {
     x86_unary(code, X86_CALL, x86_in(RAX));
 }
 
-void x86_take_high_half(struct x86 *code, unsigned reg) {
-    x86_emit(code, 0xC1 | X86_64, X86_SHR, x86_in(reg));
-    put(code, 32, 1);
+void x86_shift_64(struct x86 *code, enum x86_shift shift, unsigned reg, unsigned count) {
+    x86_emit(code, 0xC1 | X86_64, shift, x86_in(reg));
+    put(code, count, 1);
 }
 
 void x86_push(struct x86 *code, unsigned reg) {
@@ -110,22 +114,35 @@ void x86_land(struct x86 *code, uint8_t *jump) {
     memcpy(jump - sizeof distance, &distance, sizeof distance);
 }
 
+// The low bits of the prefix's last byte.
+enum { VEX_66 = 1, VEX_F2 = 3, VEX_LONG = 4 };
+
 // Their register numbers are inverted.
-static void put_vex(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+static void put_vex(struct x86 *code, unsigned opcode, unsigned form, unsigned reg, unsigned first,
                     struct x86_operand second) {
     put(code, 0xC4, 1);
-    put(code, (~(reg / 8 << 7 | second.index / 8U << 6 | second.base / 8U << 5) & 0xE0) | 1, 1);
     put(code,
-        (opcode & X86_64 ? 0x80U : 0) | (~first & 15) << 3 | (opcode & MASK_LONG ? 4U : 0) |
-            (opcode & MASK_F2 ? 3U : 0),
+        (~(reg / 8 << 7 | second.index / 8U << 6 | second.base / 8U << 5) & 0xE0) |
+            (opcode >> 8 & 3),
         1);
+    put(code, (opcode & X86_64 ? 0x80U : 0) | (~first & 15) << 3 | form, 1);
     put(code, opcode, 1);
+    put_operands(code, reg, second, 1);
 }
 
 void x86_on_masks(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
                   struct x86_operand second) {
-    put_vex(code, opcode, reg, first, second);
-    put_operands(code, reg, second, 1);
+    unsigned form = (opcode & MASK_LONG ? VEX_LONG : 0U) | (opcode & MASK_F2 ? VEX_F2 : 0U);
+    put_vex(code, 0x100 | opcode, form, reg, first, second);
+}
+
+void x86_avx2(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+              struct x86_operand second) {
+    put_vex(code, opcode, VEX_LONG | VEX_66, reg, first, second);
+}
+
+void x86_take_signs(struct x86 *code, unsigned reg, unsigned vector) {
+    put_vex(code, 0x150, VEX_LONG, reg, 0, x86_in(vector));
 }
 
 void x86_vector(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,

@@ -60,7 +60,13 @@ struct x86_operand {
     bool is_memory;
     uint8_t base, index, scale; // RSP is no index.
     uint32_t offset;
+    bool is_ahead;
 };
+
+// Memory among the code still to come. It ends its instruction, which x86_land takes as a jump.
+static inline struct x86_operand x86_ahead(void) {
+    return (struct x86_operand){.is_memory = true, .index = RSP, .is_ahead = true};
+}
 
 static inline struct x86_operand x86_in(unsigned base) {
     return (struct x86_operand){.base = (uint8_t)base, .index = RSP};
@@ -68,7 +74,7 @@ static inline struct x86_operand x86_in(unsigned base) {
 
 static inline struct x86_operand x86_indexed(unsigned base, unsigned index, unsigned scale,
                                              uint32_t offset) {
-    return (struct x86_operand){true, (uint8_t)base, (uint8_t)index, (uint8_t)scale, offset};
+    return (struct x86_operand){true, (uint8_t)base, (uint8_t)index, (uint8_t)scale, offset, false};
 }
 
 static inline struct x86_operand x86_at(unsigned base, uint32_t offset) {
@@ -90,7 +96,7 @@ void x86_shift(struct x86 *code, enum x86_shift shift, unsigned reg, unsigned co
 void x86_shift_by_rcx(struct x86 *code, enum x86_shift shift, unsigned reg);
 void x86_unary(struct x86 *code, enum x86_unary unary, struct x86_operand operand);
 void x86_call(struct x86 *code, const void *function); // By way of RAX.
-void x86_take_high_half(struct x86 *code, unsigned reg);
+void x86_shift_64(struct x86 *code, enum x86_shift shift, unsigned reg, unsigned count);
 void x86_push(struct x86 *code, unsigned reg);
 void x86_pop(struct x86 *code, unsigned reg);
 void x86_return(struct x86 *code);
@@ -100,7 +106,7 @@ void x86_return(struct x86 *code);
 uint8_t *x86_jump(struct x86 *code, enum x86_condition condition, const uint8_t *target);
 void x86_land(struct x86 *code, uint8_t *jump);
 
-// AVX-512, on vectors of 16 words. Bits 8 and 9 choose the opcode map.
+// Bits 8 and 9 choose the opcode map.
 enum x86_vector_opcode {
     VECTOR_MOVE = 0x16F,
     VECTOR_STORE = 0x17F,
@@ -111,14 +117,21 @@ enum x86_vector_opcode {
     VECTOR_XOR = 0x1EF,
     VECTOR_SUBTRACT = 0x1FA,
     VECTOR_ADD = 0x1FE,
-    VECTOR_ROTATE_RIGHT_BY = 0x214,
-    VECTOR_ROTATE_LEFT_BY = 0x215,
-    VECTOR_TEST = 0x227, // Into a mask.
     VECTOR_MULTIPLY = 0x240,
     VECTOR_SHIFT_RIGHT_BY = 0x245,
     VECTOR_SHIFT_SIGNED_BY = 0x246,
     VECTOR_SHIFT_LEFT_BY = 0x247,
     VECTOR_FILL_FROM_MEMORY = 0x258,
+
+    // Only in AVX2, whose comparisons give all ones or none.
+    VECTOR_WHERE_GREATER = 0x166, // Signed.
+    VECTOR_WHERE_EQUAL = 0x176,
+    VECTOR_CHOOSE = 0x34A, // Takes `second` where the register in the next byte's top half is set.
+
+    // Only in AVX-512.
+    VECTOR_ROTATE_RIGHT_BY = 0x214,
+    VECTOR_ROTATE_LEFT_BY = 0x215,
+    VECTOR_TEST = 0x227,   // Into a mask.
     VECTOR_BLEND = 0x264,  // Takes `second` under the mask.
     VECTOR_FILL = 0x27C,   // From a general register.
     VECTOR_GATHER = 0x290, // The index is a vector, and `first` its bit 4. It clears its mask.
@@ -142,9 +155,13 @@ enum x86_mask_opcode {
     MASK_JOIN_32 = MASK_JOIN_16 | X86_64,
 };
 
-// `first` is 0 where there is no such operand.
+// `first` is 0 where there is no such operand. These are AVX-512, on 16 words, and AVX2, on 8.
 void x86_vector(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
                 struct x86_operand second);
+void x86_avx2(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
+              struct x86_operand second);
+// Gives a general register the top bits of 8 words.
+void x86_take_signs(struct x86 *code, unsigned reg, unsigned vector);
 void x86_on_masks(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
                   struct x86_operand second);
 void x86_byte(struct x86 *code, unsigned byte);

@@ -26,41 +26,11 @@ static void take_branch_if(struct draft *draft, enum x86_condition condition) {
     x86_land(draft->code, if_not);
 }
 
-// A region may appear at several addresses, so its places do not tell the PC.
-static void find_pc(struct draft *draft, unsigned result, uint32_t offset) {
-    uint32_t place = draft->place + draft->before.instructions;
-    x86_set(draft->code, result,
-            4 * (place - map_area_of_place(draft->map, place)->first_place) + offset);
-    x86_emit(draft->code, X86_ADD, result, IN_TRIP(window.base));
-}
-
-static void find_target(struct draft *draft) {
-    const struct op *op = draft->op;
-    if (op->mask) {
-        find_pc(draft, RDX, 0);
-        x86_with_constant(draft->code, X86_AND, x86_in(RDX), op->mask);
-    }
-    x86_emit(draft->code, X86_LEA, RDX,
-             x86_indexed(draft_read(draft, op->a), op->mask ? RDX : RSP, 0, op->imm));
-}
-
 static void jump(struct draft *draft) {
-    struct x86 *code = draft->code;
     const struct op *op = draft->op;
-    const struct core *core = draft->map->board->core;
-    find_target(draft);
-    if (core->traps_misaligned_jumps) {
-        x86_test(code, RDX, 3);
-        draft_refuse_if(draft, IF_UNEQUAL);
-    }
-    x86_with_constant(code, X86_AND, x86_in(RDX), core->pc_mask);
-    x86_emit(code, X86_SUB, RDX, IN_TRIP(window.base));
-    x86_emit(code, X86_CMP, RDX, IN_TRIP(window.size));
-    draft_refuse_if(draft, IF_NOT_BELOW);
-    x86_shift(code, X86_SHR, RDX, 2);
-    x86_emit(code, X86_ADD, RDX, IN_TRIP(window.first_place));
+    draft_find_target(draft, draft_read(draft, op->a));
     if (op->d != REG_DISCARD) {
-        find_pc(draft, RAX, 4);
+        draft_find_pc(draft, RAX, 4);
         draft_write(draft, op->d, RAX);
     }
     draft_go_to_any(draft, progress_after(draft->before, op->cycles));
@@ -140,6 +110,7 @@ static bool takes(const struct op *op) {
 }
 
 struct native *native_for_scalar(struct machine *machine) {
-    static const struct translator translator = {enter, NULL, takes, ends_with, translate};
+    static const struct translator translator = {enter,     NULL,      takes,
+                                                 ends_with, translate, COPY_COUNT};
     return native_new(machine, &translator, NULL);
 }

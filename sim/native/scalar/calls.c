@@ -37,7 +37,7 @@ void draft_compute(struct draft *draft, const struct detour *detour) {
     x86_emit(code, X86_MOV, RSI, in_machine(op->b));
     x86_call(code, op->compute);
     x86_emit(code, X86_STORE, RAX, in_machine(op->d));
-    x86_take_high_half(code, RAX);
+    x86_shift_64(code, X86_SHR, RAX, 32);
     resume(draft, detour);
 }
 

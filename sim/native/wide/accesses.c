@@ -2,9 +2,7 @@
 // lane interpreter does the others.
 #include "sim/native/wide/wide.h"
 
-enum { ROW_BITS = 8, IF_B_THEN_A_ELSE_C = 0xE2 };
-
-_Static_assert(1 << ROW_BITS == sizeof(struct row) && LINE_WORDS == 16, "the shifts fit the sizes");
+enum { IF_B_THEN_A_ELSE_C = 0xE2 };
 
 // RAX holds the word's number in the main memory.
 static void load_unchanged_word(struct draft *draft, const struct detour *detour) {
@@ -33,8 +31,7 @@ static unsigned read_base(struct draft *draft, struct detour *detour, unsigned s
     if (i == BASE_COUNT)
         i = HOST_FIRST_BASE + BASE_COUNT - 1 == taken ? BASE_COUNT - 2 : BASE_COUNT - 1;
     draft->copies.bases[i] = (uint8_t)slot;
-    x86_emit(draft->code, X86_MOV, HOST_FIRST_BASE + i,
-             x86_at(HOST_LEADER, in_row(slot, 0).offset));
+    x86_emit(draft->code, X86_MOV, HOST_FIRST_BASE + i, in_leader(slot));
     x86_vector(draft->code, VECTOR_FILL, CONSTANT, 0, x86_in(HOST_FIRST_BASE + i));
     wide_lanes_where(draft, VECTOR_COMPARE_SIGNED, ARE_UNEQUAL, wide_read(draft, slot),
                      (struct wide){CONSTANT, true});

@@ -12,24 +12,13 @@ static void rejoin(struct draft *draft, const struct detour *detour, uint8_t **f
         x86_land(draft->code, failures[--count]);
 }
 
-// Leaves the page's entry in RCX, and the host's flags by it.
-static void find_page(struct draft *draft) {
-    struct x86 *code = draft->code;
-    x86_emit(code, X86_MOV, RCX, x86_in(RDX));
-    x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
-    x86_shift(code, X86_SHR, RCX, PAGE_BITS);
-    x86_set(code, RAX, (uintptr_t)draft->map->pages);
-    x86_emit(code, X86_MOV, RCX, x86_indexed(RAX, RCX, 2, 0));
-    x86_emit(code, X86_AND, RCX, x86_in(RCX));
-}
-
 // The address is one of the main memory's aliases. It rejoins with the word's number, before the
 // access.
 void wide_access_alias(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     const struct main_memory *main = &draft->map->main;
     uint8_t *if_misaligned = draft_align(draft, RDX, op_access_shape(detour->op).bytes);
-    find_page(draft);
+    group_find_page(draft);
     x86_emit(code, X86_MOV, RAX, x86_in(RDX));
     x86_emit(code, X86_XOR, RAX, x86_in(RCX));
     x86_with_constant(code, X86_AND, x86_in(RAX), PAGE_BYTES - 1);
@@ -58,9 +47,7 @@ void wide_access_console(struct draft *draft, const struct detour *detour) {
                          wide_constant(draft, 0, 0));
         failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
     } else {
-        x86_emit(code, X86_MOV, RAX, IN_MACHINE(guard_place));
-        x86_emit(code, X86_MOV | X86_64, RDX, IN_LANES(other_state.row_number));
-        x86_with_constant(code, X86_CMP | X86_64, x86_indexed(RDX, RAX, 2, 0), 0);
+        group_test_guard(draft);
         failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
         FOR_EACH_PART(v)
         x86_vector(code, VECTOR_FILL_FROM_MEMORY, part_of(data, v), 0,
@@ -76,8 +63,8 @@ static void find_addresses(struct draft *draft, const struct op *op) {
     struct x86 *code = draft->code;
     struct wide offset = wide_constant(draft, 0, op->imm);
     x86_emit(code, X86_MOV, RDX, x86_in(RAX));
-    x86_emit(code, X86_ADD, RDX, x86_at(HOST_LEADER, in_row(op->a, 0).offset));
-    x86_emit(code, X86_ADD, RDX, x86_at(HOST_LEADER, in_row(op->b, 0).offset));
+    x86_emit(code, X86_ADD, RDX, in_leader(op->a));
+    x86_emit(code, X86_ADD, RDX, in_leader(op->b));
     FOR_EACH_PART(v) {
         x86_vector(code, VECTOR_ADD, SCRATCH + v, offset.first, in_row(op->a, v));
         if (op->b != REG_ZERO)
@@ -111,7 +98,7 @@ void wide_load_from_table(struct draft *draft, const struct detour *detour) {
     struct access_shape shape = op_access_shape(detour->op);
     uint8_t *failures[3];
     find_addresses(draft, detour->op);
-    find_page(draft);
+    group_find_page(draft);
     failures[0] = x86_jump(code, IF_EQUAL, NULL);
     x86_emit(code, X86_MOV, RAX, x86_in(RCX));
     x86_with_constant(code, X86_OR, x86_in(RAX), PAGE_BYTES - 1);
@@ -137,16 +124,7 @@ void wide_load_from_table(struct draft *draft, const struct detour *detour) {
 void wide_call_interpreter(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     wide_save_all(draft, &detour->copies_before);
-    x86_emit(code, X86_STORE | X86_64, HOST_TIME_LEFT, IN_TRIP(time_left));
-    x86_emit(code, X86_STORE | X86_64, HOST_CYCLES_LEFT, IN_TRIP(cycles_left));
-    x86_emit(code, X86_MOV | X86_64, RDI, x86_in(HOST_LANES));
-    x86_set(code, RSI, (uintptr_t)detour->op);
-    x86_emit(code, X86_LEA | X86_64, RDX, IN_TRIP(time_left));
-    x86_unary(code, X86_CALL, IN_LANES(outing.access));
-    x86_emit(code, X86_MOV | X86_64, HOST_TIME_LEFT, IN_TRIP(time_left));
-    x86_emit(code, X86_MOV | X86_64, HOST_CYCLES_LEFT, IN_TRIP(cycles_left));
-    x86_emit(code, X86_AND | X86_64, RAX, x86_in(RAX));
-    uint8_t *if_refused = x86_jump(code, IF_UNEQUAL, NULL);
+    uint8_t *if_refused = group_call_interpreter(draft, detour->op);
     wide_enter(draft->native);
     wide_reload(draft, &detour->copies);
     draft_resume(draft, detour);

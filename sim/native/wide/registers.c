@@ -1,16 +1,10 @@
 // The copies of a group's registers, and instructions on all four vectors of one.
 #include "sim/native/wide/wide.h"
 
-_Static_assert(offsetof(struct lanes, rows) == 0 &&
-                   sizeof(struct row) == 64 * (size_t)VECTORS_IN_ROW,
-               "a slot's row is found by its number");
+_Static_assert(sizeof(struct row) == 64 * (size_t)VECTORS_IN_ROW, "a copy holds a row");
 
 static struct wide copy_at(unsigned copy) {
     return (struct wide){VECTORS_IN_ROW * copy, false};
-}
-
-static uint32_t row_of(unsigned slot) {
-    return slot * (uint32_t)sizeof(struct row);
 }
 
 // Blending and storing all, as a masked store would delay the next load.
@@ -26,7 +20,7 @@ void wide_store(struct draft *draft, unsigned base, uint32_t offset, struct wide
 static void save_copy(struct draft *draft, unsigned copy) {
     if (draft->copies.unsaved >> copy & 1)
         wide_store(draft, HOST_LANES, row_of(draft->copies.slots[copy]), copy_at(copy));
-    draft->copies.unsaved &= (uint8_t) ~(1U << copy);
+    draft->copies.unsaved &= (uint16_t) ~(1U << copy);
 }
 
 void wide_save(struct draft *draft, unsigned slot) {
@@ -64,14 +58,7 @@ struct wide wide_spare(struct draft *draft) {
 }
 
 void wide_write(struct draft *draft, unsigned slot, struct wide spare) {
-    unsigned copy = spare.first / VECTORS_IN_ROW;
-    // The old copy is the next to be reused, which spares another from being saved.
-    for (unsigned old = 0; old < COPY_COUNT; old++)
-        if (old != copy && slot != REG_DISCARD && draft->copies.slots[old] == slot)
-            draft->copies.last_uses[old] = 0;
-    draft_assign(draft, slot, copy);
-    if (slot != REG_DISCARD)
-        draft->copies.unsaved |= (uint8_t)(1U << copy);
+    draft_assign_unsaved(draft, slot, spare.first / VECTORS_IN_ROW);
     for (unsigned i = 0; i < BASE_COUNT; i++)
         if (draft->copies.bases[i] == slot)
             draft->copies.bases[i] = REG_DISCARD;
@@ -85,10 +72,7 @@ struct wide wide_constant(struct draft *draft, unsigned number, uint32_t value) 
 
 void wide_enter(struct native *native) {
     struct x86 *code = &native->code;
-    x86_set(code, HOST_LANES, (uintptr_t)native->lanes);
-    x86_emit(code, X86_MOV | X86_64, HOST_ROW_NUMBERS, IN_LANES(overlay.row_number));
-    x86_emit(code, X86_MOV | X86_64, HOST_ROWS, IN_LANES(overlay.rows));
-    x86_emit(code, X86_MOV | X86_64, HOST_LEADER, IN_LANES(outing.leader));
+    group_enter(native);
     FOR_EACH_PART(v)
     x86_on_masks(code, MASK_LOAD_16, FIRST_IDLE_MASK + v, 0,
                  x86_at(HOST_LANES, (uint32_t)offsetof(struct lanes, outing.idle) + 2 * v));
@@ -100,8 +84,7 @@ void wide_reload(struct draft *draft, const struct copies *copies) {
             load_copy(draft, copy, copies->slots[copy]);
     for (unsigned i = 0; i < BASE_COUNT; i++)
         if (copies->bases[i] != REG_DISCARD)
-            x86_emit(draft->code, X86_MOV, HOST_FIRST_BASE + i,
-                     x86_at(HOST_LEADER, row_of(copies->bases[i])));
+            x86_emit(draft->code, X86_MOV, HOST_FIRST_BASE + i, in_leader(copies->bases[i]));
 }
 
 void wide_each(struct draft *draft, unsigned opcode, struct wide result, struct wide a,

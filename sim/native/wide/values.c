@@ -10,19 +10,6 @@ struct operands {
     struct wide result, a, b;
 };
 
-// clang-format off
-bool wide_takes_value(const struct op *op) {
-    switch (op->kind) {
-    case OP_ADD: case OP_SUBTRACT: case OP_MULTIPLY: case OP_AND: case OP_OR: case OP_XOR: case OP_NOR:
-    case OP_AND_NOT: case OP_OR_NOT: case OP_ROTATE: case OP_ROTATE_BY: case OP_ROTATE_RIGHT_BY:
-    case OP_ROTATE_INSERT: case OP_SHIFT_LEFT: case OP_SHIFT_RIGHT: case OP_SHIFT_SIGNED:
-    case OP_EXTEND_SIGN: case OP_SET_EQUAL: case OP_SET_UNEQUAL: case OP_SET_LESS: case OP_SET_NOT_LESS:
-    case OP_SET_BELOW: case OP_SET_NOT_BELOW: case OP_COMPARE_SIGNED: case OP_COMPARE_UNSIGNED: return true;
-    default: return false;
-    }
-}
-// clang-format on
-
 static struct wide read_or_zero(struct draft *draft, unsigned slot) {
     return slot == REG_ZERO ? (struct wide){CONSTANT, true} : wide_read(draft, slot);
 }

@@ -3,16 +3,9 @@
 #ifndef SIM_NATIVE_WIDE_WIDE_H
 #define SIM_NATIVE_WIDE_WIDE_H
 
-#include "sim/lanes/internal.h"
-#include "sim/native/draft.h"
+#include "sim/native/group.h"
 
-enum {
-    HOST_LANES = RBX, // Whose first rows are the registers'.
-    HOST_ROW_NUMBERS = R14,
-    HOST_LEADER = RDI, // The first row's word for the group's first lane.
-    HOST_ROWS = RSI,   // Of the overlay.
-    HOST_FIRST_BASE = R8,
-};
+enum { HOST_FIRST_BASE = R8 };
 
 enum {
     VECTORS_IN_ROW = 4,
@@ -24,10 +17,9 @@ enum {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `v` is declared here.
 #define FOR_EACH_PART(v) for (unsigned v = 0; v < VECTORS_IN_ROW; v++)
-#define IN_LANES(field) x86_at(HOST_LANES, offsetof(struct lanes, field))
 
 static inline struct x86_operand in_row(unsigned row, unsigned v) {
-    return x86_at(HOST_LANES, row * (uint32_t)sizeof(struct row) + 64 * v);
+    return x86_at(HOST_LANES, row_of(row) + 64 * v);
 }
 
 // The vectors of a row: four from `first`, or that one four times.
@@ -64,7 +56,6 @@ void wide_shift(struct draft *draft, enum vector_shift shift, struct wide result
 void wide_lanes_where(struct draft *draft, unsigned opcode, enum vector_relation relation,
                       struct wide a, struct wide b);
 
-bool wide_takes_value(const struct op *op);
 // Each translates the current operation, of a kind that it is named for.
 void wide_translate_value(struct draft *draft);
 void wide_translate_access(struct draft *draft);
