@@ -119,13 +119,6 @@ void map_clear(struct map *map) {
     g_free(map->pages);
 }
 
-const struct area *map_area_at(const struct map *map, uint32_t address) {
-    for (unsigned i = 0; i < map->area_count; i++)
-        if (address - map->areas[i].region.base < map->areas[i].region.size)
-            return &map->areas[i];
-    return NULL;
-}
-
 uint32_t map_part_of_page(const struct map *map, uint32_t address, unsigned bytes) {
     address &= map->address_mask;
     const struct area *area = map_area_at(map, address);

@@ -58,7 +58,12 @@ struct window {
 bool map_window_at(const struct map *map, uint32_t pc, struct window *window);
 
 // These give NULL, or NO_PLACE, when there is none.
-const struct area *map_area_at(const struct map *map, uint32_t address);
+static inline const struct area *map_area_at(const struct map *map, uint32_t address) {
+    for (unsigned i = 0; i < map->area_count; i++)
+        if (address - map->areas[i].region.base < map->areas[i].region.size)
+            return &map->areas[i];
+    return NULL;
+}
 const struct area *map_area_of_place(const struct map *map, uint32_t place);
 const struct device *map_device_at(const struct map *map, uint32_t address);
 uint32_t map_place(const struct map *map, uint32_t address);

@@ -96,10 +96,9 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
             store_for_lane(overlay, plain.high_place, lane, bits >> rest, *data >> rest);
     } else {
         uint32_t raw = word_of_lane(overlay, plain.place, lane) >> plain.shift;
-        uint32_t sign = is_signed ? 1U << (8 * bytes - 1) : 0;
         if (G_UNLIKELY(plain.high_place))
             raw |= word_of_lane(overlay, plain.high_place, lane) << rest;
-        *data = ((raw & bits) ^ sign) - sign;
+        *data = extend_one(raw, bytes, is_signed);
     }
     if (plain.wait) {
         lanes->cycles.left.lane[lane] -= plain.wait;
@@ -120,14 +119,14 @@ ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *tran
         if (!(set &= ~many))
             return refused;
     }
-    add_cost(lanes, set, GATHERING_COST + PARTING_COST / (uint32_t)__builtin_popcountll(set));
-    set &= ~transfer_gathering(lanes, transfer, set, bytes, is_store, is_signed);
+    run_up_cost(lanes, set, PARTING_COST + GATHERING_COST * (uint32_t)__builtin_popcountll(set));
+    set = transfer_gathering(lanes, transfer, set, bytes, is_store, is_signed);
     while (G_UNLIKELY(set)) {
         unsigned lane = first_lane(set);
         uint32_t address = transfer->addresses.lane[lane];
         lane_set sharing = lanes_holding(&transfer->addresses, address) & set;
         set &= ~sharing;
-        add_cost(lanes, sharing, SHARING_COST / (uint32_t)__builtin_popcountll(sharing));
+        run_up_cost(lanes, sharing, SHARING_COST);
         if (sharing == lane_bit(lane)
                 ? !transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed)
                 : !transfer_shared(lanes, transfer, sharing, address, bytes, is_store, is_signed))

@@ -34,6 +34,19 @@ ALWAYS_INLINE void add_cost(struct lanes *lanes, lane_set set, uint32_t cost) {
     row_add(&lanes->debt, set, cost);
 }
 
+// Of accesses at several addresses. Those who have caused any of it share all when the group stops.
+ALWAYS_INLINE void run_up_cost(struct lanes *lanes, lane_set set, uint32_t cost) {
+    lanes->bill.set |= set;
+    lanes->bill.cost += cost;
+}
+
+ALWAYS_INLINE void pay_bill(struct lanes *lanes) {
+    struct bill bill = lanes->bill;
+    lanes->bill = (struct bill){0};
+    if (bill.set)
+        add_cost(lanes, bill.set, bill.cost / (uint32_t)__builtin_popcountll(bill.set));
+}
+
 // The lanes have run these instructions together.
 ALWAYS_INLINE void share_cost(struct lanes *lanes, lane_set set, uint32_t instructions) {
     uint32_t cost =

@@ -7,11 +7,15 @@
 
 // The host's own gathers are slower than these loops.
 
+enum { FEWEST_GATHERED = 10 };
+
+// Without a branch, which would be mispredicted.
 ALWAYS_INLINE uint32_t word_of_lane(const struct overlay *overlay, uint32_t place, lane_set lane) {
-    uint32_t number = overlay->row_number[place];
-    uint32_t unchanged = overlay->base[place];
-    uint32_t own = overlay->rows[number].lane[lane];
-    return merge_bits(own, -(uint32_t)(number == 0), unchanged); // A branch would be mispredicted.
+    size_t number = overlay->row_number[place];
+    const uint32_t *unchanged = &overlay->base[place];
+    const uint32_t *own = &overlay->rows[number].lane[lane];
+    __asm__("" : "+r"(unchanged), "+r"(own));
+    return *(number ? own : unchanged);
 }
 
 ALWAYS_INLINE void store_for_lane(struct overlay *overlay, uint32_t place, lane_set lane,
@@ -20,68 +24,94 @@ ALWAYS_INLINE void store_for_lane(struct overlay *overlay, uint32_t place, lane_
     *stored = merge_bits(*stored, bits, value);
 }
 
-ALWAYS_INLINE word shifts_of(const struct map *map, word addresses, unsigned bytes) {
-    return 8 * ((addresses ^ map->byte_swap) & (4 - bytes));
+// As op_extend, for one word.
+ALWAYS_INLINE uint32_t extend_one(uint32_t raw, unsigned bytes, bool is_signed) {
+    uint32_t sign = is_signed ? 1U << (8 * bytes - 1) : 0;
+    return ((raw & low_bytes(bytes)) ^ sign) - sign;
 }
 
-// These two note each lane's page, or 0 where they have done nothing.
+// `places` has a valid one for each lane of the vector.
+ALWAYS_INLINE word words_at(const struct overlay *overlay, const uint32_t *places, unsigned v,
+                            bool has_rows) {
+    word words = {0};
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < VECTOR_LANES; i++)
+        words[i] = has_rows ? word_of_lane(overlay, places[i], v * VECTOR_LANES + i)
+                            : overlay->base[places[i]];
+    return words;
+}
 
-ALWAYS_INLINE void gather(struct lanes *lanes, struct transfer *transfer, lane_set set,
-                          struct row *pages, unsigned bytes, bool is_signed) {
-    const struct map map = lanes->machine->system->map;
-    const struct overlay overlay = lanes->overlay;
-    struct row words;
-    FOR_EACH_LANE (lane, set) {
-        uint32_t address = transfer->addresses.lane[lane];
-        uint32_t page = pages->lane[lane] = map_page(&map, address);
-        words.lane[lane] = word_of_lane(&overlay, page_place(page, address), lane);
-    }
+// Loads for the lanes whose addresses are in the area, and gives them.
+ALWAYS_INLINE lane_set gather_from(struct lanes *lanes, struct transfer *transfer, lane_set set,
+                                   const struct area *area, unsigned bytes, bool is_signed) {
+    struct row places;
+    lane_set inside = 0;
     FOR_EACH_VECTOR (v) {
-        word raw = vectors(&words)[v] >> shifts_of(&map, vectors(&transfer->addresses)[v], bytes);
-        word *data = &vectors(transfer->data)[v];
-        *data = blend(ALL_IF(vectors(pages)[v] != 0), op_extend(raw, bytes, is_signed), *data);
+        word offset = vectors(&transfer->addresses)[v] - area->region.base;
+        word fitting = lesser(offset, broadcast(area->region.size - 1)) & -bytes;
+        inside |= lanes_where(ALL_IF(fitting == offset), v);
+        vectors(&places)[v] = fitting / 4 + area->first_place;
     }
+    if (!(set &= inside))
+        return 0;
+    const struct overlay overlay = lanes->overlay;
+    bool has_rows = overlay.lowest < area->first_place + area->region.size / 4;
+    uint32_t swap = lanes->machine->system->map.byte_swap;
+    for (unsigned v = first_lane(set) / VECTOR_LANES; v <= last_lane(set) / VECTOR_LANES; v++) {
+        const uint32_t *own = &places.lane[v * VECTOR_LANES];
+        word raw = has_rows ? words_at(&overlay, own, v, true) : words_at(&overlay, own, v, false);
+        raw >>= 8 * ((vectors(&transfer->addresses)[v] ^ swap) & (4 - bytes));
+        word *data = &vectors(transfer->data)[v];
+        *data = blend(mask_of(set, v), op_extend(raw, bytes, is_signed), *data);
+    }
+    if (area->region.load_wait)
+        row_add(&lanes->cycles.left, set, -(uint32_t)area->region.load_wait);
+    transfer->longest_wait = MAX(transfer->longest_wait, area->region.load_wait);
+    return set;
 }
 
-ALWAYS_INLINE void scatter_words(struct lanes *lanes, const struct transfer *transfer, lane_set set,
-                                 struct row *pages, unsigned bytes) {
+// Gives the lanes that it has not served.
+ALWAYS_INLINE lane_set transfer_one_by_one(struct lanes *lanes, struct transfer *transfer,
+                                           lane_set set, unsigned bytes, bool is_store,
+                                           bool is_signed) {
     const struct map map = lanes->machine->system->map;
+    lane_set rest = 0;
     FOR_EACH_LANE (lane, set) {
         uint32_t address = transfer->addresses.lane[lane];
         uint32_t page = map_page(&map, address);
         uint32_t place = page_place(page, address);
-        if (G_UNLIKELY(!page || needs_step(lanes->machine, place)))
+        if (G_UNLIKELY(!page || address % bytes ||
+                       (is_store && needs_step(lanes->machine, place)))) {
+            rest |= lane_bit(lane);
             continue;
+        }
         unsigned shift = 8 * ((address ^ map.byte_swap) & (4 - bytes));
-        store_for_lane(&lanes->overlay, place, lane, low_bytes(bytes) << shift,
-                       transfer->data->lane[lane] << shift);
-        pages->lane[lane] = page;
+        uint32_t *data = &transfer->data->lane[lane];
+        uint32_t wait = is_store ? page_store_wait(page) : page_load_wait(page);
+        if (is_store)
+            store_for_lane(&lanes->overlay, place, lane, low_bytes(bytes) << shift, *data << shift);
+        else
+            *data =
+                extend_one(word_of_lane(&lanes->overlay, place, lane) >> shift, bytes, is_signed);
+        if (wait) {
+            lanes->cycles.left.lane[lane] -= wait;
+            transfer->longest_wait = MAX(transfer->longest_wait, wait);
+        }
     }
+    return rest;
 }
 
-// Gives the lanes that it has served.
+// Gives the lanes that it has not served.
 ALWAYS_INLINE lane_set transfer_gathering(struct lanes *lanes, struct transfer *transfer,
                                           lane_set set, unsigned bytes, bool is_store,
                                           bool is_signed) {
-    struct row pages;
-    FOR_EACH_VECTOR (v) {
-        set &= ~lanes_where(ALL_IF(vectors(&transfer->addresses)[v] % bytes != 0), v);
-        vectors(&pages)[v] = broadcast(0);
+    const struct map *map = &lanes->machine->system->map;
+    if (!is_store && __builtin_popcountll(set) >= FEWEST_GATHERED) {
+        const struct area *area = map_area_at(map, transfer->addresses.lane[last_lane(set)]);
+        if (area)
+            set &= ~gather_from(lanes, transfer, set, area, bytes, is_signed);
     }
-    if (is_store)
-        scatter_words(lanes, transfer, set, &pages, bytes);
-    else
-        gather(lanes, transfer, set, &pages, bytes, is_signed);
-    unsigned shift = is_store ? __builtin_ctz(WAIT_STATE_LIMIT + 1) : 0;
-    word longest = {0};
-    FOR_EACH_VECTOR (v)
-        longest |= vectors(&pages)[v] >> shift & WAIT_STATE_LIMIT;
-    if (lanes_where(ALL_IF(longest != 0), 0)) {
-        FOR_EACH_VECTOR (v)
-            vectors(&lanes->cycles.left)[v] -= vectors(&pages)[v] >> shift & WAIT_STATE_LIMIT;
-        transfer->longest_wait = MAX(transfer->longest_wait, ~least_of(~longest));
-    }
-    return ~lanes_holding(&pages, 0);
+    return transfer_one_by_one(lanes, transfer, set, bytes, is_store, is_signed);
 }
 
 #endif

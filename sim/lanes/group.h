@@ -63,6 +63,7 @@ ALWAYS_INLINE void charge(struct lanes *lanes, const struct group *group) {
     row_add(&lanes->time.left, group->set, -time);
     row_add(&lanes->cycles.left, group->set,
             (uint32_t)(group->cycles_left - group->cycles_granted));
+    pay_bill(lanes);
     share_cost(lanes, group->set, time);
 }
 
