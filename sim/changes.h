@@ -2,6 +2,7 @@
 #ifndef SIM_CHANGES_H
 #define SIM_CHANGES_H
 
+#include "base/large.h"
 #include "sim/machine.h"
 
 // The counters come first, then the rest of the state, and then memory.
@@ -14,7 +15,8 @@ struct changes {
 static inline void changes_reserve(struct changes *changes, uint32_t count) {
     if (G_UNLIKELY(count > changes->capacity)) {
         changes->capacity = 2 * count + 64;
-        changes->list = g_renew(struct change, changes->list, changes->capacity);
+        changes->list = large_grow(changes->list, changes->count * sizeof *changes->list,
+                                   changes->capacity * sizeof *changes->list);
     }
 }
 

@@ -15,7 +15,8 @@ void bucket_add(struct bucket *bucket, uint32_t fault, uint32_t key, const struc
     if (bucket->count == bucket->capacity) {
         bucket->capacity = 2 * bucket->capacity + 16;
         // The second half is for sorting.
-        bucket->strands = g_renew(struct strand, bucket->strands, 2 * (size_t)bucket->capacity);
+        bucket->strands = large_grow(bucket->strands, bucket->count * sizeof *bucket->strands,
+                                     2 * (size_t)bucket->capacity * sizeof *bucket->strands);
     }
     bucket->strands[bucket->count++] = (struct strand){fault, changes->count, count, 0, key};
     changes_reserve(changes, changes->count + count);

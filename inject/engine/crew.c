@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <time.h>
 
+#include "base/large.h"
+
 // POSIX threads and not GLib's, whose locks ThreadSanitizer cannot see.
 struct crew {
     const struct rig *rig;
@@ -39,13 +41,11 @@ static void hand_in(struct crew *crew, struct chunk *chunk) {
     pthread_mutex_unlock(&crew->lock);
 }
 
-// Chunks differ by a few faults, and growing by those would move the room each time.
 static struct verdict *room_for(struct crew *crew, size_t faults) {
-    enum { STEP = 4096 };
     pthread_mutex_lock(&crew->lock);
     struct verdict *spare = crew->spares->len ? g_ptr_array_steal_index(crew->spares, 0) : NULL;
     pthread_mutex_unlock(&crew->lock);
-    return g_renew(struct verdict, spare, (faults / STEP + 1) * STEP);
+    return large_grow(spare, 0, faults * sizeof *spare);
 }
 
 void crew_recycle(struct crew *crew, struct chunk *chunk) {

@@ -178,7 +178,7 @@ static void run(struct engine *engine, struct chunk *chunk) {
     struct stretch rest = {sites, sites + chunk->sites->len, 0, (uint32_t)chunk->faults};
     fast->verdicts = chunk->verdicts;
     fast->machine->hook_context = chunk->journal;
-    fast->kins = g_renew(struct kin, fast->kins, chunk->faults);
+    fast->kins = large_grow(fast->kins, 0, chunk->faults * sizeof *fast->kins);
     for (uint32_t fault = 0; fault < chunk->faults; fault++)
         fast->kins[fault] = (struct kin){.leader = fault};
     // Where a site has several faults they would rather merge, and a few do not pay for the escort.

@@ -1,14 +1,12 @@
 #include "sim/lanes/overlay.h"
 
+#include "base/large.h"
 #include "sim/machine.h"
 
 static void grow(struct overlay *overlay) {
     uint32_t capacity = 2 * overlay->capacity + 256;
-    struct row *rows = g_aligned_alloc(capacity, sizeof *rows, _Alignof(struct row));
-    if (overlay->rows)
-        memcpy(rows, overlay->rows, overlay->capacity * sizeof *rows);
-    g_aligned_free(overlay->rows);
-    overlay->rows = rows;
+    overlay->rows = large_grow(overlay->rows, overlay->capacity * sizeof(struct row),
+                               capacity * sizeof(struct row));
     overlay->places = g_renew(uint32_t, overlay->places, capacity);
     overlay->capacity = capacity;
 }
@@ -21,7 +19,7 @@ void overlay_init(struct overlay *overlay, struct machine *machine, uint32_t pla
 
 void overlay_clear(struct overlay *overlay) {
     g_free(overlay->row_number);
-    g_aligned_free(overlay->rows);
+    g_free(overlay->rows);
     g_free(overlay->places);
 }
 
