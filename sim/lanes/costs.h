@@ -64,20 +64,20 @@ ALWAYS_INLINE lane_set lanes_in_debt(const struct lanes *lanes) {
     if (lanes->overlay.count > ROW_LIMIT)
         return lanes->running;
     word limit = broadcast(LEAVING_COST + LEAVING_COST_OF_ROW * MIN(lanes->overlay.count, 256));
-    lane_set set = 0;
+    word is_in_debt[VECTOR_COUNT];
     FOR_EACH_VECTOR (v)
-        set |= lanes_where(LESS(limit, vectors(&lanes->debt)[v]), v);
-    return set & lanes->running;
+        is_in_debt[v] = LESS(limit, vectors(&lanes->debt)[v]);
+    return lanes_where(is_in_debt) & lanes->running;
 }
 
 // Their times must be up to date.
 ALWAYS_INLINE lane_set slower_than_alone(const struct lanes *lanes, lane_set set) {
-    lane_set slow = lanes->overlay.count > ROW_LIMIT ? set : 0;
+    word is_slow[VECTOR_COUNT];
     FOR_EACH_VECTOR (v) {
         word instructions = vectors(&lanes->rows[ROW_TIME])[v] - vectors(&lanes->start)[v];
-        slow |= lanes_where(ALL_IF(instructions < vectors(&lanes->cost)[v] / (SCALAR_COST / 2)), v);
+        is_slow[v] = ALL_IF(instructions < vectors(&lanes->cost)[v] / (SCALAR_COST / 2));
     }
-    return slow & set;
+    return lanes->overlay.count > ROW_LIMIT ? set : lanes_where(is_slow) & set;
 }
 
 #endif

@@ -7,10 +7,10 @@
 #include "sim/lanes/vector.h"
 
 ALWAYS_INLINE lane_set lanes_printing(const struct row *data, uint8_t byte) {
-    lane_set set = 0;
+    word prints[VECTOR_COUNT];
     FOR_EACH_VECTOR (v)
-        set |= lanes_where(ALL_IF((vectors(data)[v] & UINT8_MAX) == byte), v);
-    return set;
+        prints[v] = ALL_IF((vectors(data)[v] & UINT8_MAX) == byte);
+    return lanes_where(prints);
 }
 
 // As stream_print. False when the console has more listeners than the comparison.

@@ -9,7 +9,7 @@ ALWAYS_INLINE lane_set grant_up_to(struct allowance *allowance, const struct row
                                    uint64_t limit) {
     word low_limit = broadcast((uint32_t)limit);
     word high_limit = broadcast((uint32_t)(limit >> 32));
-    lane_set reaching = 0;
+    word reaches[VECTOR_COUNT];
     FOR_EACH_VECTOR (v) {
         word low = vectors(&counter[0])[v];
         word high = vectors(&counter[1])[v];
@@ -19,9 +19,9 @@ ALWAYS_INLINE lane_set grant_up_to(struct allowance *allowance, const struct row
                       ALL_IF(low_limit - low > (uint32_t)LARGEST_GRANT);
         word room = blend(is_far, broadcast(LARGEST_GRANT), low_limit - low) & ~is_past;
         vectors(&allowance->granted)[v] = vectors(&allowance->left)[v] = room;
-        reaching |= lanes_where(is_past | ~is_far, v);
+        reaches[v] = is_past | ~is_far;
     }
-    return reaching;
+    return lanes_where(reaches);
 }
 
 // Most lanes have the machine's triggers and events, and so can be served at once.

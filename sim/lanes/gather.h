@@ -45,14 +45,14 @@ ALWAYS_INLINE word words_at(const struct overlay *overlay, const uint32_t *place
 ALWAYS_INLINE lane_set gather_from(struct lanes *lanes, struct transfer *transfer, lane_set set,
                                    const struct area *area, unsigned bytes, bool is_signed) {
     struct row places;
-    lane_set inside = 0;
+    word is_inside[VECTOR_COUNT];
     FOR_EACH_VECTOR (v) {
         word offset = vectors(&transfer->addresses)[v] - area->region.base;
         word fitting = lesser(offset, broadcast(area->region.size - 1)) & -bytes;
-        inside |= lanes_where(ALL_IF(fitting == offset), v);
+        is_inside[v] = ALL_IF(fitting == offset);
         vectors(&places)[v] = fitting / 4 + area->first_place;
     }
-    if (!(set &= inside))
+    if (!(set &= lanes_where(is_inside)))
         return 0;
     const struct overlay overlay = lanes->overlay;
     bool has_rows = overlay.lowest < area->first_place + area->region.size / 4;

@@ -68,10 +68,10 @@ ALWAYS_INLINE void charge(struct lanes *lanes, const struct group *group) {
 }
 
 ALWAYS_INLINE lane_set lanes_out_of(const struct allowance *allowance) {
-    lane_set set = 0;
+    word is_out[VECTOR_COUNT];
     FOR_EACH_VECTOR (v)
-        set |= lanes_where(LESS(vectors(&allowance->left)[v], broadcast(1)), v);
-    return set;
+        is_out[v] = LESS(vectors(&allowance->left)[v], broadcast(1));
+    return lanes_where(is_out);
 }
 
 #endif

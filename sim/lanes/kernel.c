@@ -171,11 +171,13 @@ ALWAYS_INLINE bool try_outing(struct loop *loop) {
 ALWAYS_INLINE lane_set scatter(struct loop *loop, lane_set set, unsigned slot, uint32_t offset,
                                unsigned cycles) {
     word *pc = vectors(&loop->lanes->rows[ROW_PC]);
+    word is_invalid[VECTOR_COUNT];
     FOR_EACH_VECTOR (v) {
         word target = reg(loop, slot)[v] + offset;
-        loop->refused |= lanes_where(ALL_IF((target & ~pc_mask(loop)) != 0), v) & set;
+        is_invalid[v] = ALL_IF((target & ~pc_mask(loop)) != 0);
         pc[v] = blend(mask_of(set, v), target, pc[v]);
     }
+    loop->refused |= lanes_where(is_invalid) & set;
     part(loop, set & ~loop->refused, cycles);
     return set & ~loop->refused;
 }
@@ -199,24 +201,23 @@ ALWAYS_INLINE bool take_branch(struct loop *loop, lane_set taken) {
 
 ALWAYS_INLINE bool branch(struct loop *loop, enum op_kind kind) {
     const struct op *op = loop->op;
-    lane_set taken = 0;
+    word is_taken[VECTOR_COUNT];
     FOR_EACH_VECTOR (v)
-        taken |= lanes_where(
-            op_value(kind, reg(loop, op->a)[v], reg(loop, op->b)[v], op->imm, op->mask), v);
-    return take_branch(loop, taken & loop->group.set);
+        is_taken[v] = op_value(kind, reg(loop, op->a)[v], reg(loop, op->b)[v], op->imm, op->mask);
+    return take_branch(loop, lanes_where(is_taken) & loop->group.set);
 }
 
 ALWAYS_INLINE bool count_down(struct loop *loop) {
     const struct op op = *loop->op;
-    lane_set taken = 0;
+    word is_taken[VECTOR_COUNT];
     if ((current_pc(loop) + op.imm) & ~pc_mask(loop))
         return refuse_all(loop);
     FOR_EACH_VECTOR (v) {
         word count = reg(loop, op.a)[v] - 1;
         set_register(loop, op.a, v, count);
-        taken |= lanes_where(op_count_taken(count, op.mask), v);
+        is_taken[v] = op_count_taken(count, op.mask);
     }
-    return take_branch(loop, taken & loop->group.set);
+    return take_branch(loop, lanes_where(is_taken) & loop->group.set);
 }
 
 ALWAYS_INLINE bool jump(struct loop *loop) {

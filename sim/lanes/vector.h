@@ -33,37 +33,58 @@ ALWAYS_INLINE word blend(word mask, word yes, word no) {
     return (yes & mask) | (no & ~mask);
 }
 
-// The lanes of vector `v` where `mask` is all ones.
-ALWAYS_INLINE lane_set lanes_where(word mask, unsigned v) {
+// The lanes of one vector where `mask` is all ones.
+ALWAYS_INLINE lane_set lanes_of_vector(word mask) {
 #if VECTOR_BYTES == 64
-    lane_set set = _mm512_movepi32_mask((__m512i)mask);
-#elif VECTOR_BYTES == 32
-    lane_set set = (lane_set)_mm256_movemask_ps((__m256)mask);
-#elif defined __x86_64__
-    lane_set set = (lane_set)_mm_movemask_ps((__m128)mask);
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined __x86_64__ && VECTOR_BYTES == 16
+    return (lane_set)_mm_movemask_ps((__m128)mask);
 #else
     lane_set set = 0;
     for (unsigned i = 0; i < VECTOR_LANES; i++)
         set |= (lane_set)(mask[i] & 1) << i;
+    return set;
 #endif
-    return set << v * VECTOR_LANES;
 }
 
-// The inverse of lanes_where.
+// The same for all vectors.
+ALWAYS_INLINE lane_set lanes_where(const word masks[VECTOR_COUNT]) {
+    lane_set set = 0;
+#if VECTOR_BYTES == 32
+    // Packing takes from the halves of its operands in turn.
+    __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    _Pragma("GCC unroll 2") for (unsigned v = 0; v < VECTOR_COUNT; v += 4) {
+        __m256i bytes =
+            _mm256_packs_epi16(_mm256_packs_epi32((__m256i)masks[v], (__m256i)masks[v + 1]),
+                               _mm256_packs_epi32((__m256i)masks[v + 2], (__m256i)masks[v + 3]));
+        set |=
+            (lane_set)(uint32_t)_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, in_order))
+            << v * VECTOR_LANES;
+    }
+#else
+    FOR_EACH_VECTOR (v)
+        set |= lanes_of_vector(masks[v]) << v * VECTOR_LANES;
+#endif
+    return set;
+}
+
+// Its inverse, for one vector.
 ALWAYS_INLINE word mask_of(lane_set set, unsigned v) {
 #if VECTOR_BYTES == 64
     return (word)_mm512_movm_epi32((__mmask16)(set >> v * VECTOR_LANES));
 #else
-    static const struct row bits = {{1, 2, 4, 8, 16, 32, 64, 128}};
-    return ALL_IF((broadcast((uint32_t)(set >> v * VECTOR_LANES)) & *vectors(&bits)) != 0);
+    // Vectors share a broadcast, which costs most.
+    static const struct row first_bits = {{1, 2, 4, 8, 16, 32, 64, 128}};
+    word bits = *vectors(&first_bits) << v * VECTOR_LANES % 32;
+    return ALL_IF((broadcast((uint32_t)(set >> v * VECTOR_LANES / 32 * 32)) & bits) == bits);
 #endif
 }
 
 ALWAYS_INLINE lane_set lanes_holding(const struct row *row, uint32_t value) {
-    lane_set set = 0;
+    word holds[VECTOR_COUNT];
     FOR_EACH_VECTOR (v)
-        set |= lanes_where(ALL_IF(vectors(row)[v] == value), v);
-    return set;
+        holds[v] = ALL_IF(vectors(row)[v] == value);
+    return lanes_where(holds);
 }
 
 ALWAYS_INLINE word lesser(word a, word b) {
