@@ -16,6 +16,23 @@ struct code {
     unsigned count;
 };
 
+// Starting the interpreter costs more than most operations. Nothing is due meanwhile. Gives the
+// next operation.
+static const struct op *run_operation(struct machine *machine, const struct op *op) {
+    struct state *state = machine->state;
+    bool is_simple = (op_is_value(op) || op_is_access(op)) && !machine->only_steps;
+    int waits = is_simple ? scalar_execute(machine, op) : BUS_REFUSED;
+    if (waits == BUS_REFUSED) {
+        machine_run(machine, limit_at_time(state->time + 1));
+        return plain_operation(machine);
+    }
+    state->registers[REG_DISCARD] = 0;
+    state->pc = (state->pc + 4) & machine->system->core->pc_mask;
+    state->time++;
+    state->cycles += op->cycles + (unsigned)waits;
+    return op[1].kind != OP_UNDECODED ? op + 1 : plain_operation(machine);
+}
+
 static void run_lap(struct outline *outline, struct code *code, uint64_t length) {
     struct machine *machine = outline->machine;
     uint32_t pc = machine->state->pc;
@@ -26,14 +43,14 @@ static void run_lap(struct outline *outline, struct code *code, uint64_t length)
         cell->start.line.value = machine->words[cell->place] & ~cell->start.spread;
         *cell = (struct cell){.place = cell->place, .start = cell->start, .term = cell->start};
     }
+    const struct op *op = plain_operation(machine);
     for (code->count = 0; code->count < length && !outline->has_failed; code->count++) {
-        const struct op *op = plain_operation(machine);
         outline_require(outline, op);
         if (!op)
             return;
         code->places[code->count] = (uint32_t)(op - machine->ops);
         outline_follow(outline, op);
-        machine_run(machine, limit_at_time(machine->state->time + 1));
+        op = run_operation(machine, op);
         outline_require(outline,
                         machine->state->end == RUNNING &&
                             machine->handled.exception == EXCEPTION_NONE &&
@@ -78,7 +95,7 @@ static bool are_untouched(const struct outline *outline, const uint32_t *places,
         if (is_swept(outline, places[i]) || places[i] == PLACE_PC)
             return false;
         for (unsigned j = places[i] < REG_PRIVATE ? 0 : REG_PRIVATE; j < outline->cell_count; j++)
-            if (outline->cells[j].is_written && outline->cells[j].place == places[i])
+            if (outline->cells[j].place == places[i] && outline->cells[j].is_written)
                 return false;
     }
     return true;

@@ -2,13 +2,6 @@
 
 #include "isa/semantics.h"
 
-struct term term_sum(struct term a, struct term b, uint32_t offset) {
-    if ((a.spread && !term_is_fixed(b)) || (b.spread && !term_is_fixed(a)))
-        return ANY_WORD;
-    return (struct term){{a.line.value + b.line.value + offset, a.line.slope + b.line.slope},
-                         a.spread | b.spread};
-}
-
 static struct term times(struct term term, uint32_t factor) {
     return (struct term){{term.line.value * factor, term.line.slope * factor}, 0};
 }

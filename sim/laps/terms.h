@@ -23,7 +23,12 @@ static inline bool term_is_bitwise(struct term term) {
     return !term.line.slope && !(term.line.value & term.spread);
 }
 
-struct term term_sum(struct term a, struct term b, uint32_t offset);
+static inline struct term term_sum(struct term a, struct term b, uint32_t offset) {
+    if ((a.spread && !term_is_fixed(b)) || (b.spread && !term_is_fixed(a)))
+        return ANY_WORD;
+    return (struct term){{a.line.value + b.line.value + offset, a.line.slope + b.line.slope},
+                         a.spread | b.spread};
+}
 
 // The result of one of the VALUE_OPERATIONS.
 struct term term_of(const struct op *op, struct term a, struct term b);
