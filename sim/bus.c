@@ -18,7 +18,7 @@ struct access {
 };
 
 // A piece that the board ignores has neither an area nor a device.
-static bool add_piece(const struct map *map, struct access *access, struct piece piece) {
+static inline bool add_piece(const struct map *map, struct access *access, struct piece piece) {
     piece.address = map_resolve(map, piece.address & map->board->address_mask);
     piece.area = map_area_at(map, piece.address);
     piece.device = piece.area ? NULL : map_device_at(map, piece.address);
@@ -27,7 +27,8 @@ static bool add_piece(const struct map *map, struct access *access, struct piece
 }
 
 // False when some of it leads nowhere.
-static bool route(const struct map *map, uint32_t address, unsigned bytes, struct access *access) {
+static inline bool route(const struct map *map, uint32_t address, unsigned bytes,
+                         struct access *access) {
     unsigned first = MIN(bytes, 4 - address % 4);
     unsigned rest = bytes - first;
     access->count = 0;

@@ -18,11 +18,11 @@ static unsigned width_for(const uint64_t *numbers, unsigned count) {
 static const char *pack_numbers(const uint64_t *numbers, unsigned count, GStringChunk *strings) {
     char text[PACKED_SITE_BITS * PACKED_WIDTH_LIMIT];
     unsigned width = width_for(numbers, count);
-    char *next = text;
-    for (unsigned i = 0; i < count; i++)
-        for (unsigned digit = 0; digit < width; digit++)
-            *next++ = (char)(PACKED_ZERO + (numbers[i] >> (PACKED_DIGIT_BITS * digit)) % BASE);
-    return g_string_chunk_insert_len(strings, text, next - text);
+    for (unsigned digit = 0; digit < width; digit++)
+        for (unsigned i = 0; i < count; i++)
+            text[i * width + digit] =
+                (char)(PACKED_ZERO + (numbers[i] >> (PACKED_DIGIT_BITS * digit)) % BASE);
+    return g_string_chunk_insert_len(strings, text, (gssize)count * width);
 }
 
 struct packed_verdicts packing_pack(const struct site *site, const struct verdict *verdicts,
@@ -36,8 +36,8 @@ struct packed_verdicts packing_pack(const struct site *site, const struct verdic
         g_assert(verdicts[i].kind < kind_count);
         bool is_detected = outcome_is_detection(kinds[verdicts[i].kind].outcome);
         codes[i] = (char)(PACKED_FIRST_KIND + verdicts[i].kind);
-        latencies[i] = is_detected ? verdicts[i].time - site->time : 0;
-        cycle_latencies[i] = is_detected ? verdicts[i].cycle - site->cycle : 0;
+        latencies[i] = is_detected * (verdicts[i].time - site->time);
+        cycle_latencies[i] = is_detected * (verdicts[i].cycle - site->cycle);
         has_detection |= is_detected;
     }
     return (struct packed_verdicts){

@@ -19,29 +19,42 @@ void verdict_counts_free(struct verdict_counts *counts) {
 }
 
 static void add_latency(const struct verdict_counts *counts, const struct site *site,
-                        const struct verdict *verdict) {
+                        const struct verdict *verdict, unsigned times) {
     enum outcome outcome = counts->outcome_of_kind[verdict->kind];
     if (!outcome_is_detection(outcome))
         return;
     const struct latencies *latencies =
         &counts->latencies[outcome == OUTCOME_DHW ? DETECTOR_HARDWARE : DETECTOR_SOFTWARE];
-    histogram_add(latencies->instructions, verdict->time - site->time, 1);
-    histogram_add(latencies->cycles, verdict->cycle - site->cycle, 1);
+    histogram_add(latencies->instructions, verdict->time - site->time, times);
+    histogram_add(latencies->cycles, verdict->cycle - site->cycle, times);
+}
+
+// Neighbouring bits mostly fare alike.
+static unsigned count_alike(const struct verdict *first, const struct verdict *end) {
+    const struct verdict *next = first + 1;
+    while (next < end && next->kind == first->kind && next->time == first->time &&
+           next->cycle == first->cycle)
+        next++;
+    return (unsigned)(next - first);
 }
 
 void verdict_counts_add(struct verdict_counts *counts, const struct site *site,
                         const struct verdict *verdicts) {
     uint8_t faults_of_kind[VERDICT_KIND_LIMIT] = {0};
-    for (unsigned bit = 0; bit < site->bits; bit++) {
-        faults_of_kind[verdicts[bit].kind]++;
+    uint8_t kinds[VERDICT_KIND_LIMIT + 1];
+    unsigned kind_count = 0;
+    const struct verdict *end = verdicts + site->bits;
+    for (unsigned alike; verdicts < end; verdicts += alike) {
+        alike = count_alike(verdicts, end);
+        kinds[kind_count] = verdicts->kind;
+        kind_count += !faults_of_kind[verdicts->kind];
+        faults_of_kind[verdicts->kind] += (uint8_t)alike;
         if (site->is_per_read)
-            add_latency(counts, site, &verdicts[bit]);
+            add_latency(counts, site, verdicts, alike);
     }
     count_add(&counts->total, site, site->bits);
-    for (unsigned kind = 0; kind < counts->kind_count; kind++) {
-        if (!faults_of_kind[kind])
-            continue;
-        count_add(&counts->kinds[kind], site, faults_of_kind[kind]);
-        count_add(&counts->outcomes[counts->outcome_of_kind[kind]], site, faults_of_kind[kind]);
+    for (const uint8_t *kind = kinds; kind < kinds + kind_count; kind++) {
+        count_add(&counts->kinds[*kind], site, faults_of_kind[*kind]);
+        count_add(&counts->outcomes[counts->outcome_of_kind[*kind]], site, faults_of_kind[*kind]);
     }
 }
