@@ -108,7 +108,7 @@ static void grow_slots(struct bucket *bucket) {
 // The slot of the strand that is alike, or else an empty one.
 static uint32_t *find_slot(struct calendar *calendar, struct bucket *bucket, uint32_t hash,
                            const struct change *list, uint32_t count) {
-    if (2 * bucket->count >= bucket->slot_count)
+    if (4 * bucket->count >= bucket->slot_count)
         grow_slots(bucket);
     for (uint32_t next = hash;; next++) {
         uint32_t *slot = &bucket->slots[next & (bucket->slot_count - 1)];

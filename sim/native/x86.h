@@ -32,6 +32,7 @@ enum x86_opcode {
     X86_SUB = 0x2B,
     X86_XOR = 0x33,
     X86_CMP = 0x3B,
+    X86_MOV_8 = 0x8A | X86_8,
     X86_MOV = 0x8B,
     X86_LEA = 0x8D,
     X86_CMOV = 0x0F40, // Plus a condition.

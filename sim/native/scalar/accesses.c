@@ -76,14 +76,62 @@ static void access_console(struct draft *draft, const struct detour *detour) {
     x86_land(code, if_another);
 }
 
+// RAX holds the offset of a value in the main memory. Byte 0 is its lowest.
+static struct x86_operand byte_of_value(struct draft *draft, unsigned byte, unsigned bytes) {
+    x86_emit(draft->code, X86_LEA, RCX,
+             x86_at(RAX, draft->map->byte_swap ? bytes - 1 - byte : byte));
+    x86_with_constant(draft->code, X86_XOR, x86_in(RCX), draft->map->host_swap);
+    return x86_indexed(HOST_WORDS, RCX, 0, 4 * draft->map->main.first_place);
+}
+
+static void move_bytes(struct draft *draft, const struct detour *detour,
+                       struct access_shape shape) {
+    struct x86 *code = draft->code;
+    if (shape.is_store)
+        x86_emit(code, X86_MOV, RDX, x86_in(detour->d));
+    for (unsigned i = 0; i < shape.bytes; i++) {
+        x86_shift(code, shape.is_store ? X86_SHR : X86_SHL, RDX, i ? 8 : 0);
+        x86_emit(code, shape.is_store ? X86_STORE_8 : X86_MOV_8, RDX,
+                 byte_of_value(draft, shape.is_store ? i : shape.bytes - 1 - i, shape.bytes));
+    }
+    if (!shape.is_store)
+        x86_emit(code, opcodes[detour->op->kind], detour->d, x86_in(RDX));
+}
+
+// A flip of a frame pointer's low bits misaligns most accesses from then on. RAX holds the address.
+// Where the main memory has waits, the interpreter counts them.
+static void access_misaligned(struct draft *draft, const struct detour *detour) {
+    struct x86 *code = draft->code;
+    const struct main_memory *main = &draft->map->main;
+    struct access_shape shape = op_access_shape(detour->op);
+    if (draft->map->board->core->misaligned_data == MISALIGNED_TRAPS || shape.bytes == 1 ||
+        main->load_wait || main->store_wait || !main->size)
+        return;
+    uint8_t *failures[3] = {0};
+    x86_with_constant(code, X86_SUB, x86_in(RAX), main->base);
+    x86_with_constant(code, X86_CMP, x86_in(RAX), main->size - shape.bytes);
+    failures[0] = x86_jump(code, IF_NOT_BELOW, NULL);
+    for (unsigned end = 0; end < 2 && shape.is_store; end++) {
+        x86_emit(code, X86_LEA, RDX, x86_at(RAX, end * (shape.bytes - 1U)));
+        x86_shift(code, X86_SHR, RDX, LINE_BITS);
+        x86_with_constant(code, X86_CMP | X86_8,
+                          x86_indexed(HOST_LINES, RDX, 0, main->first_place / LINE_WORDS), 0);
+        failures[1 + end] = x86_jump(code, IF_UNEQUAL, NULL);
+    }
+    move_bytes(draft, detour, shape);
+    x86_jump(code, ALWAYS, detour->accessed);
+    for (unsigned i = 0; i < G_N_ELEMENTS(failures); i++)
+        x86_land(code, failures[i]);
+}
+
 static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     const struct op *op = detour->op;
     struct access_shape shape = op_access_shape(op);
-    uint8_t *failures[3];
+    uint8_t *failures[2];
     unsigned count = 0;
     find_address(code, RAX, detour->a, detour->b, op->imm);
-    failures[count++] = draft_align(draft, RAX, shape.bytes);
+    uint8_t *if_misaligned = draft_align(draft, RAX, shape.bytes);
     x86_emit(code, X86_MOV, RCX, x86_in(RAX));
     x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
     x86_shift(code, X86_SHR, RCX, PAGE_BITS);
@@ -102,6 +150,9 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     swap_bytes(draft, shape.bytes, 0);
     x86_emit(code, opcodes[op->kind], detour->d, x86_indexed(HOST_WORDS, RAX, 0, 0));
     x86_jump(code, ALWAYS, detour->accessed);
+    x86_land(code, if_misaligned);
+    if (if_misaligned)
+        access_misaligned(draft, detour);
     while (count)
         x86_land(code, failures[--count]);
     if (!op->flags && !draft_is_frame(draft, op->a))
