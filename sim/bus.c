@@ -242,8 +242,7 @@ void bus_remember(struct machine *machine, const struct shortcut *shortcut, uint
 }
 
 bool bus_leads_nowhere(const struct map *map, uint32_t address) {
-    if (map->board->strays == STRAY_FAULTS && !map->has_part_pages &&
-        !map_may_have_device_at(map, address))
+    if (map_pages_tell_faults(map, address))
         return !map_page(map, address);
     struct access access = {.count = 0};
     return !add_piece(map, &access, (struct piece){.address = address});

@@ -82,6 +82,12 @@ static inline bool map_may_have_device_at(const struct map *map, uint32_t addres
     return address >= map->first_device_address && address <= map->last_device_address;
 }
 
+// Whether an access there is a bus error if it has no page.
+static inline bool map_pages_tell_faults(const struct map *map, uint32_t address) {
+    return map->board->strays == STRAY_FAULTS && !map->has_part_pages &&
+           !map_may_have_device_at(map, address);
+}
+
 static inline uint32_t map_page(const struct map *map, uint32_t address) {
     return map->pages[(address & map->address_mask) / PAGE_BYTES];
 }

@@ -107,32 +107,31 @@ ALWAYS_INLINE bool transfer_alone(struct lanes *lanes, struct transfer *transfer
     return true;
 }
 
-// Gives the lanes that need a careful step instead, for which nothing has changed.
-ALWAYS_INLINE lane_set transfer_apart(struct lanes *lanes, struct transfer *transfer, lane_set set,
-                                      unsigned bytes, bool is_store, bool is_signed) {
-    lane_set refused = 0;
+ALWAYS_INLINE void transfer_apart(struct lanes *lanes, struct transfer *transfer, lane_set set,
+                                  unsigned bytes, bool is_store, bool is_signed) {
     uint32_t usual = transfer->addresses.lane[last_lane(set)];
     lane_set many = lanes_holding(&transfer->addresses, usual) & set;
     if (__builtin_popcountll(many) >= FEWEST_SHARING || many == set) {
-        refused =
-            transfer_shared(lanes, transfer, many, usual, bytes, is_store, is_signed) ? 0 : many;
+        if (!transfer_shared(lanes, transfer, many, usual, bytes, is_store, is_signed))
+            transfer->refused = many;
         if (!(set &= ~many))
-            return refused;
+            return;
     }
     run_up_cost(lanes, set, PARTING_COST + GATHERING_COST * (uint32_t)__builtin_popcountll(set));
     set = transfer_gathering(lanes, transfer, set, bytes, is_store, is_signed);
     while (G_UNLIKELY(set)) {
         unsigned lane = first_lane(set);
         uint32_t address = transfer->addresses.lane[lane];
-        lane_set sharing = lanes_holding(&transfer->addresses, address) & set;
+        lane_set sharing = __builtin_popcountll(set) < FEWEST_SHARING
+                               ? lane_bit(lane)
+                               : lanes_holding(&transfer->addresses, address) & set;
         set &= ~sharing;
         run_up_cost(lanes, sharing, SHARING_COST);
         if (sharing == lane_bit(lane)
                 ? !transfer_alone(lanes, transfer, lane, bytes, is_store, is_signed)
                 : !transfer_shared(lanes, transfer, sharing, address, bytes, is_store, is_signed))
-            refused |= sharing;
+            transfer->refused |= sharing;
     }
-    return refused;
 }
 
 ALWAYS_INLINE word addresses_of(const struct lanes *lanes, const struct op *op, unsigned v) {
@@ -153,19 +152,19 @@ ALWAYS_INLINE void charge_for_polling(struct lanes *lanes, const struct op *op, 
 __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, const struct op *op,
                                                        lane_set set, uint32_t *longest_wait) {
     struct transfer transfer;
-    lane_set refused = 0;
     FOR_EACH_VECTOR (v)
         vectors(&transfer.addresses)[v] = addresses_of(lanes, op, v);
     transfer.data = &lanes->rows[op->d];
     transfer.longest_wait = 0;
+    transfer.refused = 0;
     charge_for_polling(lanes, op, set, transfer.addresses.lane[first_lane(set)]);
     switch (op->kind) {
-#define ACCESS(name, size, store, sign)                                     \
-    case OP_##name:                                                         \
-        transfer.bytes = (size);                                            \
-        transfer.is_store = (store);                                        \
-        transfer.is_signed = (sign);                                        \
-        refused = transfer_apart(lanes, &transfer, set, size, store, sign); \
+#define ACCESS(name, size, store, sign)                           \
+    case OP_##name:                                               \
+        transfer.bytes = (size);                                  \
+        transfer.is_store = (store);                              \
+        transfer.is_signed = (sign);                              \
+        transfer_apart(lanes, &transfer, set, size, store, sign); \
         break;
 #define LOAD(name, size, sign) ACCESS(name, size, false, sign)
 #define STORE(name, size) ACCESS(name, size, true, false)
@@ -179,10 +178,11 @@ __attribute__((noinline)) static lane_set access_apart(struct lanes *lanes, cons
     if (op->flags & OP_UPDATE) {
         word *base = vectors(&lanes->rows[op->a]);
         FOR_EACH_VECTOR (v)
-            base[v] = blend(mask_of(set & ~refused, v), vectors(&transfer.addresses)[v], base[v]);
+            base[v] = blend(mask_of(set & ~transfer.refused, v), vectors(&transfer.addresses)[v],
+                            base[v]);
     }
     *longest_wait = transfer.longest_wait;
-    return refused;
+    return transfer.refused;
 }
 
 // Most accesses are through a few registers that seldom change, so the answer is remembered.
@@ -195,7 +195,18 @@ ALWAYS_INLINE bool is_uniform(const struct lanes *lanes, struct group *group, un
     return true;
 }
 
-// Gives the lanes that need a careful step instead.
+// These two give the lanes that need a careful step instead.
+
+ALWAYS_INLINE lane_set group_access_apart(struct lanes *lanes, struct group *group,
+                                          const struct op *op) {
+    uint32_t longest_wait;
+    lane_set refused = access_apart(lanes, op, group->set, &longest_wait);
+    reserve_cycles(group, longest_wait);
+    hasten_review(group, PARTING_HASTE);
+    note_write(group, op->flags & OP_UPDATE ? op->a : REG_DISCARD);
+    return refused;
+}
+
 ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group,
                                     const struct row *mask, const struct op *op, unsigned bytes,
                                     bool is_store, bool is_signed) {
@@ -213,12 +224,7 @@ ALWAYS_INLINE lane_set group_access(struct lanes *lanes, struct group *group,
             transfer_with_device(lanes, &lanes->rows[op->d], group->set, address, bytes, is_store,
                                  is_signed))
             return 0;
-        uint32_t longest_wait;
-        lane_set refused = access_apart(lanes, op, group->set, &longest_wait);
-        reserve_cycles(group, longest_wait);
-        hasten_review(group, PARTING_HASTE);
-        note_write(group, op->flags & OP_UPDATE ? op->a : REG_DISCARD);
-        return refused;
+        return group_access_apart(lanes, group, op);
     }
     transfer_together(lanes, &lanes->rows[op->d], mask, plain, bytes, is_store, is_signed);
     if (G_UNLIKELY(op->flags & OP_UPDATE))

@@ -7,13 +7,15 @@
 
 enum {
     SCALAR_COST = 32, // Of an instruction in the scalar interpreter. The rest are in this unit.
-    OPERATION_COST = (VECTOR_COUNT / 2 + 1) * SCALAR_COST,
+    OPERATION_COST = (VECTOR_BYTES == 16 ? 9 : 3) * SCALAR_COST, // Wider ones are translated.
     REGROUPING_COST = (4 * VECTOR_COUNT + 12) * SCALAR_COST,
     PARTING_COST = 4 * OPERATION_COST, // Of an access at several addresses,
     SHARING_COST = 2 * OPERATION_COST, // for each address that many share,
     GATHERING_COST = SCALAR_COST / 2,  // and for each lane that shares its address with too few.
     STEP_COST = 60 * SCALAR_COST,
-    PACKED_COST = OPERATION_COST / 16, // What an instruction may cost a lane that can be repacked.
+    PACKED_COST =
+        OPERATION_COST /
+        (VECTOR_BYTES == 32 ? 5 : 16), // What an instruction may cost a lane that can be repacked.
     LEAVING_COST = 300 * SCALAR_COST,
     LEAVING_COST_OF_ROW = 4 * SCALAR_COST,
 };

@@ -12,10 +12,10 @@ enum { FEWEST_GATHERED = 10 };
 // Without a branch, which would be mispredicted.
 ALWAYS_INLINE uint32_t word_of_lane(const struct overlay *overlay, uint32_t place, lane_set lane) {
     size_t number = overlay->row_number[place];
-    const uint32_t *unchanged = &overlay->base[place];
-    const uint32_t *own = &overlay->rows[number].lane[lane];
-    __asm__("" : "+r"(unchanged), "+r"(own));
-    return *(number ? own : unchanged);
+    uint32_t unchanged = overlay->base[place];
+    uint32_t own = overlay->rows[number].lane[lane];
+    __asm__ volatile("" : "+r"(unchanged), "+r"(own));
+    return number ? own : unchanged;
 }
 
 ALWAYS_INLINE void store_for_lane(struct overlay *overlay, uint32_t place, lane_set lane,
@@ -36,7 +36,7 @@ ALWAYS_INLINE word words_at(const struct overlay *overlay, const uint32_t *place
     word words = {0};
 #pragma GCC unroll 16
     for (unsigned i = 0; i < VECTOR_LANES; i++)
-        words[i] = has_rows ? word_of_lane(overlay, places[i], v * VECTOR_LANES + i)
+        words[i] = has_rows ? word_of_lane(overlay, places[i], (size_t)v * VECTOR_LANES + i)
                             : overlay->base[places[i]];
     return words;
 }
@@ -70,28 +70,34 @@ ALWAYS_INLINE lane_set gather_from(struct lanes *lanes, struct transfer *transfe
     return set;
 }
 
-// Gives the lanes that it has not served.
+// Gives the lanes that it has neither served nor refused.
 ALWAYS_INLINE lane_set transfer_one_by_one(struct lanes *lanes, struct transfer *transfer,
                                            lane_set set, unsigned bytes, bool is_store,
                                            bool is_signed) {
     const struct map map = lanes->machine->system->map;
+    const uint8_t *lines = lanes->machine->lines;
+    uint32_t *data = transfer->data->lane;
     lane_set rest = 0;
     FOR_EACH_LANE (lane, set) {
         uint32_t address = transfer->addresses.lane[lane];
         uint32_t page = map_page(&map, address);
         uint32_t place = page_place(page, address);
-        if (G_UNLIKELY(!page || address % bytes ||
-                       (is_store && needs_step(lanes->machine, place)))) {
-            rest |= lane_bit(lane);
+        uint32_t wait = is_store ? page_store_wait(page) : page_load_wait(page);
+        unsigned shift = 8 * ((address ^ map.byte_swap) & (4 - bytes));
+        if (G_UNLIKELY(!page || address % bytes)) {
+            *(!page && map_pages_tell_faults(&map, address) ? &transfer->refused : &rest) |=
+                lane_bit(lane);
             continue;
         }
-        unsigned shift = 8 * ((address ^ map.byte_swap) & (4 - bytes));
-        uint32_t *data = &transfer->data->lane[lane];
-        uint32_t wait = is_store ? page_store_wait(page) : page_load_wait(page);
+        if (G_UNLIKELY(is_store && lines[place / LINE_WORDS] & LINE_NEEDS_STEP)) {
+            transfer->refused |= lane_bit(lane);
+            continue;
+        }
         if (is_store)
-            store_for_lane(&lanes->overlay, place, lane, low_bytes(bytes) << shift, *data << shift);
+            store_for_lane(&lanes->overlay, place, lane, low_bytes(bytes) << shift,
+                           data[lane] << shift);
         else
-            *data =
+            data[lane] =
                 extend_one(word_of_lane(&lanes->overlay, place, lane) >> shift, bytes, is_signed);
         if (wait) {
             lanes->cycles.left.lane[lane] -= wait;
@@ -101,7 +107,7 @@ ALWAYS_INLINE lane_set transfer_one_by_one(struct lanes *lanes, struct transfer 
     return rest;
 }
 
-// Gives the lanes that it has not served.
+// Likewise.
 ALWAYS_INLINE lane_set transfer_gathering(struct lanes *lanes, struct transfer *transfer,
                                           lane_set set, unsigned bytes, bool is_store,
                                           bool is_signed) {

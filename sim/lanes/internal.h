@@ -39,15 +39,16 @@ static inline uint32_t allowance_used(const struct allowance *allowance, lane_se
 }
 
 struct native_trip;
+// Does a load or store as the interpreter would. Gives the outing's `refused`.
+typedef lane_set outing_access(struct lanes *lanes, const struct op *op, struct native_trip *trip);
 
 // A group while it runs in translations.
 struct outing {
     lane_set set;
-    lane_set idle;          // The lanes that must stay as they are.
-    const uint32_t *leader; // The first row's word for the group's first lane.
-    uint32_t join_place;    // At which other lanes wait.
-    // Does a load or store as the interpreter would. Gives `refused`.
-    lane_set (*access)(struct lanes *lanes, const struct op *op, struct native_trip *trip);
+    lane_set idle;                        // The lanes that must stay as they are.
+    const uint32_t *leader;               // The first row's word for the group's first lane.
+    uint32_t join_place;                  // At which other lanes wait.
+    outing_access *access, *access_apart; // The second is quicker where the addresses differ.
     const struct row *mask;
     lane_set refused; // Those that need a careful step for the access at which it has stopped.
     struct access_shape shape;              // Of that access.

@@ -7,6 +7,16 @@
 
 enum { USES_TRANSLATIONS = VECTOR_BYTES >= 32, SHORTEST_OUTING = 48 };
 
+ALWAYS_INLINE lane_set finish_access(struct outing *outing, const struct group *group,
+                                     const struct op *op, struct native_trip *trip) {
+    outing->shape = op_access_shape(op);
+    trip->time_left += group->time_left;
+    trip->cycles_left += group->cycles_left;
+    outing->time_reserved -= group->time_granted;
+    outing->cycles_reserved -= group->cycles_granted;
+    return outing->refused;
+}
+
 static lane_set access_for_outing(struct lanes *lanes, const struct op *op,
                                   struct native_trip *trip) {
     struct outing *outing = &lanes->outing;
@@ -22,12 +32,14 @@ static lane_set access_for_outing(struct lanes *lanes, const struct op *op,
     default: g_assert_not_reached();
     }
     // clang-format on
-    outing->shape = op_access_shape(op);
-    trip->time_left += group.time_left;
-    trip->cycles_left += group.cycles_left;
-    outing->time_reserved -= group.time_granted;
-    outing->cycles_reserved -= group.cycles_granted;
-    return outing->refused;
+    return finish_access(outing, &group, op, trip);
+}
+
+static lane_set access_apart_for_outing(struct lanes *lanes, const struct op *op,
+                                        struct native_trip *trip) {
+    struct group group = {.set = lanes->outing.set};
+    lanes->outing.refused = group_access_apart(lanes, &group, op);
+    return finish_access(&lanes->outing, &group, op, trip);
 }
 
 ALWAYS_INLINE void describe_strips(struct lanes *lanes, const struct group *group) {
@@ -53,6 +65,7 @@ ALWAYS_INLINE uint32_t run_outing(struct lanes *lanes, struct group *group, cons
                                     .leader = &lanes->rows[0].lane[first_lane(group->set)],
                                     .join_place = join_place,
                                     .access = access_for_outing,
+                                    .access_apart = access_apart_for_outing,
                                     .mask = mask};
     if (VECTOR_BYTES == STRIP_BYTES)
         describe_strips(lanes, group);

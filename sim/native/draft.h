@@ -31,7 +31,7 @@ static inline struct progress progress_after(struct progress before, uint32_t cy
 struct detour {
     void (*translate)(struct draft *draft, const struct detour *detour);
     const struct op *op;
-    uint8_t *jumps[6]; // That lead to it.
+    uint8_t *jumps[5]; // That lead to it.
     unsigned jump_count;
     struct progress before;
     struct copies copies_before;

@@ -57,14 +57,15 @@ void group_find_page(struct draft *draft) {
     x86_emit(code, X86_AND, RCX, x86_in(RCX));
 }
 
-uint8_t *group_call_interpreter(struct draft *draft, const struct op *op) {
+uint8_t *group_call_interpreter(struct draft *draft, const struct op *op,
+                                struct x86_operand function) {
     struct x86 *code = draft->code;
     x86_emit(code, X86_STORE | X86_64, HOST_TIME_LEFT, IN_TRIP(time_left));
     x86_emit(code, X86_STORE | X86_64, HOST_CYCLES_LEFT, IN_TRIP(cycles_left));
     x86_emit(code, X86_MOV | X86_64, RDI, x86_in(HOST_LANES));
     x86_set(code, RSI, (uintptr_t)op);
     x86_emit(code, X86_LEA | X86_64, RDX, IN_TRIP(time_left));
-    x86_unary(code, X86_CALL, IN_LANES(outing.access));
+    x86_unary(code, X86_CALL, function);
     x86_emit(code, X86_MOV | X86_64, HOST_TIME_LEFT, IN_TRIP(time_left));
     x86_emit(code, X86_MOV | X86_64, HOST_CYCLES_LEFT, IN_TRIP(cycles_left));
     x86_emit(code, X86_AND | X86_64, RAX, x86_in(RAX));

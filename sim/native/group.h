@@ -42,9 +42,10 @@ void group_go_near(struct draft *draft, uint32_t cycles);
 
 // For the address in RDX. Leaves the page's entry in RCX, and the host's flags by it.
 void group_find_page(struct draft *draft);
-// Has the lane interpreter make the access on the rows. Gives the jump that is taken if it has
+// Has an outing_access work on the rows. Gives the jump that is taken if it has
 // refused some lanes.
-uint8_t *group_call_interpreter(struct draft *draft, const struct op *op);
+uint8_t *group_call_interpreter(struct draft *draft, const struct op *op,
+                                struct x86_operand function);
 // After draft_test_shortcut for a load. Leaves the flags equal if no lane has its own device.
 void group_test_guard(struct draft *draft);
 

@@ -41,9 +41,9 @@ static void access_console(struct draft *draft, const struct detour *detour) {
         x86_land(code, failures[i]);
 }
 
-static void call_interpreter(struct draft *draft, const struct detour *detour) {
+static void call(struct draft *draft, const struct detour *detour, struct x86_operand function) {
     const struct op *op = detour->op;
-    uint8_t *if_refused = group_call_interpreter(draft, op);
+    uint8_t *if_refused = group_call_interpreter(draft, op, function);
     group_enter(draft->native);
     lead_to(draft, HOST_OPENING_ROW, op_access_shape(op).is_store ? REG_DISCARD : op->d);
     set_word(draft, IN_LANES(strips.word), 0);
@@ -55,6 +55,14 @@ static void call_interpreter(struct draft *draft, const struct detour *detour) {
     draft_resume(draft, detour);
     x86_land(draft->code, if_refused);
     draft_refuse(draft, detour->before);
+}
+
+static void call_interpreter(struct draft *draft, const struct detour *detour) {
+    call(draft, detour, IN_LANES(outing.access));
+}
+
+static void call_for_lanes_apart(struct draft *draft, const struct detour *detour) {
+    call(draft, detour, IN_LANES(outing.access_apart));
 }
 
 // RDX holds the address and RCX its page. Leaves the place in RAX.
@@ -130,8 +138,9 @@ void strips_prepare_opening(struct script *script) {
     if (!op->flags)
         draft_plan_detour(draft, access_console);
     struct detour *general = draft_plan_detour(draft, call_interpreter);
-    strips_insist_alike(script, op->a, general);
-    strips_insist_alike(script, op->b, general);
+    struct detour *apart = draft_plan_detour(draft, call_for_lanes_apart);
+    strips_insist_alike(script, op->a, apart);
+    strips_insist_alike(script, op->b, apart);
     x86_emit(code, X86_MOV, RDX, in_leader(op->a));
     if (op->b != REG_ZERO)
         x86_emit(code, X86_ADD, RDX, in_leader(op->b));
@@ -145,6 +154,7 @@ void strips_prepare_opening(struct script *script) {
     prepare_in_memory(draft, general);
     draft_rejoin(draft, no_memory);
     draft_rejoin(draft, general);
+    draft_rejoin(draft, apart);
     if (shape.bytes < 4)
         x86_avx2(code, VECTOR_FILL_FROM_MEMORY, OPENING_SHIFT, 0, IN_LANES(strips.shift));
     if (!shape.is_store) {

@@ -124,7 +124,7 @@ void wide_load_from_table(struct draft *draft, const struct detour *detour) {
 void wide_call_interpreter(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     wide_save_all(draft, &detour->copies_before);
-    uint8_t *if_refused = group_call_interpreter(draft, detour->op);
+    uint8_t *if_refused = group_call_interpreter(draft, detour->op, IN_LANES(outing.access));
     wide_enter(draft->native);
     wide_reload(draft, &detour->copies);
     draft_resume(draft, detour);
