@@ -33,7 +33,9 @@ void section_threads(const struct settings *settings, struct score *score) {
     struct contest threads = {0};
     struct contest processes = {0};
     for (unsigned round = 0; round < settings->rounds; round++) {
+        host_use_cores(1); // Or the thread that stores would have the second to itself.
         double alone = trial_run(&sha1, "", NULL).seconds;
+        host_use_cores(2);
         contest_add(&threads, alone, trial_run(&sha1, "--jobs 2", NULL).seconds);
         contest_add(&processes, alone, seconds_for_each_of_two(&sha1));
     }
