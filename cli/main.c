@@ -80,7 +80,7 @@ int main(int argc, char **argv) {
     // A file that passes its size limit is then an error like a full disk.
     signal(SIGXFSZ, SIG_IGN);
     // Tables by place are mostly never touched, but calloc clears all of one that reuses the heap.
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_on_glib_error, NULL);
     g_autoptr(GError) error = NULL;
