@@ -5,6 +5,8 @@ load helpers
 # Each bit of r5, after the first instruction. A list with --from would switch off pacing and proofs.
 # shellcheck disable=SC2034
 FLIPS=(--targets r5 --trigger at:1)
+# shellcheck disable=SC2034
+POWERPC_FLIPS=(--targets r20 --in main --timeout 100000)
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -57,6 +59,18 @@ _start: movi r5, 0; beq r5, r0, _exit
         movia r6, 0x9E3779B1; mul r4, r4, r6; movi r6, 22; sra r4, r4, r6
 tell:   addi r4, r4, 1; cmplti r6, r4, 512; bne r6, r0, tell
 crash:  break 0
+ASM
+}
+
+# faulty_powerpc_program <SOURCE
+# The same for an MPC565, whose r5 is what POWERPC_FLIPS make of r20.
+faulty_powerpc_program() {
+    [[ $(head -n 1 board.yaml) == from:* ]] || echo 'from: mpc565' >board.yaml
+    compile_asm program.elf <<ASM
+        li r3, 0; li r4, 0; li r20, 0; mr. r5, r20; beqlr
+        $(cat)
+        lis r6, 0x9E37; ori r6, r6, 0x79B1; mullw r4, r4, r6; srwi r4, r4, 22; addi r4, r4, 1
+        mtctr r4; bdnz .; trap
 ASM
 }
 

@@ -73,27 +73,6 @@ ASM
     assert_outcomes NI "${FLIPS[@]}" --samples 1 --without skipping
 }
 
-@test "lanes that read a slow table each wait for it" {
-    program <<'ASM'
-        movi r5, 0; movia r6, 0x20000; movi r8, 1500
-lap:    add r7, r5, r8; andi r7, r7, 0xFFC; add r7, r7, r6; ldw r9, 0(r7)
-        addi r8, r8, -1; bne r8, r0, lap
-        beq r5, r0, _exit; break 0
-ASM
-    assert_outcomes DHW "${FLIPS[@]}"
-}
-
-@test "lanes that read a table see their own changes to it" {
-    program <<'ASM'
-        movi r8, 600
-lap:    andi r6, r4, 0x3C; ldw r7, 0x4000(r6); add r4, r4, r7; add r4, r4, r8
-        andi r6, r4, 0x3F; ldb r7, 0x4000(r6); xor r4, r4, r7
-        cmplti r6, r8, 300; beq r6, r0, next; stw r4, 0x4010(r0)
-next:   addi r8, r8, -1; bne r8, r0, lap
-ASM
-    assert_outcomes 'NI VF' --targets r4 --during 20..60 --output 0x4010:1 "${BOTH[@]}"
-}
-
 @test "a hot loop's printing is compared, and heard by --cut and --until-text after it has gone wrong" {
     board 'strays: fault' 'devices: {uart: {type: uart, address: 0x40000}}'
     program <<'ASM'
@@ -232,16 +211,15 @@ ASM
     assert_breaks_late "${LONG[@]}"
 }
 
-@test "lanes that scatter stores each keep their own, and meet their own bus errors" {
-    local widths
-    mapfile -t widths < <(vector_widths | sed 's/^/--vectors /')
-    faulty_program <<'ASM'
-        movia r7, 0x20000; movi r8, 200; movia r10, 0x9E3779B1; movi r11, 20; movi r12, 0x4000
-lap:    add r5, r5, r8; mul r5, r5, r10; sra r6, r5, r11; andi r6, r6, 0xFE; add r9, r6, r7
-        sth r5, 0(r9); ldb r13, 3(r9); add r4, r4, r13
-        add r9, r6, r12; stb r4, 1(r9); ldh r13, 2(r9); add r4, r4, r13
-        sra r6, r5, r11; andi r6, r6, 0xFFC; add r9, r6, r7; ldw r13, 8(r9); stw r4, 16(r9)
-        add r4, r4, r13; addi r8, r8, -1; bne r8, r0, lap
+@test "hot misaligned accesses wait twice, and stop at the end of the memory" {
+    local ram
+    for ram in '' ', waits: {load: 3}' ', waits: {store: 2}'; do
+        printf '%s\n' 'from: mpc565' "memories: {ram: {address: 0x3F7000, size: 36K$ram}}" >board.yaml
+        faulty_powerpc_program <<'ASM'
+        lis r6, 0x40; andi. r5, r5, 3; subf r6, r5, r6; addi r6, r6, -900
+1:      lwz r7, 4(r6); lha r8, 3(r6); add r7, r7, r8; add r7, r7, r6; stw r7, 0(r6)
+        addi r6, r6, 4; b 1b
 ASM
-    assert_outcomes DHW "${FLIPS[@]}" --timeout 100000 -- "${widths[@]}"
+        assert_outcomes DHW "${POWERPC_FLIPS[@]}" -- '--without lanes,loops'
+    done
 }

@@ -8,8 +8,8 @@ add_test(NAME conformance_torture
                  TORTURE_DIR=${CMAKE_CURRENT_BINARY_DIR}/sample
                  ${CMAKE_CURRENT_SOURCE_DIR}/torture --jobs 1 --every 40 ppc)
 
-add_executable(test_random_memory random_memory.c random_loops.c random_laps.c pair.c
-               ../unit/runner.c ../unit/inject/fixture.c)
+add_executable(test_random_memory random_memory.c random_loops.c random_lanes.c random_laps.c
+               pair.c programs.c ../unit/runner.c ../unit/inject/fixture.c)
 target_compile_definitions(test_random_memory PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_random_memory flipsim_sim PkgConfig::check)
 add_test(NAME conformance_random_memory COMMAND test_random_memory)

@@ -1,0 +1,186 @@
+// Random loops run in lanes, at each width that the host has, and are tested against careful steps.
+#include "sim/lanes/lanes.h"
+#include "tests/conformance/programs.h"
+#include "tests/unit/runner.h"
+
+enum { PROGRAMS = 250, PROGRAM_WORDS = 12, BATCHES_OF_PROGRAM = 3, LANE_RUN = 300 };
+enum { CHANGES_OF_LANE = 3, FRAME_BYTES = 24, COMPILED_RUN = 1200 };
+
+struct batch {
+    struct pair *pair;
+    struct lanes *lanes;
+    struct change changes[LANE_COUNT][CHANGES_OF_LANE];
+    uint64_t instructions;
+};
+
+// Fails the test unless careful steps lead from the lane's start to that state and memory.
+static void check_lane(struct batch *batch, unsigned lane, const struct machine *machine) {
+    struct machine *careful = batch->pair->careful;
+    const struct state *state = machine->state;
+    batch->instructions += state->time - careful->state->time;
+    machine_apply(careful, batch->changes[lane], CHANGES_OF_LANE);
+    while (careful->state->end == RUNNING &&
+           (careful->state->time < state->time || state->end != RUNNING))
+        machine_step(careful);
+    if (memcmp(careful->state, state, sizeof *state) != 0 || !machine_has_data_of(machine, careful))
+        ck_abort_msg("lane %u differs, with the PC at 0x%08x", lane, state->pc);
+    machine_restore(careful, CHECKPOINT_INNER);
+}
+
+static void lane_ended(void *context, unsigned lane, struct machine *machine) {
+    check_lane(context, lane, machine);
+}
+
+static void run_batch(struct batch *batch, unsigned count, uint64_t length) {
+    struct machine *quick = batch->pair->quick;
+    machine_save(quick, CHECKPOINT_INNER);
+    machine_save(batch->pair->careful, CHECKPOINT_INNER);
+    lanes_begin(batch->lanes);
+    for (unsigned lane = 0; lane < count; lane++)
+        lanes_add(batch->lanes, batch->changes[lane], CHANGES_OF_LANE, 0);
+    uint64_t cycles = length + below(batch->pair, 7 * (uint32_t)length);
+    struct lane_errand errand = {
+        .limit = {quick->state->time + length, quick->state->cycles + cycles},
+        .other = quick,
+        .ended = lane_ended,
+        .context = batch};
+    struct lane_exits exits = lanes_run(batch->lanes, &errand);
+    FOR_EACH_LANE (lane, exits.stopped | exits.evicted) {
+        const struct changes *changes = lanes_changes(batch->lanes, (unsigned)lane);
+        machine_apply(quick, changes->list, changes->count);
+        check_lane(batch, (unsigned)lane, quick);
+        machine_restore(quick, CHECKPOINT_INNER);
+    }
+}
+
+static void vary_registers(struct batch *batch) {
+    const struct pair *pair = batch->pair;
+    for (unsigned i = 0; i < CHANGES_OF_LANE; i++) {
+        uint32_t slot =
+            1 + i + CHANGES_OF_LANE * below(pair, (REG_GENERAL_COUNT - 1) / CHANGES_OF_LANE);
+        for (unsigned lane = 0; lane < LANE_COUNT; lane++)
+            batch->changes[lane][i] = (struct change){
+                slot, pair->quick->words[slot] ^ (i ? 4 * below(pair, 64) : random_register(pair))};
+    }
+}
+
+static void run_wild_program(struct batch *batch, const struct vocabulary *vocabulary) {
+    const struct pair *pair = batch->pair;
+    uint32_t entry = put_program(pair, vocabulary, PROGRAM_WORDS);
+    for (unsigned i = 0; i < BATCHES_OF_PROGRAM; i++) {
+        randomise_core(pair);
+        point_registers_at_memory(pair);
+        put(pair, PLACE_PC, entry);
+        vary_registers(batch);
+        run_batch(batch, LANE_COUNT, LANE_RUN);
+    }
+}
+
+// A load or store with that base and a short offset.
+static uint32_t frame_access(const struct pair *pair, const struct vocabulary *vocabulary,
+                             unsigned base) {
+    const struct core *core = pair->system->core;
+    while (true) {
+        unsigned kind = OP_LOAD_8 + below(pair, OP_STORE_32 - OP_LOAD_8 + 1);
+        if (!vocabulary->counts[kind])
+            continue;
+        uint32_t word = vocabulary->words[kind][below(pair, vocabulary->counts[kind])];
+        uint32_t bytes = op_access_shape(&(struct op){.kind = (uint8_t)kind}).bytes;
+        uint32_t offset = (below(pair, FRAME_BYTES) - 8) & -(below(pair, 32) ? bytes : 1) & 0xFFFF;
+        uint32_t words[DECODE_WINDOW] = {core->arch->big_endian
+                                             ? (word & 0xFFE00000) | base << 16 | offset
+                                             : (word & 0x07C0003F) | base << 27 | offset << 6};
+        struct op op = core->arch->decode(core, words);
+        if (op.kind == kind && op.a == base && op.b == REG_ZERO && (!op.flags || !below(pair, 8)))
+            return words[0];
+    }
+}
+
+// Half of its operations go to two frames that overlap. One program in two calls or returns.
+static uint32_t put_program_with_frames(const struct pair *pair,
+                                        const struct vocabulary *vocabulary) {
+    static const uint32_t calls_and_returns[2][2] = {{0xF83EE83A, 0xF800283A},  // callr ra; ret
+                                                     {0x4E800021, 0x4E800020}}; // blrl; blr
+    const struct arch *arch = pair->system->core->arch;
+    uint32_t entry = put_program(pair, vocabulary, PROGRAM_WORDS);
+    uint32_t last = map_place(&pair->system->map, entry);
+    for (uint32_t place = last - PROGRAM_WORDS; place < last; place++)
+        if (below(pair, 2))
+            put(pair, place,
+                frame_access(pair, vocabulary,
+                             below(pair, 3) ? arch->frame_pointer : arch->stack_pointer));
+    if (below(pair, 2))
+        put(pair, last - 1 - below(pair, 3), calls_and_returns[arch->big_endian][below(pair, 2)]);
+    return entry;
+}
+
+// Mostly well inside the main memory; else at one of its ends, over the program, or anywhere.
+static uint32_t random_frame(const struct pair *pair, uint32_t entry) {
+    const struct main_memory *main = &pair->system->map.main;
+    const uint32_t rare[] = {main->base, main->base + main->size - FRAME_BYTES / 2, entry + 4,
+                             random_address(pair)};
+    unsigned choice = below(pair, 4 * G_N_ELEMENTS(rare));
+    return choice < G_N_ELEMENTS(rare) ? rare[choice] : main->base + 0x100 + 4 * below(pair, 0x800);
+}
+
+// A word of the frame differs in all lanes. A few have another way, frame or return address.
+static void vary_frames(struct batch *batch, uint32_t frame, uint32_t entry) {
+    const struct pair *pair = batch->pair;
+    const struct arch *arch = pair->system->core->arch;
+    const uint32_t slots[] = {PLACE_PC, arch->frame_pointer, arch->return_address};
+    uint32_t slot = slots[below(pair, G_N_ELEMENTS(slots))];
+    uint32_t place = map_place(&pair->system->map, frame + 4 * below(pair, 3));
+    unsigned rarity = 1U << below(pair, 10);
+    vary_registers(batch);
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++) {
+        uint32_t odd = (slot == arch->frame_pointer ? frame : entry) - 4 * below(pair, 3);
+        batch->changes[lane][1] =
+            (struct change){slot, below(pair, rarity) ? pair->quick->words[slot] : odd};
+        if (place != NO_PLACE)
+            batch->changes[lane][2] = (struct change){place, random_register(pair)};
+    }
+}
+
+static void run_compiled_program(struct batch *batch, const struct vocabulary *vocabulary) {
+    const struct pair *pair = batch->pair;
+    const struct arch *arch = pair->system->core->arch;
+    uint32_t entry = put_program_with_frames(pair, vocabulary);
+    for (unsigned i = 0; i < BATCHES_OF_PROGRAM; i++) {
+        uint32_t frame = random_frame(pair, entry);
+        randomise_core(pair);
+        point_registers_at_memory(pair);
+        put(pair, PLACE_PC, entry);
+        put(pair, arch->return_address, entry);
+        put(pair, arch->frame_pointer, frame);
+        put(pair, arch->stack_pointer, frame - 4 * below(pair, 3));
+        vary_frames(batch, frame, entry);
+        run_batch(batch, LANE_COUNT - below(pair, LANE_COUNT / 2), COMPILED_RUN);
+    }
+}
+
+typedef void program_runner(struct batch *batch, const struct vocabulary *vocabulary);
+
+static void run_at_each_width(const struct subject *subject, program_runner *run_program) {
+    for (enum vector_width width = 0; width < VECTOR_WIDTH_COUNT; width++) {
+        if (!vector_width_is_supported(width))
+            continue;
+        __attribute__((cleanup(pair_clear))) struct pair pair = pair_new(subject);
+        g_autofree struct vocabulary *vocabulary = g_new0(struct vocabulary, 1);
+        struct batch batch = {.pair = &pair, .lanes = lanes_new(pair.quick, width)};
+        unsigned programs = width == VECTORS_BASELINE ? PROGRAMS / 8 : PROGRAMS;
+        fill_vocabulary(&pair, subject->rare, vocabulary);
+        for (unsigned program = 0; program < programs; program++)
+            run_program(&batch, vocabulary);
+        lanes_free(batch.lanes);
+        ck_assert_uint_gt(batch.instructions, (uint64_t)programs * LANE_COUNT * LANE_RUN / 20);
+        ck_assert_int_eq(pair.quick->native_in_lanes != NULL, width != VECTORS_BASELINE);
+    }
+}
+
+TEST_EACH(hot_random_loops_run_alike_in_lanes_and_carefully, subjects) {
+    run_at_each_width(&subjects[_i], run_wild_program);
+}
+
+TEST_EACH(so_do_loops_with_stack_frames_and_calls, subjects) {
+    run_at_each_width(&subjects[_i], run_compiled_program);
+}
