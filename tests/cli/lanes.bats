@@ -2,7 +2,8 @@
 
 load shortcuts
 
-mapfile -t WIDTHS < <(echo --; vector_widths | sed 's/^/--vectors /')
+# A loop that is passed runs alone.
+mapfile -t WIDTHS < <(echo --; vector_widths | sed 's/^/--without loops --vectors /')
 
 @test "lanes that read a slow table each wait for it" {
     program <<'ASM'
@@ -66,11 +67,12 @@ ASM
     local base
     for base in r6 sp; do
         program <<ASM
-        movi r5, 0; movi r8, 900; movi $base, 0x4000
-lap:    addi r7, r8, -5; cmpltu r7, r7, r8; addi r7, r7, -1; mul r7, r7, r5; stw r7, 0($base)
+        movi r5, 0; movi r8, 900; movi $base, 0x5000
+lap:    add r10, r10, r5; stw r8, 0($base)
+        cmplti r9, r8, 5; movi r7, -0x1000; mul r9, r9, r7; addi $base, r9, 0x5000
         addi r8, r8, -1; bne r8, r0, lap
 ASM
-        assert_outcomes VF "${FLIPS[@]}" --output @writes:0x4000 "${WIDTHS[@]}"
+        assert_outcomes NI "${FLIPS[@]}" --output @writes:0x4000 "${WIDTHS[@]}"
     done
 }
 
@@ -89,7 +91,7 @@ ASM
 @test "lanes poll a port each as they have set it, between loads of bytes" {
     board 'strays: fault' 'devices: {uart: {type: uart, address: 0x40000}}'
     faulty_program <<'ASM'
-        movia r6, 0x40000; movi r8, 600; andi r5, r5, 0x3F
+        movia r6, 0x40000; movi r8, 600
 lap:    ldbu r9, 3(r0); ldbu r7, 8(r6); add r4, r4, r7
         addi r8, r8, -1; bne r8, r0, lap
         movi r8, 300
