@@ -89,14 +89,14 @@ ASM
 }
 
 @test "lanes poll a port each as they have set it, between loads of bytes" {
-    board 'strays: fault' 'devices: {uart: {type: uart, address: 0x40000}}'
+    board 'strays: fault' 'devices: {port: {type: jtag_uart, address: 0x40000}}'
     faulty_program <<'ASM'
         movia r6, 0x40000; movi r8, 600
-lap:    ldbu r9, 3(r0); ldbu r7, 8(r6); add r4, r4, r7
+lap:    ldbu r9, 3(r0); ldbu r7, 6(r6); add r4, r4, r7
         addi r8, r8, -1; bne r8, r0, lap
         movi r8, 300
-again:  ldwio r7, 12(r6); add r4, r4, r7; addi r8, r8, -1; addi r9, r8, -100; bne r9, r0, same
-        stwio r5, 12(r6)
+again:  ldwio r7, 4(r6); add r4, r4, r7; addi r8, r8, -1; addi r9, r8, -100; bne r9, r0, same
+        stwio r5, 4(r6)
 same:   bne r8, r0, again
 ASM
     assert_breaks_late "${FLIPS[@]}" --timeout 100000 "${WIDTHS[@]}"
