@@ -9,6 +9,7 @@
 #include "sim/scalar.h"
 
 enum { LONGEST_LAP = 192, FEWEST_LAPS = 48, MOST_TRIES = 4, LONGEST_POLL = 3 };
+enum { STEEPEST_LINE = 1 << 24 };
 
 // The places that a lap fetches.
 struct code {
@@ -167,6 +168,11 @@ static bool conclude(const struct outline *outline, const struct code *code, con
     return true;
 }
 
+// Taking a hash for data at once saves the lap that would show it to be.
+static struct term guess_term(uint32_t step) {
+    return step + STEEPEST_LINE <= 2 * STEEPEST_LINE ? (struct term){.line.slope = step} : ANY_WORD;
+}
+
 bool endless_prove(struct machine *machine, struct limit limit, const GArray *kept) {
     const struct state *state = machine->state;
     struct slopes slopes;
@@ -183,7 +189,7 @@ bool endless_prove(struct machine *machine, struct limit limit, const GArray *ke
     for (unsigned slot = 0; slot < REG_PRIVATE; slot++)
         outline.cells[slot].place = slot;
     for (const struct slope *slope = slopes.list; slope < slopes.list + slopes.count; slope++)
-        outline_cell(&outline, slope->place)->start.line.slope = slope->step;
+        outline_cell(&outline, slope->place)->start = guess_term(slope->step);
     for (unsigned tries = 0; tries < MOST_TRIES; tries++) {
         outline.laps = (limit.time - state->time) / length;
         if (outline.laps < FEWEST_LAPS)
