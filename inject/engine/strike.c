@@ -1,8 +1,10 @@
 // Where faults enter the fast engine.
 #include "inject/engine/fast.h"
 #include "inject/judge.h"
+#include "sim/bus.h"
+#include "sim/plain.h"
 
-// What came of a flip of the PC to blank memory in that area, or to no memory if it is NULL.
+// What came of a flip that leads to no memory, or of one of the PC to blank memory in that area.
 struct dead_end {
     bool is_tried, is_fatal;
     const struct area *area;
@@ -21,24 +23,44 @@ static bool is_blank(const struct machine *machine, uint32_t place) {
 
 static void try_dead_end(struct fast *fast, struct dead_end *end, struct change change) {
     struct machine *machine = fast->machine;
-    uint64_t time = machine->state->time;
+    const struct state *state = machine->state;
+    uint64_t time = state->time;
     machine_apply(machine, &change, 1);
+    uint32_t pc = state->pc;
+    machine->crash.has_fault = false; // A watchdog ends a run without setting it.
     machine_step(machine);
     end->is_tried = true;
-    end->is_fatal = machine->state->end == END_EXCEPTION && machine->state->time == time + 1 &&
-                    machine->state->pc == change.value && machine->crash.pc == change.value;
+    end->is_fatal = state->end == END_EXCEPTION && state->time == time + 1 && state->pc == pc &&
+                    machine->crash.pc == pc &&
+                    (change.place == PLACE_PC || machine->crash.has_fault);
     if (end->is_fatal)
         end->verdict = judge(fast->rig, machine);
     machine_restore(machine, CHECKPOINT_INNER);
 }
 
-// Most flips of the PC lead nowhere or to blank memory. If one such crashes at once, all do alike.
+// The load or store that is about to take its address from that place, or NULL.
+static const struct op *access_through(struct machine *machine, uint32_t place) {
+    const struct op *op = place < REG_ZERO ? plain_operation(machine) : NULL;
+    return op && op_is_access(op) && (op->a == place) != (op->b == place) ? op : NULL;
+}
+
+static bool misleads_access(const struct machine *machine, const struct op *op,
+                            struct change change) {
+    uint32_t address =
+        change.value + machine->words[op->a == change.place ? op->b : op->a] + op->imm;
+    return !(address & (op_access_shape(op).bytes - 1U)) &&
+           bus_leads_nowhere(&machine->system->map, address);
+}
+
+// Most flips of an address lead nowhere, or the PC to blank memory. If one such crashes at once,
+// all do alike. Without `access`, the change is of the PC.
 static const struct verdict *verdict_of_dead_end(struct fast *fast, struct dead_end *end,
-                                                 struct change change) {
+                                                 const struct op *access, struct change change) {
     const struct map *map = &fast->rig->system->map;
-    uint32_t address = map_resolve(map, change.value);
-    const struct area *area = map_area_at(map, address);
-    if (area && !is_blank(fast->machine, area_place(area, address)))
+    uint32_t address = access ? 0 : map_resolve(map, change.value);
+    const struct area *area = access ? NULL : map_area_at(map, address);
+    if (access ? !misleads_access(fast->machine, access, change)
+               : area && !is_blank(fast->machine, area_place(area, address)))
         return NULL;
     if (!end->is_tried || end->area != area)
         try_dead_end(fast, end, change);
@@ -54,16 +76,17 @@ static bool is_anything_due(const struct fast *fast) {
 
 void strike_site(struct fast *fast, const struct site *site, uint32_t fault) {
     struct changes *changes = &fast->changes;
+    const struct op *access = access_through(fast->machine, site->place);
     bool tries_dead_ends =
-        site->place == PLACE_PC && fast->shares_crashes && !is_anything_due(fast);
+        (access || site->place == PLACE_PC) && fast->shares_crashes && !is_anything_due(fast);
     struct dead_end last = {0};
     for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
         if (fast->kins[fault].is_settled)
             continue;
         model_changes(&fast->rig->model, fast->machine, site, bit, changes);
         const struct verdict *verdict = changes->count == 0 ? &fast->golden_verdict : NULL;
-        if (tries_dead_ends && changes->count == 1 && changes->list[0].place == PLACE_PC)
-            verdict = verdict_of_dead_end(fast, &last, changes->list[0]);
+        if (tries_dead_ends && changes->count == 1 && changes->list[0].place == site->place)
+            verdict = verdict_of_dead_end(fast, &last, access, changes->list[0]);
         if (verdict)
             fast->verdicts[fault] = *verdict;
         else if (!fast->escorts || !escort_admit(fast->escort, fault, changes))
