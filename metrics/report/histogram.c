@@ -48,7 +48,7 @@ static int compare_bins(const void *a, const void *b) {
     return order_of(((const struct bin *)a)->value, ((const struct bin *)b)->value);
 }
 
-static GArray *bins_in_order(const struct histogram *histogram) {
+static GArray *list_bins(const struct histogram *histogram) {
     GArray *bins = g_array_new(false, false, sizeof(struct bin));
     for (uint64_t value = 0; value < SMALL_LIMIT; value++)
         if (histogram->small[value])
@@ -57,12 +57,11 @@ static GArray *bins_in_order(const struct histogram *histogram) {
     g_hash_table_iter_init(&large, histogram->large);
     for (void *bin; g_hash_table_iter_next(&large, &bin, NULL);)
         g_array_append_vals(bins, bin, 1);
-    g_array_sort(bins, compare_bins);
     return bins;
 }
 
 void histogram_add_all(struct histogram *histogram, const struct histogram *other) {
-    g_autoptr(GArray) bins = bins_in_order(other);
+    g_autoptr(GArray) bins = list_bins(other);
     for (unsigned i = 0; i < bins->len; i++) {
         const struct bin *bin = &g_array_index(bins, struct bin, i);
         histogram_add(histogram, bin->value, bin->times);
@@ -74,7 +73,7 @@ uint64_t histogram_count(const struct histogram *histogram) {
 }
 
 double histogram_mean(const struct histogram *histogram) {
-    g_autoptr(GArray) bins = bins_in_order(histogram);
+    g_autoptr(GArray) bins = list_bins(histogram);
     long double sum = 0;
     for (unsigned i = 0; i < bins->len; i++) {
         const struct bin *bin = &g_array_index(bins, struct bin, i);
@@ -85,7 +84,8 @@ double histogram_mean(const struct histogram *histogram) {
 
 void histogram_quantiles(const struct histogram *histogram, const unsigned *percents,
                          unsigned count, uint64_t *quantiles) {
-    g_autoptr(GArray) bins = bins_in_order(histogram);
+    g_autoptr(GArray) bins = list_bins(histogram);
+    g_array_sort(bins, compare_bins);
     const struct bin *bin = &g_array_index(bins, struct bin, 0);
     uint64_t up_to_bin = bin->times;
     for (unsigned i = 0; i < count; i++) {
@@ -96,13 +96,14 @@ void histogram_quantiles(const struct histogram *histogram, const unsigned *perc
 }
 
 unsigned histogram_octaves(const struct histogram *histogram, uint64_t octaves[HISTOGRAM_OCTAVES]) {
-    g_autoptr(GArray) bins = bins_in_order(histogram);
+    g_autoptr(GArray) bins = list_bins(histogram);
     unsigned used = 0;
     memset(octaves, 0, HISTOGRAM_OCTAVES * sizeof *octaves);
     for (unsigned i = 0; i < bins->len; i++) {
         const struct bin *bin = &g_array_index(bins, struct bin, i);
-        used = 1 + (bin->value ? g_bit_storage(bin->value) : 0);
-        octaves[used - 1] += bin->times;
+        unsigned octave = bin->value ? g_bit_storage(bin->value) : 0;
+        octaves[octave] += bin->times;
+        used = MAX(used, octave + 1);
     }
     return used;
 }
