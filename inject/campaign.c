@@ -223,7 +223,10 @@ static bool record(struct running *running, const struct chunk *chunk, GError **
         verdicts += site->bits;
     }
     running->progress.done += chunk->faults;
-    return recorder_add(running->recorder, chunk, error);
+    // What waits is stored beside the last chunks, not after them.
+    bool is_nearly_done = running->progress.planned - running->progress.done < 2 * chunk->faults;
+    return recorder_add(running->recorder, chunk, error) &&
+           (!is_nearly_done || recorder_commit(running->recorder, error));
 }
 
 static bool run_stage(struct running *running, GError **error) {
@@ -243,7 +246,7 @@ static bool run_stage(struct running *running, GError **error) {
             crew_recycle(crew, chunk);
     }
     running->is_stage_done = crew_is_done(crew);
-    return recorder_finish(running->recorder, error);
+    return recorder_commit(running->recorder, error);
 }
 
 static bool run_shard(struct running *running, GError **error) {

@@ -100,7 +100,7 @@ static bool write_waiting(void *context, GError **error) {
            extras_write(recorder->extras, recorder->store, recorder->campaign->id, error);
 }
 
-static bool commit(struct recorder *recorder, GError **error) {
+bool recorder_commit(struct recorder *recorder, GError **error) {
     if (site_writer_count(recorder->sites) &&
         !sql_transaction(recorder->store, write_waiting, recorder, error))
         return false;
@@ -121,11 +121,7 @@ bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError *
     bool is_due = site_writer_count(recorder->sites) >= BATCH_SITES ||
                   extras_count(recorder->extras) >= BATCH_EXTRAS ||
                   g_get_monotonic_time() - recorder->last_commit >= BATCH_MICROSECONDS;
-    return !is_due || commit(recorder, error);
-}
-
-bool recorder_finish(struct recorder *recorder, GError **error) {
-    return commit(recorder, error);
+    return !is_due || recorder_commit(recorder, error);
 }
 
 bool recorder_finish_shard(struct recorder *recorder, GError **error) {

@@ -35,8 +35,8 @@ bool recorder_has_site(const struct recorder *recorder, uint64_t site_id);
 
 // Chunks may come in any order. They reach the disk within about half a second of the next call.
 bool recorder_add(struct recorder *recorder, const struct chunk *chunk, GError **error);
-// Commits the rest. The campaign is complete once it has all its planned faults.
-bool recorder_finish(struct recorder *recorder, GError **error);
+// Commits what waits. The campaign is complete once it has all its planned faults.
+bool recorder_commit(struct recorder *recorder, GError **error);
 
 // Once all of the shard's faults are committed.
 bool recorder_finish_shard(struct recorder *recorder, GError **error);

@@ -3,7 +3,7 @@
 //     OWNED(store) store = store_open(path, STORE_WRITE, error);
 //     OWNED(recorder) recorder = recorder_begin(store, &campaign, error);
 //     recorder_add(recorder, chunk, error);
-//     recorder_finish(recorder, error);
+//     recorder_commit(recorder, error);
 #ifndef INJECT_STORE_STORE_H
 #define INJECT_STORE_STORE_H
 

@@ -59,7 +59,7 @@ static void record(struct store *store, const struct campaign_facts *facts, unsi
                                     .kind_count = G_N_ELEMENTS(kinds)};
     OWNED(recorder) recorder = recorder_begin(store, &campaign, NULL);
     OWNED(chunk) chunk = first_sites(site_count);
-    ck_assert(recorder_add(recorder, chunk, NULL) && recorder_finish(recorder, NULL));
+    ck_assert(recorder_add(recorder, chunk, NULL) && recorder_commit(recorder, NULL));
 }
 
 static struct tally *tally_of(const struct campaign_facts *facts, unsigned site_count,

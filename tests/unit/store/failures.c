@@ -94,7 +94,7 @@ static struct chunk *plan_large_campaign(struct fixture *fixture, uint64_t sites
 static bool record_chunk(const struct fixture *fixture, const struct chunk *chunk, GError **error) {
     OWNED(store) store = store_open(fixture->path, STORE_WRITE, NULL);
     OWNED(recorder) recorder = recorder_begin(store, &fixture->campaign, NULL);
-    return recorder_add(recorder, chunk, error) && recorder_finish(recorder, error);
+    return recorder_add(recorder, chunk, error) && recorder_commit(recorder, error);
 }
 
 TEST(late_detections_in_every_site_take_under_ten_bytes_a_fault) {

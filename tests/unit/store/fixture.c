@@ -85,7 +85,7 @@ bool fixture_record(const struct fixture *fixture, const char *sites, GError **e
         if (!recorder_add(recorder, chunk, error))
             return false;
     }
-    return recorder && recorder_finish(recorder, error);
+    return recorder && recorder_commit(recorder, error);
 }
 
 struct fixture *fixture_recorded(void) {

@@ -31,7 +31,7 @@ TEST(two_writers_of_one_campaign_count_each_fault_once) {
     OWNED(chunk) chunk = fixture_chunk(0);
     ck_assert(recorder_add(recorder, chunk, NULL));
     ck_assert(fixture_record(fixture, "012", NULL));
-    ck_assert(recorder_finish(recorder, NULL));
+    ck_assert(recorder_commit(recorder, NULL));
     expect_rows(fixture, "SELECT faults, complete FROM campaigns", "7|1\n");
 }
 
@@ -43,7 +43,7 @@ TEST(a_writer_stops_when_its_campaign_is_replaced) {
     ck_assert(fixture_record(fixture, "2", NULL));
     OWNED(chunk) chunk = fixture_chunk(0);
     g_autoptr(GError) error = NULL;
-    ck_assert(!(recorder_add(recorder, chunk, &error) && recorder_finish(recorder, &error)));
+    ck_assert(!(recorder_add(recorder, chunk, &error) && recorder_commit(recorder, &error)));
     expect_error(error, ERROR_JOB_FAILED, "another run replaced campaign 'demo'");
     expect_rows(fixture, "SELECT id FROM site", "7\n");
 }
