@@ -64,8 +64,8 @@ struct strips {
     uint32_t first, last; // The offsets of its first and last strips in a row.
     uint32_t unchecked;   // A bit for each general register that is not known to be alike in all.
     uint32_t have_gone_wrong; // All are known to have printed something else than the golden run.
-    uint32_t word, shift, address;
-    uint32_t frame_rows[64]; // Offsets among the overlay's rows.
+    uint32_t word, shift, address; // On their way into vectors.
+    uint32_t frame_rows[64];       // Offsets among the overlay's rows.
 };
 
 struct lanes {

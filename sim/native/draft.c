@@ -165,6 +165,25 @@ uint8_t *draft_align(struct draft *draft, unsigned reg, unsigned bytes) {
     return x86_jump(draft->code, IF_UNEQUAL, NULL);
 }
 
+void draft_find_page(struct draft *draft, unsigned address, unsigned spoilt) {
+    struct x86 *code = draft->code;
+    x86_emit(code, X86_MOV, RCX, x86_in(address));
+    x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
+    x86_shift(code, X86_SHR, RCX, PAGE_BITS);
+    x86_set(code, spoilt, (uintptr_t)draft->map->pages);
+    x86_emit(code, X86_MOV, RCX, x86_indexed(spoilt, RCX, 2, 0));
+    x86_emit(code, X86_AND, RCX, x86_in(RCX));
+}
+
+void draft_find_offset(struct draft *draft, unsigned address) {
+    struct x86 *code = draft->code;
+    if (address != RAX)
+        x86_emit(code, X86_MOV, RAX, x86_in(address));
+    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+    x86_with_constant(code, X86_AND, x86_in(RAX), PAGE_BYTES - 1);
+    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+}
+
 void draft_test_shortcut(struct draft *draft, const struct op *op) {
     struct x86 *code = draft->code;
     struct access_shape shape = op_access_shape(op);

@@ -94,6 +94,10 @@ void draft_refuse_if(struct draft *draft, enum x86_condition condition);
 // Treats the address in that register as the core does one that is misaligned. Gives the jump that
 // is taken when the interpreter must do that, or NULL.
 uint8_t *draft_align(struct draft *draft, unsigned reg, unsigned bytes);
+// For the address in that register. The first leaves its page's entry in RCX, and the host's flags
+// by it. From that, the second leaves its offset in the machine's words in RAX.
+void draft_find_page(struct draft *draft, unsigned address, unsigned spoilt);
+void draft_find_offset(struct draft *draft, unsigned address);
 // Leaves the flags equal if the address in RAX is the machine's last constant or, for a store, the
 // last that only printed to a console that is only compared. Then IN_MACHINE may be used.
 void draft_test_shortcut(struct draft *draft, const struct op *op);

@@ -47,16 +47,6 @@ void group_go_near(struct draft *draft, uint32_t cycles) {
     draft_go_to(draft, progress_after(draft->before, cycles), target);
 }
 
-void group_find_page(struct draft *draft) {
-    struct x86 *code = draft->code;
-    x86_emit(code, X86_MOV, RCX, x86_in(RDX));
-    x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
-    x86_shift(code, X86_SHR, RCX, PAGE_BITS);
-    x86_set(code, RAX, (uintptr_t)draft->map->pages);
-    x86_emit(code, X86_MOV, RCX, x86_indexed(RAX, RCX, 2, 0));
-    x86_emit(code, X86_AND, RCX, x86_in(RCX));
-}
-
 uint8_t *group_call_interpreter(struct draft *draft, const struct op *op,
                                 struct x86_operand function) {
     struct x86 *code = draft->code;

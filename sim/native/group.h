@@ -40,8 +40,6 @@ void group_test_join(struct draft *draft);
 // To the current operation's target.
 void group_go_near(struct draft *draft, uint32_t cycles);
 
-// For the address in RDX. Leaves the page's entry in RCX, and the host's flags by it.
-void group_find_page(struct draft *draft);
 // Has an outing_access work on the rows. Gives the jump that is taken if it has
 // refused some lanes.
 uint8_t *group_call_interpreter(struct draft *draft, const struct op *op,

@@ -132,16 +132,9 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
     unsigned count = 0;
     find_address(code, RAX, detour->a, detour->b, op->imm);
     uint8_t *if_misaligned = draft_align(draft, RAX, shape.bytes);
-    x86_emit(code, X86_MOV, RCX, x86_in(RAX));
-    x86_with_constant(code, X86_AND, x86_in(RCX), draft->map->address_mask);
-    x86_shift(code, X86_SHR, RCX, PAGE_BITS);
-    x86_set(code, RDX, (uintptr_t)draft->map->pages);
-    x86_emit(code, X86_MOV, RCX, x86_indexed(RDX, RCX, 2, 0));
-    x86_emit(code, X86_AND, RCX, x86_in(RCX));
+    draft_find_page(draft, RAX, RDX);
     failures[count++] = x86_jump(code, IF_EQUAL, NULL);
-    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
-    x86_with_constant(code, X86_AND, x86_in(RAX), PAGE_BYTES - 1);
-    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+    draft_find_offset(draft, RAX);
     if (shape.is_store) {
         test_line(code, LINE_BITS, 0);
         failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);

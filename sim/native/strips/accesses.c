@@ -65,16 +65,7 @@ static void call_for_lanes_apart(struct draft *draft, const struct detour *detou
     call(draft, detour, IN_LANES(outing.access_apart));
 }
 
-// RDX holds the address and RCX its page. Leaves the place in RAX.
-static void find_place(struct x86 *code) {
-    x86_emit(code, X86_MOV, RAX, x86_in(RDX));
-    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
-    x86_with_constant(code, X86_AND, x86_in(RAX), PAGE_BYTES - 1);
-    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
-    x86_shift(code, X86_SHR, RAX, 2);
-}
-
-// Leaves the host's flags equal if there is none.
+// For the place in RAX. Leaves the host's flags equal if it has none.
 static void find_row(struct x86 *code) {
     x86_emit(code, X86_MOV, HOST_OPENING_ROW, x86_indexed(HOST_ROW_NUMBERS, RAX, 2, 0));
     x86_shift(code, X86_SHL, HOST_OPENING_ROW, ROW_BITS);
@@ -105,11 +96,13 @@ static void prepare_store(struct draft *draft, struct detour *general) {
     x86_shift(code, X86_SHR, RCX, (unsigned)__builtin_ctz(WAIT_STATE_LIMIT + 1));
 }
 
+// RDX holds the address and RCX its page.
 static void prepare_in_memory(struct draft *draft, struct detour *general) {
     struct x86 *code = draft->code;
     const struct op *op = draft->op;
     struct access_shape shape = op_access_shape(op);
-    find_place(code);
+    draft_find_offset(draft, RDX);
+    x86_shift(code, X86_SHR, RAX, 2);
     if (shape.is_store)
         prepare_store(draft, general);
     else
@@ -149,7 +142,7 @@ void strips_prepare_opening(struct script *script) {
         x86_test(code, RDX, shape.bytes - 1U);
         draft_detour_also(draft, general, IF_UNEQUAL);
     }
-    group_find_page(draft);
+    draft_find_page(draft, RDX, RAX);
     draft_detour_also(draft, no_memory, IF_EQUAL);
     prepare_in_memory(draft, general);
     draft_rejoin(draft, no_memory);

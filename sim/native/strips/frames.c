@@ -1,7 +1,8 @@
 // Loads and stores in a stack frame that all lanes share. Their rows are found once for a block.
 #include "sim/native/strips/strips.h"
 
-enum { HOST_FIRST_PLACE = R8, HOST_LEAST = R9, HOST_FLAGS = R10 };
+// Before a loop: a place, a word that is negative if any row is missing, and all the lines' flags.
+enum { HOST_FIRST_PLACE = R8, HOST_MISSING = R9, HOST_FLAGS = R10 };
 
 // The accesses through one register, up to and including the operation that next writes it.
 struct frame {
@@ -10,24 +11,24 @@ struct frame {
     int32_t lowest, highest; // Of the words, counted from the register's.
 };
 
-bool strips_is_in_frame(const struct draft *draft, const struct op *op) {
-    return op_is_access(op) && draft_is_frame(draft, op->a) && op->b == REG_ZERO && !op->flags &&
+static bool is_through(const struct op *op, unsigned slot) {
+    return op_is_access(op) && op->a == slot && op->b == REG_ZERO && !op->flags &&
            op->imm % op_access_shape(op).bytes == 0 && op->imm + 0x8000 < 0x10000;
+}
+
+bool strips_is_in_frame(const struct draft *draft, const struct op *op) {
+    return draft_is_frame(draft, op->a) && is_through(op, op->a);
 }
 
 static int32_t word_of(const struct op *op) {
     return (int32_t)op->imm >> 2;
 }
 
-static bool is_through(const struct draft *draft, const struct op *op, unsigned slot) {
-    return strips_is_in_frame(draft, op) && op->a == slot;
-}
-
 static struct frame frame_from_here(const struct script *script, unsigned slot) {
     const struct op *op = script->draft->op;
     struct frame frame = {slot, op, op, INT32_MAX, INT32_MIN};
     for (; op < script->end; op++) {
-        if (is_through(script->draft, op, slot)) {
+        if (is_through(op, slot)) {
             frame.lowest = MIN(frame.lowest, word_of(op));
             frame.highest = MAX(frame.highest, word_of(op));
             frame.end = op + 1;
@@ -41,9 +42,8 @@ static struct frame frame_from_here(const struct script *script, unsigned slot) 
 // Words that are only loaded get rows too, which spares the loop a choice.
 static void add_rows(struct lanes *lanes, const struct op *first, const struct op *end,
                      uint32_t place) {
-    const struct draft draft = {.map = &lanes->machine->system->map};
     for (const struct op *op = first; op < end; op++)
-        if (is_through(&draft, op, end[-1].a))
+        if (is_through(op, end[-1].a))
             overlay_row(&lanes->overlay, place + (uint32_t)word_of(op));
 }
 
@@ -79,10 +79,10 @@ static void insist_on_one_frame(struct script *script, const struct frame *frame
 }
 
 // The first of the frame's accesses that is to the same word, and is a store if that is asked.
-static const struct op *first_like(const struct draft *draft, const struct frame *frame,
-                                   const struct op *op, bool needs_store) {
+static const struct op *first_like(const struct frame *frame, const struct op *op,
+                                   bool needs_store) {
     const struct op *other = frame->first;
-    while (!is_through(draft, other, frame->slot) || word_of(other) != word_of(op) ||
+    while (!is_through(other, frame->slot) || word_of(other) != word_of(op) ||
            (needs_store && !op_access_shape(other).is_store))
         other++;
     return other;
@@ -100,7 +100,7 @@ static void find_row(struct script *script, const struct op *op) {
     x86_shift(code, X86_SHL, RAX, ROW_BITS);
     x86_emit(code, X86_STORE, RAX, in_frame_rows(script->frame_word_count++));
     x86_with_constant(code, X86_SUB, x86_in(RAX), 1);
-    x86_emit(code, X86_OR, HOST_LEAST, x86_in(RAX));
+    x86_emit(code, X86_OR, HOST_MISSING, x86_in(RAX));
 }
 
 static void find_flags(struct draft *draft, const struct op *op) {
@@ -115,21 +115,21 @@ static void prepare(struct script *script, const struct frame *frame) {
     struct x86 *code = draft->code;
     const uint8_t *start = code->next;
     insist_on_one_frame(script, frame);
-    x86_set(code, HOST_LEAST, 0);
+    x86_set(code, HOST_MISSING, 0);
     x86_set(code, HOST_FLAGS, 0);
     for (const struct op *op = frame->first; op < frame->end; op++) {
-        if (!is_through(draft, op, frame->slot))
+        if (!is_through(op, frame->slot))
             continue;
-        const struct op *first = first_like(draft, frame, op, false);
+        const struct op *first = first_like(frame, op, false);
         if (first == op)
             find_row(script, op);
         *index_for(script, op) = *index_for(script, first);
-        if (op_access_shape(op).is_store && first_like(draft, frame, op, true) == op)
+        if (op_access_shape(op).is_store && first_like(frame, op, true) == op)
             find_flags(draft, op);
     }
     x86_test(code, HOST_FLAGS, LINE_NEEDS_STEP);
     draft_refuse_if(draft, IF_UNEQUAL);
-    x86_emit(code, X86_OR, HOST_LEAST, x86_in(HOST_LEAST));
+    x86_emit(code, X86_OR, HOST_MISSING, x86_in(HOST_MISSING));
     struct detour *missing = draft_detour(draft, IF_NEGATIVE, add_rows_and_retry);
     missing->d = (uint8_t)(frame->end - frame->first);
     missing->after = start;

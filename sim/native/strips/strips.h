@@ -24,15 +24,15 @@ enum { SCRATCH = MOST_COPIES, OTHER_SCRATCH, IDLE, OPENING_WORD, OPENING_SHIFT }
 
 enum { CONSTANT_LIMIT = 8 * LONGEST_BLOCK };
 
+// What is known while a block is translated, besides its draft.
 struct script {
     struct draft *draft;
-    const struct op *end; // Of the block.
-    bool has_tested_branch, tests_for_taken;
-    uint64_t written;      // The slots, so far.
+    const struct op *end;                    // Of the block.
+    bool has_tested_branch, tests_for_taken; // The second: HOST_TESTED has those that take it.
+    uint64_t written;                        // The slots, so far.
     unsigned last_frame;   // The slot through which the words that have copies were reached.
     uint64_t ready_frames; // The slots whose accesses, until they are next written, have rows.
-    uint8_t
-        frame_words[LONGEST_BLOCK]; // For each such access: its index in the strips' `frame_rows`.
+    uint8_t frame_words[LONGEST_BLOCK]; // For each such access: its index in `frame_rows`.
     unsigned frame_word_count;
     struct constant {
         uint32_t value;
@@ -60,7 +60,7 @@ unsigned strips_read(struct draft *draft, unsigned slot);
 unsigned strips_spare(struct draft *draft);
 // Saves and forgets those of the slots from that one on.
 void strips_give_up_copies(struct draft *draft, unsigned first_slot);
-// Writes the group's lanes of the strip there.
+// Writes the group's lanes of the strip there. `spoilt` may be `value`.
 void strips_store(struct draft *draft, struct x86_operand strip, unsigned value, unsigned spoilt);
 
 // Gives the code to which strips_end_loop leads back.

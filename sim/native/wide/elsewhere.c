@@ -18,11 +18,8 @@ void wide_access_alias(struct draft *draft, const struct detour *detour) {
     struct x86 *code = draft->code;
     const struct main_memory *main = &draft->map->main;
     uint8_t *if_misaligned = draft_align(draft, RDX, op_access_shape(detour->op).bytes);
-    group_find_page(draft);
-    x86_emit(code, X86_MOV, RAX, x86_in(RDX));
-    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
-    x86_with_constant(code, X86_AND, x86_in(RAX), PAGE_BYTES - 1);
-    x86_emit(code, X86_XOR, RAX, x86_in(RCX));
+    draft_find_page(draft, RDX, RAX);
+    draft_find_offset(draft, RDX);
     x86_shift(code, X86_SHR, RAX, 2);
     x86_with_constant(code, X86_SUB, x86_in(RAX), main->first_place);
     x86_with_constant(code, X86_CMP, x86_in(RAX), main->size / 4);
@@ -98,7 +95,7 @@ void wide_load_from_table(struct draft *draft, const struct detour *detour) {
     struct access_shape shape = op_access_shape(detour->op);
     uint8_t *failures[3];
     find_addresses(draft, detour->op);
-    group_find_page(draft);
+    draft_find_page(draft, RDX, RAX);
     failures[0] = x86_jump(code, IF_EQUAL, NULL);
     x86_emit(code, X86_MOV, RAX, x86_in(RCX));
     x86_with_constant(code, X86_OR, x86_in(RAX), PAGE_BYTES - 1);
