@@ -113,7 +113,7 @@ static inline unsigned map_shift(const struct map *map, uint32_t address, unsign
 }
 
 static inline uint32_t low_bytes(unsigned bytes) {
-    return UINT32_MAX >> (32 - 8 * bytes);
+    return (uint32_t)(((uint64_t)1 << 8 * bytes) - 1);
 }
 
 #endif

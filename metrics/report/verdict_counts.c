@@ -41,7 +41,7 @@ static unsigned count_alike(const struct verdict *first, const struct verdict *e
 void verdict_counts_add(struct verdict_counts *counts, const struct site *site,
                         const struct verdict *verdicts) {
     uint8_t faults_of_kind[VERDICT_KIND_LIMIT] = {0};
-    uint8_t kinds[VERDICT_KIND_LIMIT + 1];
+    uint8_t kinds[VERDICT_KIND_LIMIT + 1] = {0}; // Those that occur.
     unsigned kind_count = 0;
     const struct verdict *end = verdicts + site->bits;
     for (unsigned alike; verdicts < end; verdicts += alike) {

@@ -58,7 +58,7 @@ ALWAYS_INLINE lane_set gather_from(struct lanes *lanes, struct transfer *transfe
     bool has_rows = overlay.lowest < area->first_place + area->region.size / 4;
     uint32_t swap = lanes->machine->system->map.byte_swap;
     for (unsigned v = first_lane(set) / VECTOR_LANES; v <= last_lane(set) / VECTOR_LANES; v++) {
-        const uint32_t *own = &places.lane[v * VECTOR_LANES];
+        const uint32_t *own = &places.lane[(size_t)v * VECTOR_LANES];
         word raw = has_rows ? words_at(&overlay, own, v, true) : words_at(&overlay, own, v, false);
         raw >>= 8 * ((vectors(&transfer->addresses)[v] ^ swap) & (4 - bytes));
         word *data = &vectors(transfer->data)[v];

@@ -81,11 +81,10 @@ struct lanes {
         const struct op *op;
         uint32_t address, repeats;
     } poll;
-    struct bill {
+    struct bill { // See run_up_cost.
         lane_set set;
         uint32_t cost;
     } bill;
-    unsigned count;
     lane_set running;
     struct lane_exits exits; // Lanes that are neither running nor stopped hold rubbish.
     lane_set own_events;     // Their other state may not be the machine's.
@@ -94,6 +93,7 @@ struct lanes {
 
     struct overlay overlay; // Memory.
     struct overlay other_state;
+    unsigned count;
     uint32_t row_places[ROW_COUNT];
     uint8_t *row_of_place; // For those before memory.
     uint32_t *state;       // Of the lane that is on its own; else like the machine's.

@@ -13,7 +13,7 @@ struct frame {
 
 static bool is_through(const struct op *op, unsigned slot) {
     return op_is_access(op) && op->a == slot && op->b == REG_ZERO && !op->flags &&
-           op->imm % op_access_shape(op).bytes == 0 && op->imm + 0x8000 < 0x10000;
+           !(op->imm & (op_access_shape(op).bytes - 1U)) && op->imm + 0x8000 < 0x10000;
 }
 
 bool strips_is_in_frame(const struct draft *draft, const struct op *op) {

@@ -189,7 +189,8 @@ static void compute(struct script *script, unsigned result) {
         strips_shift(draft, VECTOR_SHL, result, read_a(script), op->imm);
         strips_shift(draft, VECTOR_SAR, result, result, op->imm);
         break;
-    default: set_on(script, result);
+    case OP_SET_EQUAL ... OP_SET_NOT_BELOW: set_on(script, result); break;
+    default: g_assert_not_reached();
     }
 }
 // clang-format on
