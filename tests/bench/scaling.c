@@ -18,8 +18,33 @@ static double seconds_for_each_of_two(const struct workload *workload) {
     return seconds / 2;
 }
 
+static void compare_threads(const struct settings *settings, const struct workload *workload,
+                            bool has_target, struct scoreboard *board) {
+    if (!settings_include(settings, workload->name) || !host_use_cores(2))
+        return;
+    struct contest threads = {0};
+    struct contest processes = {0};
+    for (unsigned round = 0; round < settings->rounds; round++) {
+        host_use_cores(1); // Or the thread that stores would have the second to itself.
+        double alone = trial_run(workload, "", NULL).seconds;
+        host_use_cores(2);
+        contest_add(&threads, alone, trial_run(workload, "--jobs 2", NULL).seconds);
+        contest_add(&processes, alone, seconds_for_each_of_two(workload));
+    }
+    host_use_cores(1);
+    bool is_judged = has_target && series_median(&processes.ratio) >= LEAST_GAIN_OF_TWO;
+    g_autofree char *of_processes = g_strconcat(workload->name, ", processes", NULL);
+    g_autofree char *of_threads = g_strconcat(workload->name, ", threads", NULL);
+    scoreboard_add(board, of_processes, &processes, (struct target){0});
+    scoreboard_add(board, of_threads, &threads,
+                   (struct target){.least = is_judged ? LEAST_GAIN_OF_TWO : 0});
+}
+
+// The shorter campaign shows how much starting and finishing weigh, which one thread does.
 void section_threads(const struct settings *settings, struct score *score) {
-    static const struct workload sha1 = {.name = "sha1", .file = "mpc565/sha1.elf"};
+    static const struct workload shorter = {.name = "sha1", .file = "mpc565/sha1.elf"};
+    static const struct workload longer = {
+        .name = "sha1-ttr", .file = "mpc565/sha1-ttr.elf", .votes = true};
     struct scoreboard board = {
         .heading =
             "Seconds for a campaign on one core and on two. The target counts only where two\n"
@@ -28,22 +53,8 @@ void section_threads(const struct settings *settings, struct score *score) {
         .second = "two",
         .decimals = 2,
         .score = score};
-    if (!settings_include(settings, sha1.name) || !host_use_cores(2))
-        return;
-    struct contest threads = {0};
-    struct contest processes = {0};
-    for (unsigned round = 0; round < settings->rounds; round++) {
-        host_use_cores(1); // Or the thread that stores would have the second to itself.
-        double alone = trial_run(&sha1, "", NULL).seconds;
-        host_use_cores(2);
-        contest_add(&threads, alone, trial_run(&sha1, "--jobs 2", NULL).seconds);
-        contest_add(&processes, alone, seconds_for_each_of_two(&sha1));
-    }
-    host_use_cores(1);
-    bool are_whole = series_median(&processes.ratio) >= LEAST_GAIN_OF_TWO;
-    scoreboard_add(&board, "sha1, processes", &processes, (struct target){0});
-    scoreboard_add(&board, "sha1, threads", &threads,
-                   (struct target){.least = are_whole ? LEAST_GAIN_OF_TWO : 0});
+    compare_threads(settings, &shorter, false, &board);
+    compare_threads(settings, &longer, true, &board);
     scoreboard_finish(&board);
 }
 
