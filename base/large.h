@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 // As g_realloc, but it keeps only the first `used` bytes, and aligns for any vector. g_free frees
-// it.
+// it. That takes g_free and g_aligned_free both to be `free`, which GLib does not promise.
 void *large_grow(void *array, size_t used, size_t size);
 
 #endif

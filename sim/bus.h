@@ -39,5 +39,10 @@ void bus_remember(struct machine *machine, const struct shortcut *shortcut, uint
 
 // Whether an aligned access there is a bus error, whatever its kind.
 bool bus_leads_nowhere(const struct map *map, uint32_t address);
+// The same for an access, which must also be aligned: all such fail alike.
+static inline bool bus_access_leads_nowhere(const struct map *map, uint32_t address,
+                                            unsigned bytes) {
+    return !(address & (bytes - 1)) && bus_leads_nowhere(map, address);
+}
 
 #endif

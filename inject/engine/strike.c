@@ -44,28 +44,34 @@ static const struct op *access_through(struct machine *machine, uint32_t place) 
     return op && op_is_access(op) && (op->a == place) != (op->b == place) ? op : NULL;
 }
 
-static bool misleads_access(const struct machine *machine, const struct op *op,
-                            struct change change) {
-    uint32_t address =
-        change.value + machine->words[op->a == change.place ? op->b : op->a] + op->imm;
-    return !(address & (op_access_shape(op).bytes - 1U)) &&
-           bus_leads_nowhere(&machine->system->map, address);
-}
-
-// Most flips of an address lead nowhere, or the PC to blank memory. If one such crashes at once,
-// all do alike. Without `access`, the change is of the PC.
+// If one flip that leads there crashes at once, all do alike.
 static const struct verdict *verdict_of_dead_end(struct fast *fast, struct dead_end *end,
-                                                 const struct op *access, struct change change) {
-    const struct map *map = &fast->rig->system->map;
-    uint32_t address = access ? 0 : map_resolve(map, change.value);
-    const struct area *area = access ? NULL : map_area_at(map, address);
-    if (access ? !misleads_access(fast->machine, access, change)
-               : area && !is_blank(fast->machine, area_place(area, address)))
-        return NULL;
+                                                 const struct area *area, struct change change) {
     if (!end->is_tried || end->area != area)
         try_dead_end(fast, end, change);
     end->area = area;
     return end->is_fatal ? &end->verdict : NULL;
+}
+
+// Most flips of the PC lead nowhere or to blank memory.
+static const struct verdict *verdict_of_fetch(struct fast *fast, struct dead_end *end,
+                                              struct change change) {
+    const struct map *map = &fast->rig->system->map;
+    uint32_t address = map_resolve(map, change.value);
+    const struct area *area = map_area_at(map, address);
+    if (area && !is_blank(fast->machine, area_place(area, address)))
+        return NULL;
+    return verdict_of_dead_end(fast, end, area, change);
+}
+
+// Half of those of a base register lead nowhere.
+static const struct verdict *verdict_of_access(struct fast *fast, struct dead_end *end,
+                                               const struct op *op, struct change change) {
+    uint32_t address =
+        change.value + fast->machine->words[op->a == change.place ? op->b : op->a] + op->imm;
+    if (!bus_access_leads_nowhere(&fast->rig->system->map, address, op_access_shape(op).bytes))
+        return NULL;
+    return verdict_of_dead_end(fast, end, NULL, change);
 }
 
 // A late --set may fill blank memory, and the time-out may come before the fetch.
@@ -76,7 +82,8 @@ static bool is_anything_due(const struct fast *fast) {
 
 void strike_site(struct fast *fast, const struct site *site, uint32_t fault) {
     struct changes *changes = &fast->changes;
-    const struct op *access = access_through(fast->machine, site->place);
+    const struct op *access =
+        fast->shares_crashes ? access_through(fast->machine, site->place) : NULL;
     bool tries_dead_ends =
         (access || site->place == PLACE_PC) && fast->shares_crashes && !is_anything_due(fast);
     struct dead_end last = {0};
@@ -86,7 +93,8 @@ void strike_site(struct fast *fast, const struct site *site, uint32_t fault) {
         model_changes(&fast->rig->model, fast->machine, site, bit, changes);
         const struct verdict *verdict = changes->count == 0 ? &fast->golden_verdict : NULL;
         if (tries_dead_ends && changes->count == 1 && changes->list[0].place == site->place)
-            verdict = verdict_of_dead_end(fast, &last, access, changes->list[0]);
+            verdict = access ? verdict_of_access(fast, &last, access, changes->list[0])
+                             : verdict_of_fetch(fast, &last, changes->list[0]);
         if (verdict)
             fast->verdicts[fault] = *verdict;
         else if (!fast->escorts || !escort_admit(fast->escort, fault, changes))

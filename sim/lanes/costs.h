@@ -13,9 +13,8 @@ enum {
     SHARING_COST = 2 * OPERATION_COST, // for each address that many share,
     GATHERING_COST = SCALAR_COST / 2,  // and for each lane that shares its address with too few.
     STEP_COST = 60 * SCALAR_COST,
-    PACKED_COST =
-        OPERATION_COST /
-        (VECTOR_BYTES == 32 ? 5 : 16), // What an instruction may cost a lane that can be repacked.
+    // What an instruction may cost a lane that can be repacked.
+    PACKED_COST = OPERATION_COST / (VECTOR_BYTES == 32 ? 5 : 16),
     LEAVING_COST = 300 * SCALAR_COST,
     LEAVING_COST_OF_ROW = 4 * SCALAR_COST,
 };

@@ -33,7 +33,7 @@ static lane_set crash_together(struct lanes *lanes, lane_set set, struct access 
     const struct machine *machine = lanes->machine;
     FOR_EACH_LANE (lane, set) {
         uint32_t address = address_of(lanes, access.op, lane);
-        if ((address & (access.bytes - 1)) || !bus_leads_nowhere(&machine->system->map, address))
+        if (!bus_access_leads_nowhere(&machine->system->map, address, access.bytes))
             set &= ~lane_bit(lane);
     }
     if (!set)

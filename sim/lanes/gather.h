@@ -75,7 +75,6 @@ ALWAYS_INLINE lane_set transfer_one_by_one(struct lanes *lanes, struct transfer 
                                            lane_set set, unsigned bytes, bool is_store,
                                            bool is_signed) {
     const struct map map = lanes->machine->system->map;
-    const uint8_t *lines = lanes->machine->lines;
     uint32_t *data = transfer->data->lane;
     lane_set rest = 0;
     FOR_EACH_LANE (lane, set) {
@@ -84,12 +83,15 @@ ALWAYS_INLINE lane_set transfer_one_by_one(struct lanes *lanes, struct transfer 
         uint32_t place = page_place(page, address);
         uint32_t wait = is_store ? page_store_wait(page) : page_load_wait(page);
         unsigned shift = 8 * ((address ^ map.byte_swap) & (4 - bytes));
-        if (G_UNLIKELY(!page || address % bytes)) {
-            *(!page && map_pages_tell_faults(&map, address) ? &transfer->refused : &rest) |=
-                lane_bit(lane);
+        if (G_UNLIKELY(!page && map_pages_tell_faults(&map, address))) {
+            transfer->refused |= lane_bit(lane);
             continue;
         }
-        if (G_UNLIKELY(is_store && lines[place / LINE_WORDS] & LINE_NEEDS_STEP)) {
+        if (G_UNLIKELY(!page || address % bytes)) {
+            rest |= lane_bit(lane);
+            continue;
+        }
+        if (G_UNLIKELY(is_store && needs_step(lanes->machine, place))) {
             transfer->refused |= lane_bit(lane);
             continue;
         }

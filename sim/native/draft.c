@@ -212,6 +212,16 @@ void draft_refund_wait(struct draft *draft, const struct op *op) {
                           draft_cycles(op) - op->cycles);
 }
 
+void draft_charge_wait(struct draft *draft, const struct op *op) {
+    enum { WAIT_BITS = 6 };
+    _Static_assert(1 << WAIT_BITS == WAIT_STATE_LIMIT + 1, "the shift fits the size");
+    struct x86 *code = draft->code;
+    x86_shift(code, X86_SHR, RCX, op_access_shape(op).is_store ? WAIT_BITS : 0);
+    x86_with_constant(code, X86_AND, x86_in(RCX), WAIT_STATE_LIMIT);
+    x86_emit(code, X86_SUB | X86_64, HOST_CYCLES_LEFT, x86_in(RCX));
+    draft_refund_wait(draft, op);
+}
+
 void draft_test_set_aside(struct draft *draft) {
     x86_set(draft->code, RAX, (uintptr_t)draft->native->leave);
     x86_emit(draft->code, X86_CMP | X86_64, RAX, entry_of(draft->number));

@@ -104,6 +104,8 @@ void draft_test_shortcut(struct draft *draft, const struct op *op);
 #define IN_MACHINE(field) x86_at(RCX, offsetof(struct machine, field))
 // For an access that has not gone to the main memory, whose wait the block counts.
 void draft_refund_wait(struct draft *draft, const struct op *op);
+// The same, and charges the wait of the page whose entry is in RCX.
+void draft_charge_wait(struct draft *draft, const struct op *op);
 // Leaves the flags equal if a call has changed the code of this block.
 void draft_test_set_aside(struct draft *draft);
 // Ends a detour whose call has done the operation and charged its waits. The block goes on, unless

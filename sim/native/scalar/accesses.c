@@ -3,10 +3,9 @@
 #include "sim/native/scalar/scalar.h"
 #include "sim/stream.h"
 
-enum { LINE_BITS = 6, WAIT_BITS = 6 };
+enum { LINE_BITS = 6 };
 
-_Static_assert(1 << LINE_BITS == 4 * LINE_WORDS && 1 << PAGE_BITS == PAGE_BYTES &&
-                   1 << WAIT_BITS == WAIT_STATE_LIMIT + 1,
+_Static_assert(1 << LINE_BITS == 4 * LINE_WORDS && 1 << PAGE_BITS == PAGE_BYTES,
                "the shifts fit the sizes");
 
 static const unsigned opcodes[OP_KIND_COUNT] = {
@@ -36,15 +35,6 @@ static void swap_bytes(struct draft *draft, unsigned bytes, unsigned scale) {
     uint32_t swap = (draft->map->host_swap & (4 - bytes)) >> scale;
     if (swap)
         x86_with_constant(draft->code, X86_XOR, x86_in(RAX), swap);
-}
-
-// RCX holds the page's entry. The block has counted the main memory's wait.
-static void charge_wait(struct draft *draft, const struct op *op, bool is_store) {
-    struct x86 *code = draft->code;
-    x86_shift(code, X86_SHR, RCX, is_store ? WAIT_BITS : 0);
-    x86_with_constant(code, X86_AND, x86_in(RCX), WAIT_STATE_LIMIT);
-    x86_emit(code, X86_SUB | X86_64, HOST_CYCLES_LEFT, x86_in(RCX));
-    draft_refund_wait(draft, op);
 }
 
 // Once the console has gone wrong, a byte changes nothing. With --cut it is not compared, so never
@@ -139,7 +129,7 @@ static void access_elsewhere(struct draft *draft, const struct detour *detour) {
         test_line(code, LINE_BITS, 0);
         failures[count++] = x86_jump(code, IF_UNEQUAL, NULL);
     }
-    charge_wait(draft, op, shape.is_store);
+    draft_charge_wait(draft, op);
     swap_bytes(draft, shape.bytes, 0);
     x86_emit(code, opcodes[op->kind], detour->d, x86_indexed(HOST_WORDS, RAX, 0, 0));
     x86_jump(code, ALWAYS, detour->accessed);

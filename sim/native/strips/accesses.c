@@ -93,7 +93,6 @@ static void prepare_store(struct draft *draft, struct detour *general) {
     x86_emit(code, X86_MOVZX_8, RAX, x86_indexed(HOST_LINES, RAX, 0, 0));
     x86_test(code, RAX, LINE_NEEDS_STEP);
     draft_detour_also(draft, general, IF_UNEQUAL);
-    x86_shift(code, X86_SHR, RCX, (unsigned)__builtin_ctz(WAIT_STATE_LIMIT + 1));
 }
 
 // RDX holds the address and RCX its page.
@@ -107,9 +106,7 @@ static void prepare_in_memory(struct draft *draft, struct detour *general) {
         prepare_store(draft, general);
     else
         prepare_load(draft);
-    x86_with_constant(code, X86_AND, x86_in(RCX), WAIT_STATE_LIMIT);
-    x86_emit(code, X86_SUB | X86_64, HOST_CYCLES_LEFT, x86_in(RCX));
-    draft_refund_wait(draft, op);
+    draft_charge_wait(draft, op);
     if (op->flags & OP_UPDATE) {
         x86_emit(code, X86_STORE, RDX, IN_LANES(strips.address));
         lead_to(draft, HOST_UPDATE_ROW, REG_ZERO);

@@ -1,7 +1,8 @@
 // Whether all lanes of the group have the same word in a register.
 #include "sim/native/strips/strips.h"
 
-void strips_test_alike(struct draft *draft, unsigned slot) {
+// Leaves the host's flags equal if they have.
+static void test_alike(struct draft *draft, unsigned slot) {
     enum { WANTED, ALIKE, OWN };
     struct x86 *code = draft->code;
     x86_avx2(code, VECTOR_FILL_FROM_MEMORY, WANTED, 0, in_leader(slot));
@@ -30,7 +31,7 @@ void strips_insist_alike(struct script *script, unsigned slot, struct detour *ot
         x86_test(draft->code, RAX, 1U << slot);
         if_known = x86_jump(draft->code, IF_EQUAL, NULL);
     }
-    strips_test_alike(draft, slot);
+    test_alike(draft, slot);
     draft_detour_also(draft, otherwise, IF_UNEQUAL);
     if (is_remembered)
         x86_with_constant(draft->code, X86_AND, IN_LANES(strips.unchecked), ~(1U << slot));

@@ -75,8 +75,7 @@ void strips_shift(struct draft *draft, enum vector_shift shift, unsigned result,
 // Puts them after the block's code.
 void strips_place_constants(struct script *script);
 
-// These three are for outside a loop. The first leaves the host's flags equal if the lanes are.
-void strips_test_alike(struct draft *draft, unsigned slot);
+// These two are for outside a loop.
 void strips_insist_alike(struct script *script, unsigned slot, struct detour *otherwise);
 void strips_note_written(struct script *script, uint64_t slots);
 
