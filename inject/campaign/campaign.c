@@ -5,6 +5,7 @@
 
 #include "inject/blame/blamed_address.h"
 #include "inject/campaign/campaign_facts.h"
+#include "inject/campaign/storage_survey.h"
 #include "inject/campaign/stored_paths.h"
 #include "inject/campaign/time_left.h"
 #include "inject/campaign/worker_pool.h"
@@ -73,6 +74,9 @@ static bool plan(struct campaign *campaign, GError **error) {
                            uncovered_free);
     campaign_collect_facts(setup, campaign->text_facts);
     key_values_add_number(campaign->text_facts, "busy_cycles", analysis.busy_cycles);
+    OWNED(storage_inventory)
+    inventory = storage_survey(setup, fault_list_facts(campaign->faults)->trigger);
+    storage_inventory_save(inventory, campaign->text_facts);
     campaign->plan = OWN(campaign, engine_plan_new(setup, &campaign->settings), engine_plan_free);
     return true;
 }

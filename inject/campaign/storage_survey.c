@@ -1,0 +1,92 @@
+#include "inject/campaign/storage_survey.h"
+
+#include "inject/faults/targets.h"
+#include "inject/model/site_location.h"
+
+struct survey {
+    const struct experiment_setup *setup;
+    const struct memory_usage *usage;
+    struct targets *targets;
+    bool is_by_reads; // Faults are injected only before the reads that the targets take.
+    struct storage_inventory *inventory;
+};
+
+static void add_words(const struct survey *survey, struct storage_part *part, uint32_t slot,
+                      uint32_t count, uint32_t existing) {
+    uint32_t targets = targets_bits_of(survey->targets, slot);
+    storage_part_add_words(
+        part, count,
+        (struct word_targets){existing, targets, model_first_bits(&survey->setup->model, targets)});
+}
+
+// Every instruction depends on the PC and on the core's mode, although it reads neither.
+static uint32_t used_register_bits(const struct survey *survey, uint32_t slot) {
+    const struct arch *arch = survey->setup->system->core->arch;
+    if (slot == SLOT_PC)
+        return UINT32_MAX;
+    return survey->usage->register_reads[slot] |
+           (slot == arch->mode_register ? arch->mode_bits : 0);
+}
+
+static void add_registers(const struct survey *survey) {
+    const struct system *system = survey->setup->system;
+    struct storage_part *part = storage_inventory_add(survey->inventory, STORAGE_REGISTERS,
+                                                      storage_kind_names[STORAGE_REGISTERS]);
+    for (uint32_t slot = 0; slot <= SLOT_PC; slot++) {
+        if (!register_in_slot(system, slot))
+            continue;
+        uint32_t existing = slot_bits(system, slot);
+        add_words(survey, part, slot, 1, existing);
+        storage_part_add_use(part, slot,
+                             (struct word_use){.used = used_register_bits(survey, slot) & existing,
+                                               .struck = targets_bits_of(survey->targets, slot)});
+    }
+}
+
+// The target `mem` takes loads and not fetches, so it leaves code in RAM unstruck.
+static struct word_use use_of_memory(const struct survey *survey, uint32_t slot) {
+    uint32_t fetched = memory_usage_bits(survey->usage, slot, BYTE_FETCHED);
+    uint32_t read = memory_usage_bits(survey->usage, slot, BYTE_READ | BYTE_JUDGED) & ~fetched;
+    uint32_t at_reads = targets_read_by(
+        survey->targets, &(struct use){.slot = slot, .read = read, .fetched = fetched});
+    return (struct word_use){
+        read | fetched, survey->is_by_reads ? at_reads : targets_bits_of(survey->targets, slot),
+        fetched};
+}
+
+// A read-only memory inside an FPGA is made of the same cells as its RAM.
+static enum storage_kind kind_of_region(const struct region *region) {
+    if (region->chip.kind == MEMORY_AS_GIVEN)
+        return region->is_writable ? STORAGE_RAM : STORAGE_FLASH;
+    return region->chip.kind == MEMORY_FLASH ? STORAGE_FLASH : STORAGE_RAM;
+}
+
+static void add_region(const struct survey *survey, const struct area *area) {
+    const struct region *region = &area->region;
+    struct storage_part *part =
+        storage_inventory_add(survey->inventory, kind_of_region(region), region->name);
+    part->base = region->base;
+    part->size = region->size;
+    uint32_t end = area->first_slot + region->size / 4;
+    for (uint32_t slot = area->first_slot, words; slot < end; slot += words) {
+        words = targets_alike_from(survey->targets, slot);
+        add_words(survey, part, slot, words, UINT32_MAX);
+    }
+    const GArray *slots = survey->usage->slots;
+    for (unsigned i = 0; i < slots->len; i++) {
+        uint32_t slot = g_array_index(slots, uint32_t, i);
+        if (slot >= area->first_slot && slot < end)
+            storage_part_add_use(part, slot - area->first_slot, use_of_memory(survey, slot));
+    }
+}
+
+struct storage_inventory *storage_survey(struct experiment_setup *setup, const char *trigger) {
+    const struct map *map = &setup->system->map;
+    OWNED(targets) targets = targets_new(setup->system, setup->config->faults.targets, NULL);
+    struct survey survey = {setup, golden_memory_usage(setup), targets,
+                            g_str_equal(trigger, "read"), storage_inventory_new()};
+    add_registers(&survey);
+    for (const struct area *area = map->areas; area < map->areas + map->area_count; area++)
+        add_region(&survey, area);
+    return survey.inventory;
+}
