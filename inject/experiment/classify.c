@@ -162,6 +162,7 @@ struct verdict classify(const struct experiment_setup *setup, struct machine *ma
     unsigned kind = kind_of_run(setup, machine, &findings, end);
     const struct state *state = machine->state;
     return (struct verdict){.kind = (uint8_t)kind,
+                            .is_hardware_corrected = state->flags & STATE_ECC_CORRECTED,
                             .has_timed_out = state->end == RUNNING,
                             .has_seen_clock = state->flags & STATE_HAS_SEEN_CLOCK,
                             .notes = findings.notes,
@@ -188,6 +189,7 @@ bool classify_early(const struct experiment_setup *setup, const struct machine *
             ((uint32_t *)&state)[change->slot] = change->value;
     }
     *verdict = (struct verdict){.kind = KIND_FIRST_OUTPUT,
+                                .is_hardware_corrected = state.flags & STATE_ECC_CORRECTED,
                                 .has_seen_clock = state.flags & STATE_HAS_SEEN_CLOCK,
                                 .time = state.time,
                                 .cycle = state.cycles};

@@ -33,6 +33,7 @@ struct verdict_kind {
 
 struct verdict {
     uint8_t kind;
+    bool is_hardware_corrected;         // An ECC has corrected a word, or has believed so.
     bool has_timed_out, has_seen_clock; // For the engine; the store keeps neither.
     uint32_t notes;                     // The id of a list in the chunk's observation log.
     uint64_t wrong_globals; // After a latent fault: a bit for each uncovered variable that differs.

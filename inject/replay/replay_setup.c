@@ -182,6 +182,7 @@ bool replay_agrees(const struct stored_fault *fault, const struct experiment *ex
     const struct verdict *own = &experiment->verdict;
     return fault->kind.outcome == experiment->kind.outcome &&
            g_strcmp0(fault->kind.detail, experiment->kind.detail) == 0 &&
+           fault->verdict.is_hardware_corrected == own->is_hardware_corrected &&
            (!outcome_is_detection(fault->kind.outcome) ||
             (fault->verdict.time == own->time && fault->verdict.cycle == own->cycle));
 }

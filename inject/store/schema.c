@@ -42,6 +42,7 @@ static const char changed_tables[] =
 // A site with a pattern finds its verdicts there, and its notes under the pattern's ids.
 #define JOIN_PATTERN "LEFT JOIN pattern ON pattern.job = site.job AND pattern.id = site.pattern\n"
 #define VERDICTS "coalesce(pattern.verdicts, site.verdicts)"
+#define VERDICT_CODE "unicode(substr(" VERDICTS ", bit.n + 1, 1))"
 #define ID_OF_NOTES "coalesce(pattern.id, site.id) + bit.n"
 
 static const char plain_views[] =
@@ -164,15 +165,17 @@ char *schema_experiments_query(void) {
         "  %s AS function,\n"
         "  %s AS file,\n"
         "  %s AS line,\n"
-        "  %s AS variable\n"
+        "  %s AS variable,\n"
+        "  " VERDICT_CODE " >= %d AS hw_corrected\n"
         "FROM job CROSS JOIN campaign ON campaign.job = job.id\n"
         "CROSS JOIN site ON site.job = job.id\n" JOIN_PATTERN
         "CROSS JOIN bit ON bit.n < length(" VERDICTS ")\n"
         "LEFT JOIN kind ON kind.job = job.id\n"
-        "  AND kind.number = unicode(substr(" VERDICTS ", bit.n + 1, 1)) - %d\n"
+        "  AND kind.number = " VERDICT_CODE " %% %d - %d\n"
         "WHERE type = 'campaign'",
         latency, latency_cycles, OF_CODE("code.function"), OF_CODE("code.file"),
-        OF_CODE("nullif(code.line, 0)"), variable_expression, PACKED_FIRST_KIND);
+        OF_CODE("nullif(code.line, 0)"), variable_expression, PACKED_CORRECTED, PACKED_CORRECTED,
+        PACKED_FIRST_KIND);
 }
 
 const char *const schema_new_tables[] = {"fact", "blame", "pattern", "code", "variable", NULL};

@@ -28,20 +28,23 @@ static const char *pack_numbers(const uint64_t *numbers, unsigned count, GString
 struct packed_verdicts packing_pack(const struct site *site, const struct verdict *verdicts,
                                     const struct verdict_kind *kinds, unsigned kind_count,
                                     GStringChunk *strings) {
-    char codes[PACKED_SITE_BITS];
+    char codes[2 * PACKED_SITE_BITS], *end = codes;
     uint64_t latencies[PACKED_SITE_BITS], cycle_latencies[PACKED_SITE_BITS];
     bool has_detection = false;
     g_assert(site->bits >= 1 && site->bits <= PACKED_SITE_BITS);
     for (unsigned i = 0; i < site->bits; i++) {
         g_assert(verdicts[i].kind < kind_count);
         bool is_detected = outcome_is_detection(kinds[verdicts[i].kind].outcome);
-        codes[i] = (char)(PACKED_FIRST_KIND + verdicts[i].kind);
+        if (verdicts[i].is_hardware_corrected)
+            end += g_unichar_to_utf8(PACKED_CORRECTED + PACKED_FIRST_KIND + verdicts[i].kind, end);
+        else
+            *end++ = (char)(PACKED_FIRST_KIND + verdicts[i].kind);
         latencies[i] = is_detected * (verdicts[i].time - site->time);
         cycle_latencies[i] = is_detected * (verdicts[i].cycle - site->cycle);
         has_detection |= is_detected;
     }
     return (struct packed_verdicts){
-        .kinds = g_string_chunk_insert_len(strings, codes, site->bits),
+        .kinds = g_string_chunk_insert_len(strings, codes, end - codes),
         .latencies = has_detection ? pack_numbers(latencies, site->bits, strings) : "",
         .cycle_latencies = has_detection ? pack_numbers(cycle_latencies, site->bits, strings) : "",
     };
@@ -107,21 +110,36 @@ bool packing_unpack_exceptions(const struct packed_verdicts *packed, const struc
     return true;
 }
 
+// Returns how many there are, or 0 if the text is malformed.
+static size_t unpack_kinds(const char *text, unsigned kind_count, const struct site *site,
+                           struct verdict verdicts[PACKED_SITE_BITS]) {
+    size_t count = 0;
+    while (*text) {
+        bool is_corrected = (uint8_t)*text >= PACKED_CORRECTED;
+        uint32_t code =
+            is_corrected ? g_utf8_get_char_validated(text, -1) - PACKED_CORRECTED : (uint8_t)*text;
+        if (count == PACKED_SITE_BITS || code - PACKED_FIRST_KIND >= kind_count)
+            return 0;
+        verdicts[count++] = (struct verdict){.kind = (uint8_t)(code - PACKED_FIRST_KIND),
+                                             .is_hardware_corrected = is_corrected,
+                                             .time = site->time,
+                                             .cycle = site->cycle};
+        text += 1 + is_corrected;
+    }
+    return count;
+}
+
 bool packing_unpack(const struct packed_verdicts *packed, const struct verdict_kind *kinds,
                     unsigned kind_count, struct site *site,
                     struct verdict verdicts[PACKED_SITE_BITS]) {
-    size_t bits = packed->kinds ? strlen(packed->kinds) : 0;
-    if (bits < 1 || bits > PACKED_SITE_BITS || !packed->latencies || !packed->cycle_latencies)
+    size_t bits = packed->kinds ? unpack_kinds(packed->kinds, kind_count, site, verdicts) : 0;
+    if (bits == 0 || !packed->latencies || !packed->cycle_latencies)
         return false;
     site->bits = (uint8_t)bits;
     size_t width = width_of(packed->latencies, bits);
     size_t cycle_width = width_of(packed->cycle_latencies, bits);
     for (size_t i = 0; i < bits; i++) {
-        uint8_t kind = (uint8_t)(packed->kinds[i] - PACKED_FIRST_KIND);
-        verdicts[i] = (struct verdict){.kind = kind, .time = site->time, .cycle = site->cycle};
-        if (kind >= kind_count)
-            return false;
-        if (outcome_is_detection(kinds[kind].outcome) &&
+        if (outcome_is_detection(kinds[verdicts[i].kind].outcome) &&
             !(add_number(packed->latencies + i * width, width, &verdicts[i].time) &&
               add_number(packed->cycle_latencies + i * cycle_width, cycle_width,
                          &verdicts[i].cycle)))

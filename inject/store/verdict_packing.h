@@ -7,13 +7,14 @@
 enum {
     PACKED_SITE_BITS = 32,
     PACKED_FIRST_KIND = '#',
+    PACKED_CORRECTED = 128, // Is added to the code point of a fault that the hardware corrected.
     PACKED_ZERO = '0',
     PACKED_DIGIT_BITS = 6,
     PACKED_WIDTH_LIMIT = 10,
 };
 
 struct packed_verdicts {
-    const char *kinds; // A character for each bit.
+    const char *kinds; // A character for each bit, in UTF-8.
     // A number for each bit, all of one width, lowest digit first. Empty if none was detected.
     const char *latencies, *cycle_latencies;
 };

@@ -16,7 +16,8 @@ static void add_latency(const struct tally *tally, enum outcome outcome, const s
 static unsigned count_alike(const struct verdict *first, const struct verdict *end) {
     const struct verdict *next = first + 1;
     while (next < end && next->kind == first->kind && next->time == first->time &&
-           next->cycle == first->cycle)
+           next->cycle == first->cycle &&
+           next->is_hardware_corrected == first->is_hardware_corrected)
         next++;
     return (unsigned)(next - first);
 }
@@ -32,6 +33,8 @@ void tally_add_site(struct tally *tally, const struct verdict_kind *kinds, const
         seen[kind_count] = verdicts->kind;
         kind_count += !faults_of_kind[verdicts->kind];
         faults_of_kind[verdicts->kind] += (uint8_t)alike;
+        if (verdicts->is_hardware_corrected)
+            count_add(&tally->hardware_corrected[kinds[verdicts->kind].outcome], site, alike);
         if (site->is_per_read && outcome_is_detection(kinds[verdicts->kind].outcome))
             add_latency(tally, kinds[verdicts->kind].outcome, site, verdicts, alike);
     }

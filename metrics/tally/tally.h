@@ -24,6 +24,8 @@ struct tally {
     struct tally_row all;
 
     struct count by_kind[VERDICT_KIND_LIMIT];
+    // Of the faults with each outcome, those in whose run an ECC corrected a word.
+    struct count hardware_corrected[OUTCOME_COUNT];
 
     GPtrArray *rankings;
     struct ranking *ranking;       // The first of those, or NULL.

@@ -28,6 +28,7 @@ enum state_flag {
     // The end time has come, but a stream still lacks some of its expected bytes.
     STATE_OVERTIME = 1 << 1,
     STATE_HAS_SEEN_CLOCK = 1 << 2, // The run has depended on the instruction or cycle count.
+    STATE_ECC_CORRECTED = 1 << 3,  // An ECC has corrected a word, or has believed so.
 };
 
 struct state {

@@ -6,11 +6,11 @@
 // The lock is given up after each batch, so that a running campaign need not wait.
 enum { BATCH_FAULTS = 1 << 16 };
 
-const char *const experiment_columns[] = {
-    "campaign", "id",      "time",     "pc",      "location",       "bit",
-    "weight",   "outcome", "detail",   "latency", "latency_cycles", "per_read",
-    "site",     "blame",   "function", "file",    "line",           "variable",
-    NULL};
+const char *const experiment_columns[] = {"campaign", "id",       "time",           "pc",
+                                          "location", "bit",      "weight",         "outcome",
+                                          "detail",   "latency",  "latency_cycles", "per_read",
+                                          "site",     "blame",    "function",       "file",
+                                          "line",     "variable", "hw_corrected",   NULL};
 
 enum { COLUMN_COUNT = G_N_ELEMENTS(experiment_columns) - 1 };
 

@@ -11,6 +11,7 @@ static bool repeats(const struct pattern *pattern, const struct site *site,
         return false;
     for (unsigned i = 0; i < site->bits; i++)
         if (verdicts[i].kind != pattern->verdicts[i].kind ||
+            verdicts[i].is_hardware_corrected != pattern->verdicts[i].is_hardware_corrected ||
             verdicts[i].notes != pattern->verdicts[i].notes)
             return false;
     return true;
