@@ -3,6 +3,7 @@
 #include "inject/experiment/output_monitor.h"
 #include "sim/bus/output_comparator.h"
 #include "sim/interp/executor.h"
+#include "sim/machine/host_calls.h"
 #include "sim/machine/state_diff.h"
 
 // After these come a value failure for each output and each log, then a detection for each
@@ -29,6 +30,29 @@ static unsigned kind_of_exception(const struct experiment_setup *setup, unsigned
     return kind_of_log(setup, setup->criteria->observer->logs->len) + exception - 1;
 }
 
+// Where software can detect in several ways, each sign has a kind, as far as there is room. These
+// come last.
+static void list_detector_kinds(struct experiment_setup *setup) {
+    const GArray *detectors = setup->criteria->detectors;
+    const struct host *host = setup->system->board->host;
+    bool has_several = detectors->len > 1 || (host && host->can_abort) ||
+                       observer_has_judge(setup->criteria->observer);
+    setup->first_detector_kind = setup->kind_count;
+    for (unsigned i = 0;
+         has_several && i < detectors->len && setup->kind_count < VERDICT_KIND_LIMIT; i++)
+        setup->kinds[setup->kind_count++] = (struct verdict_kind){
+            .outcome = OUTCOME_DSW,
+            .detail = g_array_index(detectors, struct software_detector, i).name};
+}
+
+static unsigned kind_of_detector(const struct experiment_setup *setup,
+                                 const struct machine *machine) {
+    unsigned named = setup->kind_count - setup->first_detector_kind;
+    int detector = named ? criteria_find_detector(setup->criteria, machine) : -1;
+    return (unsigned)detector < named ? setup->first_detector_kind + (unsigned)detector
+                                      : KIND_DETECTED;
+}
+
 void list_verdict_kinds(struct experiment_setup *setup) {
     struct verdict_kind *kinds = setup->kinds;
     const GArray *outputs = setup->criteria->outputs;
@@ -52,6 +76,7 @@ void list_verdict_kinds(struct experiment_setup *setup) {
             (struct verdict_kind){exception_is_unmodelled(exception) ? OUTCOME_VF : OUTCOME_DHW,
                                   arch->exception_names[exception]};
     setup->kind_count = kind_of_exception(setup, arch->exception_count);
+    list_detector_kinds(setup);
 }
 
 bool output_is_right(const struct experiment_setup *setup, const struct output *output,
@@ -160,6 +185,8 @@ struct verdict classify(const struct experiment_setup *setup, struct machine *ma
     struct findings findings;
     unsigned end = kind_of_end(setup, machine, &findings);
     unsigned kind = kind_of_run(setup, machine, &findings, end);
+    if (kind == KIND_DETECTED)
+        kind = kind_of_detector(setup, machine);
     const struct state *state = machine->state;
     return (struct verdict){.kind = (uint8_t)kind,
                             .is_hardware_corrected = state->flags & STATE_ECC_CORRECTED,

@@ -1,5 +1,6 @@
 #include "inject/experiment/criteria.h"
 
+#include "base/compare.h"
 #include "base/number.h"
 #include "sim/bus/non_console_output.h"
 
@@ -194,9 +195,31 @@ static bool read_sign(struct criteria *criteria, const char *text, GArray *condi
            system_add_trigger(system, when, action, error);
 }
 
+static char *detector_name(const struct program *program, const char *text) {
+    size_t length = strcspn(text, "!=");
+    g_autofree char *location = g_strstrip(g_strndup(text, length));
+    g_autoptr(GString) relation = g_string_new(text + length);
+    g_string_replace(relation, " ", "", 0);
+    g_string_replace(relation, "==", "=", 0);
+    g_autofree char *name = output_name(program, location);
+    return g_strconcat(name, g_str_equal(relation->str, "!=0") ? "" : relation->str, NULL);
+}
+
 static bool read_detected(void *context, struct setting *setting, GError **error) {
     struct criteria *criteria = context;
-    return read_sign(criteria, setting->text, criteria->detected, ACTION_DETECTED, error);
+    const GArray *conditions = criteria->detected, *triggers = criteria->system->triggers;
+    unsigned earlier = conditions->len;
+    if (!read_sign(criteria, setting->text, criteria->detected, ACTION_DETECTED, error))
+        return false;
+    struct software_detector detector = {
+        .name = OWN(criteria, detector_name(criteria->system->program, setting->text), g_free)};
+    if (conditions->len > earlier)
+        detector.condition = g_array_index(conditions, struct condition, earlier);
+    else
+        detector.address = g_array_index(triggers, struct trigger, triggers->len - 1).when.address;
+    g_array_append_val(criteria->detectors, detector);
+    g_array_sort(criteria->detectors, order_of_texts);
+    return true;
 }
 
 static bool read_corrected(void *context, struct setting *setting, GError **error) {
@@ -228,6 +251,7 @@ struct criteria *criteria_new(struct system *system, const struct experiment_con
     criteria->outputs = OWN_ARRAY(criteria, struct output);
     criteria->detected = OWN_ARRAY(criteria, struct condition);
     criteria->corrected = OWN_ARRAY(criteria, struct condition);
+    criteria->detectors = OWN_ARRAY(criteria, struct software_detector);
     criteria->detecting_slots = OWN_ARRAY(criteria, uint32_t);
     criteria->probes = OWN(criteria, g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            g_ptr_array_unref);
@@ -247,13 +271,29 @@ struct criteria *criteria_new(struct system *system, const struct experiment_con
     return g_steal_pointer(&criteria);
 }
 
+static bool condition_holds(const struct condition *condition, const struct machine *machine) {
+    return probes_match(condition->probes, machine) == condition->holds_when_equal;
+}
+
 bool conditions_hold(const GArray *conditions, const struct machine *machine) {
-    for (unsigned i = 0; i < conditions->len; i++) {
-        const struct condition *condition = &g_array_index(conditions, struct condition, i);
-        if (probes_match(condition->probes, machine) == condition->holds_when_equal)
+    for (unsigned i = 0; i < conditions->len; i++)
+        if (condition_holds(&g_array_index(conditions, struct condition, i), machine))
             return true;
-    }
     return false;
+}
+
+int criteria_find_detector(const struct criteria *criteria, const struct machine *machine) {
+    const struct state *state = machine->state;
+    for (unsigned i = 0; i < criteria->detectors->len; i++) {
+        const struct software_detector *detector =
+            &g_array_index(criteria->detectors, struct software_detector, i);
+        const struct condition *condition = &detector->condition;
+        if (state->end == END_DETECTED
+                ? !condition->probes && detector->address == state->end_detail
+                : condition->probes && condition_holds(condition, machine))
+            return (int)i;
+    }
+    return -1;
 }
 
 void criteria_read_all(const struct criteria *criteria, struct machine *machine) {

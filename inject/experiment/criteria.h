@@ -26,11 +26,19 @@ struct condition {
     bool holds_when_equal;
 };
 
+// One sign that software has detected a fault: code that is reached, or a condition that holds.
+struct software_detector {
+    char *name;                 // The same however it was written, as far as that is possible.
+    struct condition condition; // Code has no probes,
+    uint32_t address;           // but this.
+};
+
 struct criteria {
     struct system *system;
     GArray *outputs;
     // Of struct condition. Signs that are code to be reached are triggers of the system instead.
     GArray *detected, *corrected;
+    GArray *detectors;             // Of struct software_detector, by name.
     GPtrArray *probes;             // The arrays of probes of all outputs and conditions.
     GArray *detecting_slots;       // Those that `detected` looks at.
     unsigned lockstep;             // The stream of all stores, or 0.
@@ -64,6 +72,9 @@ static inline bool output_was_sent_wrong(const struct output *output,
 }
 
 bool conditions_hold(const GArray *conditions, const struct machine *machine);
+// The index of the detector whose code ended the run, or else of the first whose condition holds,
+// or else -1.
+int criteria_find_detector(const struct criteria *criteria, const struct machine *machine);
 
 // Makes the reads that classification would, so that the machine's watcher sees them.
 void criteria_read_all(const struct criteria *criteria, struct machine *machine);

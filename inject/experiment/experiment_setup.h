@@ -21,7 +21,7 @@ struct experiment_setup {
     GPtrArray *continued;    // The streams of a golden run continued past a timed end, or NULL.
     struct limit timeout;
     struct verdict_kind kinds[VERDICT_KIND_LIMIT]; // The ways in which an experiment can end.
-    unsigned kind_count;
+    unsigned kind_count, first_detector_kind;
     struct output_monitor *monitor; // Or NULL.
     struct memory_usage *usage;     // See golden_memory_usage.
     struct uncovered *uncovered;    // NULL unless the owner sets it, before other threads start.

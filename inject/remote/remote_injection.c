@@ -157,7 +157,8 @@ static void read_results(struct remote_experiment *run) {
     }
 }
 
-static void fire(struct remote_experiment *run, enum action action) {
+static void fire(struct remote_experiment *run, const struct stop_point *point) {
+    enum action action = point->action;
     struct machine *mirror = run->mirror;
     if (action == ACTION_CORRECTED) {
         mirror->state->flags |= STATE_CORRECTED;
@@ -167,14 +168,14 @@ static void fire(struct remote_experiment *run, enum action action) {
     if (action == ACTION_EXIT)
         machine_end(mirror, END_EXIT,
                     target_read(run->target, mirror->system->core->arch->first_argument));
-    else if (action == ACTION_DETECTED)
-        mirror->state->end = END_DETECTED;
-    else
+    else if (action != ACTION_DETECTED)
         machine_end(mirror,
                     action == ACTION_FINISH  ? END_EXIT
                     : action == ACTION_UNTIL ? END_UNTIL
                                              : END_TIMEOUT,
                     0);
+    else
+        machine_end_detected(mirror, point->address);
 }
 
 static struct stop_point *stop_point_at(const struct remote_experiment *run, unsigned index) {
@@ -191,7 +192,7 @@ static uint32_t arrive(struct remote_experiment *run, uint32_t pc) {
             strike(run);
             pc = target_read(run->target, SLOT_PC);
         } else if (point->purpose == TO_FIRE) {
-            fire(run, point->action);
+            fire(run, point);
         } else if (point->purpose == TO_CRASH) {
             run->crash = "handler";
         } else {

@@ -99,6 +99,11 @@ void machine_end(struct machine *machine, enum run_end end, uint32_t detail) {
     machine->state->end_detail = detail;
 }
 
+void machine_end_detected(struct machine *machine, uint32_t address) {
+    machine->state->end = END_DETECTED;
+    machine->state->end_detail = address;
+}
+
 void machine_continue(struct machine *machine) {
     machine->state->end = RUNNING;
     machine->state->flags &= ~(uint32_t)STATE_OVERTIME;

@@ -162,6 +162,8 @@ static inline void machine_read_clock(struct machine *machine, enum clock clock)
 }
 
 void machine_end(struct machine *machine, enum run_end end, uint32_t detail);
+// Software has detected a fault at that address. This outranks another end at the same moment.
+void machine_end_detected(struct machine *machine, uint32_t address);
 // Lets a run go on past a timed --until.
 void machine_continue(struct machine *machine);
 

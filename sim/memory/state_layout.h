@@ -39,7 +39,7 @@ struct state {
     uint64_t cycles;
     uint64_t next_event; // The cycle of the next device event.
     uint32_t end;
-    uint32_t end_detail; // The status, the signal or the exception.
+    uint32_t end_detail; // The status, the signal, the exception, or the address that detected.
 };
 
 enum {

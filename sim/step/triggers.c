@@ -32,7 +32,7 @@ void trigger_act(struct machine *machine, const struct trigger *trigger) {
         reach_until(machine, trigger);
         break;
     case ACTION_DETECTED:
-        machine->state->end = END_DETECTED; // It outranks another end at the same address.
+        machine_end_detected(machine, trigger->when.address);
         break;
     case ACTION_CORRECTED:
         machine->state->flags |= STATE_CORRECTED;
