@@ -1,7 +1,10 @@
 #include "inject/sampling/confidence_interval.h"
 
+#include <glib.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
+
+#include "base/compare.h"
 
 typedef double distribution_function(double x, double a, double b);
 
@@ -49,16 +52,104 @@ static double gamma_quantile(double mean, double variance, double tail, int side
     return quantile(gsl_cdf_gamma_Q, shape, scale, tail, mean, beyond);
 }
 
+// What is known of an estimated amount.
+struct moments {
+    double estimate, deviation;
+    double missed;      // What one more sampled fault could add to the estimate.
+    double least, most; // The bounds that the faults outside the sample leave.
+};
+
+static struct moments moments_of(const struct weighted_sample *sample) {
+    return (struct moments){.estimate = sample->scale * sample->weight,
+                            .deviation = sample->scale * sqrt(sample->squares),
+                            .missed = sample->scale * fmin(sample->heaviest, sample->unseen_weight),
+                            .least = sample->weight,
+                            .most = sample->weight + sample->unseen_weight};
+}
+
 // Fay and Feuer's gamma interval for a weighted sum of counts. A few heavy faults can hold most of
 // the weight and all be missed, so the upper limit allows for one more of the heaviest.
+static struct interval gamma_interval(struct moments of, double confidence) {
+    double tail = (1 - confidence) / 2, variance = of.deviation * of.deviation;
+    double low = gamma_quantile(of.estimate, variance, tail, -1);
+    double high =
+        gamma_quantile(of.estimate + of.missed, variance + of.missed * of.missed, tail, 1);
+    return (struct interval){fmin(fmax(low, of.least), of.most),
+                             fmax(fmin(high, of.most), of.estimate)};
+}
+
 struct interval interval_of_weight(const struct weighted_sample *sample, double confidence) {
-    double tail = (1 - confidence) / 2;
-    double estimate = sample->scale * sample->weight;
-    double variance = sample->scale * sample->scale * sample->squares;
-    double missed = sample->scale * fmin(sample->heaviest, sample->unseen_weight);
-    double low = gamma_quantile(estimate, variance, tail, -1);
-    double high = gamma_quantile(estimate + missed, variance + missed * missed, tail, 1);
-    double most = sample->weight + sample->unseen_weight;
-    return (struct interval){fmin(fmax(low, sample->weight), most),
-                             fmax(fmin(high, most), estimate)};
+    return gamma_interval(moments_of(sample), confidence);
+}
+
+static struct interval interval_of_term(const struct sum_term *term) {
+    const struct weighted_sample *sample = &term->sample;
+    if (!term->is_binomial || sample->heaviest == 0)
+        return interval_of_weight(sample, term->confidence);
+    double unseen = round(sample->unseen_weight / sample->heaviest);
+    struct interval share = interval_of_share((uint64_t)round(sample->weight / sample->heaviest),
+                                              term->draws, (uint64_t)unseen, term->confidence);
+    double whole = sample->scale * sample->heaviest * (double)term->draws;
+    return (struct interval){share.low * whole, share.high * whole};
+}
+
+// A sample has a fixed size, so a class that fills much of it varies less than a Poisson count. As
+// in Agresti and Coull's interval, a few added draws keep the variance above 0 if it fills all.
+static struct moments moments_of_term(const struct sum_term *term) {
+    enum { ADDED_DRAWS = 4 };
+    struct weighted_sample sample = term->sample;
+    sample.squares -= sample.weight * sample.weight / ((double)term->draws + ADDED_DRAWS);
+    return moments_of(&sample);
+}
+
+// Variances add up for independent estimates. For others, adding the deviations allows for any
+// correlation.
+static void add_moments(struct moments *sum, struct moments part, bool is_independent) {
+    sum->estimate += part.estimate;
+    sum->deviation =
+        is_independent ? hypot(sum->deviation, part.deviation) : sum->deviation + part.deviation;
+    sum->missed = is_independent ? fmax(sum->missed, part.missed) : sum->missed + part.missed;
+    sum->least += part.least;
+    sum->most += part.most;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return order_of(((const struct sum_term *)a)->key, ((const struct sum_term *)b)->key);
+}
+
+static struct interval interval_of_samples(GArray *samples) {
+    g_array_sort(samples, compare_keys);
+    const struct sum_term *terms = (const struct sum_term *)samples->data;
+    struct moments sum = {0}, alike = {0};
+    double confidence = 0;
+    for (unsigned i = 0; i < samples->len; i++) {
+        confidence = fmax(confidence, terms[i].confidence);
+        add_moments(&alike, moments_of_term(&terms[i]), false);
+        if (i + 1 == samples->len || terms[i + 1].key != terms[i].key) {
+            add_moments(&sum, alike, true);
+            alike = (struct moments){0};
+        }
+    }
+    return gamma_interval(sum, confidence);
+}
+
+double sum_of_terms(const struct sum_term *terms, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += terms[i].sample.scale * terms[i].sample.weight;
+    return sum;
+}
+
+struct interval interval_of_sum(const struct sum_term *terms, size_t count) {
+    g_autoptr(GArray) samples = g_array_new(false, false, sizeof *terms);
+    double exact = 0;
+    for (size_t i = 0; i < count; i++)
+        if (terms[i].draws)
+            g_array_append_val(samples, terms[i]);
+        else
+            exact += sum_of_terms(&terms[i], 1);
+    struct interval limits = samples->len == 1
+                                 ? interval_of_term((const struct sum_term *)samples->data)
+                                 : interval_of_samples(samples);
+    return (struct interval){exact + limits.low, exact + limits.high};
 }

@@ -74,6 +74,10 @@ static void measure_costs(const struct tally *tally, long double costs[COST_COUN
     }
 }
 
+static struct count count_undetected(const struct tally *tally) {
+    return count_sum(&tally->all.outcomes[OUTCOME_VF], &tally->all.outcomes[OUTCOME_TO]);
+}
+
 static void contrast_totals(struct comparison *comparison) {
     static const char *const costs[COST_COUNT] = {"busy cycles",  "cycles in scope", "cycles",
                                                   "instructions", "code bytes",      "data bytes"};
@@ -83,9 +87,9 @@ static void contrast_totals(struct comparison *comparison) {
         comparison->outcomes[outcome] = weighted_contrast(
             comparison->tallies, outcome_name(outcome),
             (struct count[]){before->all.outcomes[outcome], after->all.outcomes[outcome]});
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        comparison->failure_bounds[side] = joint_bounds(
-            comparison->tallies, side, &comparison->tallies[side]->all.outcomes[OUTCOME_VF]);
+    comparison->undetected =
+        weighted_contrast(comparison->tallies, "VF+TO",
+                          (struct count[]){count_undetected(before), count_undetected(after)});
     long double old[COST_COUNT] = {0}, new[COST_COUNT] = {0};
     measure_costs(before, old);
     measure_costs(after, new);

@@ -41,7 +41,7 @@ enum cost {
 struct comparison {
     const struct tally *tallies[SIDE_COUNT];
     struct contrast outcomes[OUTCOME_COUNT];
-    struct interval failure_bounds[SIDE_COUNT]; // Limits of the value failures that hold together.
+    struct contrast undetected; // Value failures and time-outs together, whatever the caveats.
     struct contrast costs[COST_COUNT];
     GArray *functions; // Of struct contrast: their value failures, the largest change first.
     GArray *caveats;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/labels.h"
+#include "inject/sampling/margin.h"
 #include "metrics/compare/conclusion.h"
 
 // Functions are not compared, so this needs no ranking.
@@ -22,13 +23,15 @@ static void add_pair(struct study *study, const struct campaign_pair *pair,
         .pairs = 1,
         .gains = comparison->outcomes[OUTCOME_VF].trend == TREND_FEWER,
         .failures = comparison->outcomes[OUTCOME_VF],
+        .undetected = comparison->undetected,
         .is_blocked = comparison->blocking_caveat != NULL,
         .caveats = OWN(study, verdict_caveats(comparison), g_free),
     };
     memcpy(row.costs, comparison->costs, sizeof row.costs);
     for (enum side side = 0; side < SIDE_COUNT; side++) {
         const struct tally *tally = comparison->tallies[side];
-        row.bounds[side] = comparison->failure_bounds[side];
+        row.terms[side] =
+            view_term(tally, &tally->all.outcomes[OUTCOME_VF], VIEW_WEIGHTED, 1, false);
         row.labels[side] = OWN(study, g_ptr_array_ref(tally->campaign->labels), g_ptr_array_unref);
         labels_add_keys(study->keys, row.labels[side]);
         study->confidence = view_least_confidence(tally, study->confidence);
@@ -85,19 +88,9 @@ static double badness(const struct study_row *row) {
     return isnan(row->failures.ratio) ? 1 : row->failures.ratio;
 }
 
-// An amount without limits counts as exact.
-static void add_limits(struct interval *sum, struct interval limits, long double amount) {
-    sum->low += isnan(limits.low) ? (double)amount : limits.low;
-    sum->high += isnan(limits.high) ? (double)amount : limits.high;
-}
-
-// Samples with one seed are not independent, so their limits are added, not their variances.
 static void add_to_total(struct study_row *total, const struct study_row *row) {
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        long double amount = row->failures.amounts[side];
-        total->failures.amounts[side] += amount;
-        add_limits(&total->failures.limits[side], row->failures.limits[side], amount);
-        add_limits(&total->bounds[side], row->bounds[side], amount);
+        total->failures.amounts[side] += row->failures.amounts[side];
         for (enum cost cost = 0; cost < COST_COUNT; cost++)
             total->costs[cost].amounts[side] += row->costs[cost].amounts[side];
     }
@@ -113,13 +106,34 @@ static struct contrast contrast_of_sums(const struct contrast *sums) {
     return contrast_exact(NULL, sums->amounts[SIDE_BEFORE], sums->amounts[SIDE_AFTER]);
 }
 
-static void finish_total(struct study_row *total, bool has_limits) {
+// With `looks` of 2, the limits of both sides hold together (Bonferroni).
+static struct interval limits_of_total(const struct study *study, unsigned variant, enum side side,
+                                       unsigned looks) {
+    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(struct sum_term));
+    for (unsigned i = 0; i < study->pairs->len; i++) {
+        struct sum_term term = study_pair(study, i)->terms[side];
+        term.confidence = confidence_of_look(term.confidence, looks);
+        if (study_pair(study, i)->variant == variant)
+            g_array_append_val(terms, term);
+    }
+    return interval_of_sum((const struct sum_term *)terms->data, terms->len);
+}
+
+static void add_limits(const struct study *study, struct study_row *total) {
+    struct interval *limits = total->failures.limits, bounds[SIDE_COUNT];
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        limits[side] = limits_of_total(study, total->variant, side, 1);
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        bounds[side] = limits_of_total(study, total->variant, side,
+                                       limits[!side].low < limits[!side].high ? 2 : 1);
+    contrast_allow_for(&total->failures, bounds);
+}
+
+static void finish_total(const struct study *study, struct study_row *total) {
     struct contrast sums = total->failures;
     total->failures = contrast_of_sums(&sums);
-    if (has_limits) {
-        memcpy(total->failures.limits, sums.limits, sizeof sums.limits);
-        contrast_allow_for(&total->failures, total->bounds);
-    }
+    if (study->confidence > 0)
+        add_limits(study, total);
     for (enum cost cost = 0; cost < COST_COUNT; cost++)
         total->costs[cost] = contrast_of_sums(&total->costs[cost]);
     total->is_blocked = caveat_could_explain(
@@ -142,6 +156,6 @@ struct study *study_new(const struct pairing *pairing, double confidence, GError
     for (unsigned i = 0; i < study->pairs->len; i++)
         add_to_total(study_total(study, study_pair(study, i)->variant), study_pair(study, i));
     for (unsigned i = 0; i < study->totals->len; i++)
-        finish_total(study_total(study, i), study->confidence > 0);
+        finish_total(study, study_total(study, i));
     return g_steal_pointer(&study);
 }

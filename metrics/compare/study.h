@@ -15,7 +15,8 @@ struct study_row {
     const GPtrArray *labels[SIDE_COUNT]; // The same.
     unsigned pairs, gains;
     struct contrast failures;
-    struct interval bounds[SIDE_COUNT]; // Limits of the failures that hold together.
+    struct contrast undetected;        // Of a pair, as in struct comparison.
+    struct sum_term terms[SIDE_COUNT]; // Of a pair's failures.
     struct contrast costs[COST_COUNT];
     double may_lower, may_raise;   // As in struct caveat.
     bool is_blocked;               // Caveats could account for the change.

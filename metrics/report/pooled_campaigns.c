@@ -13,8 +13,7 @@ struct part {
     unsigned campaign;
     struct pool_amounts views[VIEW_COUNT];
     struct count failures;
-    // In a campaign's part for all groups: the upper limit of a group in which it has no faults.
-    double unseen_failures[VIEW_COUNT];
+    struct sum_term terms[VIEW_COUNT]; // Of those failures.
 };
 
 static const char *joined_name(const GArray *joins, const char *row) {
@@ -86,27 +85,12 @@ static void add_row(struct pool *pool, const struct tally *tally, const struct t
                      pool->campaigns->len, plan, tally, row);
 }
 
-// In the units of the amounts. Those of an exhaustive campaign are the amount itself.
-static struct interval limits_of(const struct tally *tally, const struct pool_plan *plan,
-                                 const struct count *count, enum view view) {
-    struct figure figure = view_figure(tally, count, view);
-    double scale = view == VIEW_PER_READ ? scale_of(tally, plan) : 1;
-    if (!view_has_limits(tally))
-        return (struct interval){scale * (double)figure.amount, scale * (double)figure.amount};
-    if (view == VIEW_WEIGHTED)
-        return figure.amount_limits;
-    scale *= (double)tally->all.total.per_read / 100;
-    return scale > 0 ? (struct interval){scale * figure.percent_limits.low,
-                                         scale * figure.percent_limits.high}
-                     : (struct interval){0, 0};
-}
-
 static void finish_part(struct part *part, const struct tally *tally,
                         const struct pool_plan *plan) {
     for (enum view view = 0; view < view_count(tally); view++) {
         double scale = view == VIEW_PER_READ ? scale_of(tally, plan) : 1;
         struct pool_amounts *amounts = &part->views[view];
-        amounts->failure_limits = limits_of(tally, plan, &part->failures, view);
+        part->terms[view] = view_term(tally, &part->failures, view, scale, false);
         amounts->cycles = tally->campaign->facts.cycles;
         amounts->whole = scale * (double)view_estimate(tally, &tally->all.total, view).amount;
     }
@@ -136,8 +120,6 @@ static void finish_campaign(struct pool *pool, const struct tally *tally) {
     unsigned campaign = pool->campaigns->len;
     struct part *all = part_of_campaign(pool->parts, campaign);
     finish_part(all, tally, plan);
-    for (enum view view = 0; plan->grouping && view < view_count(tally); view++)
-        all->unseen_failures[view] = limits_of(tally, plan, &(struct count){0}, view).high;
     for (unsigned i = 0; plan->grouping && i < pool->groups->len; i++) {
         GArray *parts = parts_of_group(pool, pool->groups->pdata[i]);
         if (ends_with_campaign(parts, campaign))
@@ -206,7 +188,9 @@ static bool check_matches(const struct pool *pool, const struct pool_plan *plan,
     return true;
 }
 
-static struct pool_amounts sum_parts(const GArray *parts, unsigned campaign, enum view view) {
+// `terms` may be NULL.
+static struct pool_amounts sum_parts(const GArray *parts, unsigned campaign, enum view view,
+                                     GArray *terms) {
     struct pool_amounts sum = {0};
     for (unsigned i = 0; i < parts->len; i++) {
         const struct part *part = &g_array_index(parts, struct part, i);
@@ -215,10 +199,8 @@ static struct pool_amounts sum_parts(const GArray *parts, unsigned campaign, enu
         for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
             add_amount(&sum, outcome, part->views[view].faults[outcome],
                        part->views[view].outcomes[outcome]);
-        // Samples with one seed are not independent, so their limits are added, not their
-        // variances.
-        sum.failure_limits.low += part->views[view].failure_limits.low;
-        sum.failure_limits.high += part->views[view].failure_limits.high;
+        if (terms)
+            g_array_append_val(terms, part->terms[view]);
         sum.campaigns++;
         sum.cycles += part->views[view].cycles;
         sum.whole += part->views[view].whole;
@@ -228,7 +210,7 @@ static struct pool_amounts sum_parts(const GArray *parts, unsigned campaign, enu
 
 static double failures_in(const struct pool *pool, const char *const *group) {
     const GArray *parts = g_hash_table_lookup(pool->parts_by_group, *group);
-    return sum_parts(parts, POOL_ALL, pool->view_count - 1).outcomes[OUTCOME_VF];
+    return sum_parts(parts, POOL_ALL, pool->view_count - 1, NULL).outcomes[OUTCOME_VF];
 }
 
 static int compare_worst_first(const void *a, const void *b, void *pool) {
@@ -258,13 +240,16 @@ struct pool *pool_new(struct store *store, const char *const *names, const struc
 
 // A campaign is a part of each group of faults, even of one that its sample has missed.
 static void add_absent_campaigns(struct pool_amounts *sum, const struct pool *pool,
-                                 const GArray *present, unsigned campaign, enum view view) {
+                                 const GArray *present, unsigned campaign, enum view view,
+                                 GArray *terms) {
     for (unsigned i = 0, next = 0; i < pool->parts->len; i++) {
         const struct part *all = &g_array_index(pool->parts, struct part, i);
         if (next < present->len && g_array_index(present, struct part, next).campaign == i) {
             next++;
         } else if (campaign == POOL_ALL || campaign == i) {
-            sum->failure_limits.high += all->unseen_failures[view];
+            struct sum_term none = all->terms[view];
+            none.sample.weight = none.sample.squares = 0;
+            g_array_append_val(terms, none);
             sum->campaigns++;
             sum->cycles += all->views[view].cycles;
             sum->whole += all->views[view].whole;
@@ -277,11 +262,13 @@ struct pool_amounts pool_amounts(const struct pool *pool, unsigned campaign, uns
     const GArray *parts =
         group == POOL_ALL ? pool->parts
                           : g_hash_table_lookup(pool->parts_by_group, pool->groups->pdata[group]);
-    struct pool_amounts sum = sum_parts(parts, campaign, view);
+    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(struct sum_term));
+    struct pool_amounts sum = sum_parts(parts, campaign, view, terms);
     if (pool->plan->grouping)
-        add_absent_campaigns(&sum, pool, parts, campaign, view);
-    if (pool->confidence == 0)
-        sum.failure_limits = (struct interval){NAN, NAN};
+        add_absent_campaigns(&sum, pool, parts, campaign, view, terms);
+    sum.failure_limits = pool->confidence > 0
+                             ? interval_of_sum((const struct sum_term *)terms->data, terms->len)
+                             : (struct interval){NAN, NAN};
     return sum;
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/permutation.h"
 #include "inject/sampling/margin.h"
 
 static const struct interval no_limits = {NAN, NAN};
@@ -61,13 +62,16 @@ static double confidence_of_interval(const struct tally *tally) {
 }
 
 // Runs with several faults are drawn with replacement, so nothing bounds the unseen ones.
+static uint64_t count_unseen(const struct tally *tally) {
+    return tally->faults_per_run > 1
+               ? UINT64_MAX / 2
+               : facts_choices(&tally->campaign->facts) - tally->all.total.faults;
+}
+
 static struct interval share_limits(const struct tally *tally, uint64_t hits, uint64_t trials) {
     if (!view_has_limits(tally) || trials == 0)
         return no_limits;
-    uint64_t unseen = tally->faults_per_run > 1
-                          ? UINT64_MAX / 2
-                          : facts_choices(&tally->campaign->facts) - tally->all.total.faults;
-    return interval_of_share(hits, trials, unseen, confidence_of_interval(tally));
+    return interval_of_share(hits, trials, count_unseen(tally), confidence_of_interval(tally));
 }
 
 static bool is_scaled(const struct tally *tally) {
@@ -80,22 +84,55 @@ static long double scale_of(const struct tally *tally) {
                : 1;
 }
 
-static struct interval weight_limits(const struct tally *tally, const struct count *count) {
+// The seed is mixed with the golden run and the number of choices, except in older models.
+static uint64_t key_of_sample(const struct stored_campaign *campaign) {
+    uint64_t key = scramble(campaign->config->experiment.faults.seed.value);
+    if (campaign->model_version != MODEL_VERSION)
+        return key;
+    return scramble(scramble(key + campaign->facts.cycles) + facts_choices(&campaign->facts));
+}
+
+struct sum_term view_term_of(const struct tally *tally, struct weighted_sample sample,
+                             bool is_binomial, bool is_joint) {
+    sample.scale = (double)scale_of(tally);
+    if (!view_has_limits(tally))
+        return sum_term_exact(sample.scale * sample.weight);
+    return (struct sum_term){sample, tally->all.total.faults, is_binomial,
+                             key_of_sample(tally->campaign),
+                             confidence_of_look(confidence_of_interval(tally), is_joint ? 2 : 1)};
+}
+
+static struct sum_term per_read_term(const struct tally *tally, uint64_t hits, double factor,
+                                     bool is_joint) {
+    uint64_t trials = tally->all.total.per_read;
+    if (!view_has_limits(tally) || trials == 0)
+        return sum_term_exact(factor * (double)hits);
+    double unseen = (double)count_unseen(tally);
+    double scale = 1 + unseen / (double)trials, unit = factor / scale;
+    struct sum_term term = view_term_of(tally, (struct weighted_sample){0}, true, is_joint);
+    term.sample = (struct weighted_sample){scale, unit * (double)hits, unit * unit * (double)hits,
+                                           unit * unseen, unit};
+    term.draws = trials;
+    return term;
+}
+
+struct sum_term view_term(const struct tally *tally, const struct count *count, enum view view,
+                          double factor, bool is_joint) {
     const struct campaign_facts *facts = &tally->campaign->facts;
-    if (facts->is_by_weight) {
-        struct interval share = share_limits(tally, count->faults, tally->all.total.faults);
-        double whole = (double)facts->total_weight;
-        return (struct interval){share.low * whole, share.high * whole};
-    }
+    if (view == VIEW_PER_READ)
+        return per_read_term(tally, count->per_read, factor, is_joint);
     struct weighted_sample sample = {
-        .scale = (double)scale_of(tally),
-        .weight = (double)count->weight,
-        .squares = count->squares,
-        .unseen_weight = (double)(facts->total_weight - tally->all.total.weight),
-        .heaviest = (double)facts->scope_cycles,
+        .weight = factor * (double)count->weight,
+        .squares = factor * factor * count->squares,
+        .unseen_weight = factor * (double)(facts->total_weight - tally->all.total.weight),
+        .heaviest = factor * (facts->is_by_weight ? 1 : (double)facts->scope_cycles),
     };
-    return view_has_limits(tally) ? interval_of_weight(&sample, confidence_of_interval(tally))
-                                  : no_limits;
+    return view_term_of(tally, sample, facts->is_by_weight, is_joint);
+}
+
+static struct interval weight_limits(const struct tally *tally, const struct count *count) {
+    struct sum_term term = view_term(tally, count, VIEW_WEIGHTED, 1, false);
+    return view_has_limits(tally) ? interval_of_sum(&term, 1) : no_limits;
 }
 
 static long double total_of(const struct tally *tally, const struct tally_row *row,

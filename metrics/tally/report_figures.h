@@ -42,6 +42,15 @@ struct figure view_estimate(const struct tally *tally, const struct count *count
 // only half of the risk, so that two such intervals hold together (Bonferroni).
 struct interval view_bounds(const struct tally *tally, const struct count *count, bool is_joint);
 
+// Returns the amount of some faults, times `factor`, as a term of a sum over campaigns. `is_joint`
+// is as above.
+struct sum_term view_term(const struct tally *tally, const struct count *count, enum view view,
+                          double factor, bool is_joint);
+// The same for faults of a finished campaign whose weights the caller has worked out. This fills in
+// the scale.
+struct sum_term view_term_of(const struct tally *tally, struct weighted_sample sample,
+                             bool is_binomial, bool is_joint);
+
 // How much of one outcome a row accounts for.
 struct row_share {
     struct figure per_read; // Its percent is of the row's own faults.

@@ -95,13 +95,13 @@ END
     assert_equal "$(records '.[].after_labels.length' compare all.db --across hardening --table worst)" "${worst#* }"
 }
 
-@test "the limits of a sampled total hold the exhaustive one" {
+@test "the limits of a sampled total hold the exhaustive one, and are narrower than the sums of limits" {
     assert_equal "$(records ".[0] | .before_low < $(failures plain) and $(failures plain) < .before_high and
         .ratio_low < $(failures ttr) / $(failures plain) and $(failures ttr) / $(failures plain) < .ratio_high" \
         compare sample.db --across hardening)" true
     local sums='map(select(.view == "weighted" and .outcome == "VF")) | [map(.count_low), map(.count_high)] | map(add)'
     assert_equal "$(jq -n "$(records "map(select(.group)) | $sums" report sample.db --by hardening) as \$pool |
-        $(records "$sums" report sample.db) | [.[0] - \$pool[0], .[1] - \$pool[1]] | all(fabs <= 4)")" true
+        $(records "$sums" report sample.db) | .[0] < \$pool[0] and \$pool[1] < .[1]")" true
 }
 
 @test "a pool of one sample has its limits, and a sample that missed a row still raises that row's" {
