@@ -54,9 +54,14 @@ static const char *why_extrapolating(const struct predictor *predictor) {
 }
 
 static struct predictor *locate_target(const GPtrArray *bases, const struct flow *target,
-                                       struct pca *map) {
+                                       const struct predictor_parts *known) {
     struct predictor *predictor = OBJECT_NEW(predictor, .bases = bases, .target = target);
-    predictor->pca = OWN(predictor, map ? object_ref(map) : predictor_map(bases, target), pca_free);
+    predictor->pca =
+        OWN(predictor, known && known->map ? object_ref(known->map) : predictor_map(bases, target),
+            pca_free);
+    predictor->profiles =
+        OWN(predictor, known ? object_ref(known->profiles) : profile_table_new(bases),
+            profile_table_free);
     predictor->distances = OWN(predictor, g_new(double, bases->len), g_free);
     for (unsigned i = 0; i < bases->len; i++) {
         predictor->distances[i] = pca_distance(predictor->pca, pca_point(predictor->pca, i),
@@ -69,10 +74,10 @@ static struct predictor *locate_target(const GPtrArray *bases, const struct flow
     return predictor;
 }
 
-struct predictor *predictor_new(const GPtrArray *bases, const struct flow *target, struct pca *map,
-                                GError **error) {
+struct predictor *predictor_new(const GPtrArray *bases, const struct flow *target,
+                                const struct predictor_parts *known, GError **error) {
     if (bases->len >= 2)
-        return locate_target(bases, target, map);
+        return locate_target(bases, target, known);
     error_set(error, ERROR_BAD_INPUT,
               "too few bases: predicting %s needs at least 2 campaigns, and has %u; run "
               "campaigns on more inputs",
@@ -162,7 +167,7 @@ static double predict_weighted_failures(const struct predictor *predictor, enum 
     weighted.bases = bases;
     weighted.target = view->exposed;
     g_autofree double *weights = g_new0(double, bases->len);
-    struct prediction scratch = {.weights = weights,
+    struct prediction scratch = {.weights = method == METHOD_PROFILE ? NULL : weights,
                                  .distance = predictor->distances[predictor->nearest]};
     struct fault_counts result = apply(&weighted, method, &scratch);
     return view->total * fault_counts_percent(&result, OUTCOME_VF) / 100;

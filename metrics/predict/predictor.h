@@ -33,16 +33,22 @@ struct predictor {
     const GPtrArray *bases; // Of struct flow.
     const struct flow *target;
     struct pca *pca;
+    struct profile_table *profiles;
     double *distances; // From each base to the target.
     unsigned nearest;
     const char *why_extrapolating; // Text that follows the target's name, or NULL.
     double unseen; // The share of the target's run in instructions that no base has.
 };
 
-// The flows must outlive the predictor. `map` is their predictor_map if the caller has it already,
-// or else NULL. It refuses fewer than two bases.
-struct predictor *predictor_new(const GPtrArray *bases, const struct flow *target, struct pca *map,
-                                GError **error);
+// What a caller with many targets has worked out already.
+struct predictor_parts {
+    struct pca *map;                // The predictor_map of the bases and the target, or NULL.
+    struct profile_table *profiles; // Of the bases, and perhaps of other flows too.
+};
+
+// The flows must outlive the predictor. `known` may be NULL. It refuses fewer than two bases.
+struct predictor *predictor_new(const GPtrArray *bases, const struct flow *target,
+                                const struct predictor_parts *known, GError **error);
 // The same for a single base, which the caller has chosen. Its distance means nothing.
 struct predictor *predictor_of_one_base(const GPtrArray *bases, const struct flow *target);
 DEFINE_OBJECT(predictor)

@@ -2,28 +2,105 @@
 
 #include <math.h>
 
-// Sums over the bases that execute one instruction or category, weighted by their closeness.
-struct part {
-    double closeness;
-    double faults[OUTCOME_COUNT], variance; // For each execution.
-    double executions;                      // The target's that it stands for.
+#include "metrics/predict/weighted_view.h"
+
+// The columns are padded to whole groups, which lets the compiler use vectors.
+enum { COLUMN_GROUP = 4 };
+
+// After the faults of each outcome come their variance, and 1 for what the base executes at all.
+enum { RATE_VARIANCE = OUTCOME_COUNT, RATE_CLOSENESS, RATE_COUNT };
+
+// What a base has for each execution, or a sum of that over the bases, weighted by their closeness.
+// A base has NULL for a rate that is 0 in all columns.
+struct rates {
+    double *by_column[RATE_COUNT];
+};
+
+// A validation adds up every base for every target, which takes as long as reading their rates. So
+// those are worked out once, in the same columns for all: the categories, and then the
+// instructions.
+struct profile_table {
+    GHashTable *columns; // By the key of an instruction.
+    GHashTable *rows;    // The rates, by base.
+    unsigned column_count;
 };
 
 static const struct flow_instruction *instruction_at(const struct flow *flow, unsigned index) {
     return &g_array_index(flow->instructions, struct flow_instruction, index);
 }
 
-// Flows of one program reach most instructions in the same order, so `guess` is tried first. It is
-// left after the instruction that was found.
-static const struct fault_counts *
-counts_in(const struct flow *base, const struct flow_instruction *wanted, unsigned *guess) {
-    const struct flow_instruction *found =
-        *guess < base->instructions->len && instruction_at(base, *guess)->pc == wanted->pc
-            ? instruction_at(base, *guess)
-            : flow_find(base, wanted->pc);
-    if (found)
-        *guess = (unsigned)(found - instruction_at(base, 0)) + 1;
-    return found && found->word == wanted->word ? &found->counts : NULL;
+static uint64_t key_of(const struct flow_instruction *instruction) {
+    return (uint64_t)instruction->word << 32 | instruction->pc;
+}
+
+// 0 if no flow of the table has it.
+static unsigned column_of(const struct profile_table *table,
+                          const struct flow_instruction *instruction) {
+    uint64_t key = key_of(instruction);
+    return GPOINTER_TO_UINT(g_hash_table_lookup(table->columns, &key));
+}
+
+static void add_rate(struct profile_table *table, double **rate, unsigned column, double value) {
+    if (value == 0)
+        return;
+    if (!*rate)
+        *rate = OWN(table, g_new0(double, table->column_count), g_free);
+    (*rate)[column] += value;
+}
+
+// Of a weighted view only the share of value failures is used, so the rest count as one outcome.
+static void add_rates(struct profile_table *table, const struct flow *base, bool is_weighted,
+                      unsigned column, const struct fault_counts *counts) {
+    if (counts->executions <= 0)
+        return;
+    double **rates = ((struct rates *)g_hash_table_lookup(table->rows, base))->by_column;
+    double variance = fault_counts_total(counts) * base->variance_per_fault;
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        add_rate(table, &rates[is_weighted && outcome != OUTCOME_VF ? OUTCOME_NI : outcome], column,
+                 counts->faults[outcome] / counts->executions);
+    add_rate(table, &rates[RATE_VARIANCE], column, variance / pow(counts->executions, 2));
+    add_rate(table, &rates[RATE_CLOSENESS], column, 1);
+}
+
+static void add_columns(struct profile_table *table, const struct flow *base) {
+    for (unsigned i = 0; i < base->instructions->len; i++) {
+        uint64_t key = key_of(instruction_at(base, i));
+        if (!column_of(table, instruction_at(base, i)))
+            g_hash_table_insert(table->columns, g_memdup2(&key, sizeof key),
+                                GUINT_TO_POINTER(table->column_count++));
+    }
+}
+
+static void add_row(struct profile_table *table, const struct flow *base, bool is_weighted) {
+    g_hash_table_insert(table->rows, (void *)base, g_new0(struct rates, 1));
+    for (enum category category = 0; category < CATEGORY_COUNT; category++)
+        add_rates(table, base, is_weighted, category, &base->categories[category]);
+    for (unsigned i = 0; i < base->instructions->len; i++)
+        add_rates(table, base, is_weighted, column_of(table, instruction_at(base, i)),
+                  &instruction_at(base, i)->counts);
+}
+
+struct profile_table *profile_table_new(const GPtrArray *bases) {
+    struct profile_table *table = OBJECT_NEW(profile_table, .column_count = CATEGORY_COUNT);
+    table->columns = OWN(table, g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+                         g_hash_table_unref);
+    table->rows = OWN(table, g_hash_table_new_full(NULL, NULL, NULL, g_free), g_hash_table_unref);
+    for (unsigned i = 0; i < bases->len; i++) {
+        add_columns(table, flow_at(bases, i));
+        if (flow_at(bases, i)->weighted)
+            add_columns(table, flow_at(bases, i)->weighted->observed);
+    }
+    table->column_count += -table->column_count % COLUMN_GROUP;
+    for (unsigned i = 0; i < bases->len; i++) {
+        add_row(table, flow_at(bases, i), false);
+        if (flow_at(bases, i)->weighted)
+            add_row(table, flow_at(bases, i)->weighted->observed, true);
+    }
+    return table;
+}
+
+static const struct rates *row_of(const struct predictor *predictor, unsigned base) {
+    return g_hash_table_lookup(predictor->profiles->rows, flow_at(predictor->bases, base));
 }
 
 static double closeness(const struct predictor *predictor, unsigned base) {
@@ -31,59 +108,68 @@ static double closeness(const struct predictor *predictor, unsigned base) {
     return 1 / (distance * distance);
 }
 
-// The parts are the target's instructions, and then the categories. It marks those that the base
-// has.
-static void add_base(const struct predictor *predictor, unsigned index, struct part *parts,
-                     bool *has_part) {
-    const struct flow *base = flow_at(predictor->bases, index);
-    unsigned count = predictor->target->instructions->len, guess = 0;
-    double weight = closeness(predictor, index);
-    for (unsigned i = 0; i < count + CATEGORY_COUNT; i++) {
-        const struct fault_counts *known =
-            i < count ? counts_in(base, instruction_at(predictor->target, i), &guess)
-                      : &base->categories[i - count];
-        has_part[i] = known && known->executions > 0;
-        if (!has_part[i])
-            continue;
-        double factor = weight / known->executions;
-        parts[i].closeness += weight;
-        parts[i].variance += factor * factor * fault_counts_total(known) * base->variance_per_fault;
-        for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-            parts[i].faults[outcome] += factor * known->faults[outcome];
-    }
+static void add_scaled(double *restrict sums, const double *restrict values, double factor,
+                       unsigned count) {
+    for (size_t i = 0; i < (size_t)count / COLUMN_GROUP * COLUMN_GROUP; i++)
+        sums[i] += factor * values[i];
 }
 
-static struct fault_counts add_up(const struct flow *target, struct part *parts, double *variance) {
+// Several partial sums, so that no addition waits for the one before.
+static double dot_product(const double *a, const double *b, unsigned count) {
+    double sums[COLUMN_GROUP] = {0};
+    for (size_t i = 0; i < count; i += COLUMN_GROUP)
+        for (size_t j = 0; j < COLUMN_GROUP; j++)
+            sums[j] += a[i + j] * b[i + j];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+static void add_base(const struct predictor *predictor, unsigned base, const struct rates *sums) {
+    const struct rates *row = row_of(predictor, base);
+    double weight = closeness(predictor, base);
+    for (int rate = 0; rate < RATE_COUNT; rate++)
+        if (row->by_column[rate])
+            add_scaled(sums->by_column[rate], row->by_column[rate],
+                       rate == RATE_VARIANCE ? weight * weight : weight,
+                       predictor->profiles->column_count);
+}
+
+// `shares` gets for each column the target's executions that it stands for, over its closeness.
+static struct fault_counts add_up(const struct predictor *predictor, const struct rates *sums,
+                                  double *shares, double *variance) {
+    const struct flow *target = predictor->target;
     struct fault_counts result = {0};
-    for (unsigned i = 0, count = target->instructions->len; i < count; i++) {
+    for (unsigned i = 0; i < target->instructions->len; i++) {
         const struct flow_instruction *instruction = instruction_at(target, i);
-        struct part *part = &parts[parts[i].closeness > 0 ? i : count + instruction->category];
-        if (part->closeness == 0)
+        unsigned column = column_of(predictor->profiles, instruction);
+        if (!column || sums->by_column[RATE_CLOSENESS][column] == 0)
+            column = instruction->category;
+        if (sums->by_column[RATE_CLOSENESS][column] == 0)
             continue;
-        double factor = instruction->counts.executions / part->closeness;
-        part->executions += instruction->counts.executions;
+        double factor = instruction->counts.executions / sums->by_column[RATE_CLOSENESS][column];
+        shares[column] += factor;
         result.executions += instruction->counts.executions;
-        *variance += factor * factor * part->variance;
+        *variance += factor * factor * sums->by_column[RATE_VARIANCE][column];
         for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-            result.faults[outcome] += factor * part->faults[outcome];
+            result.faults[outcome] += factor * sums->by_column[outcome][column];
     }
     return result;
 }
 
 struct fault_counts profile_predict(const struct predictor *predictor,
                                     struct prediction *prediction) {
-    size_t count = predictor->target->instructions->len + CATEGORY_COUNT;
-    g_autofree struct part *parts = g_new0(struct part, count);
-    g_autofree bool *has_part = g_new(bool, count * predictor->bases->len);
+    unsigned count = predictor->profiles->column_count;
+    g_autofree double *storage = g_new0(double, (size_t)count *RATE_COUNT);
+    g_autofree double *shares = g_new0(double, count);
+    struct rates sums;
+    for (size_t rate = 0; rate < RATE_COUNT; rate++)
+        sums.by_column[rate] = storage + rate * count;
     for (unsigned base = 0; base < predictor->bases->len; base++)
-        add_base(predictor, base, parts, has_part + base * count);
-    struct fault_counts result = add_up(predictor->target, parts, &prediction->variance);
+        add_base(predictor, base, &sums);
+    struct fault_counts result = add_up(predictor, &sums, shares, &prediction->variance);
 
-    for (unsigned base = 0; base < predictor->bases->len; base++) {
-        double sum = 0;
-        for (size_t i = 0; i < count; i++)
-            if (has_part[base * count + i])
-                sum += parts[i].executions / parts[i].closeness;
+    for (unsigned base = 0; prediction->weights && base < predictor->bases->len; base++) {
+        const double *executes = row_of(predictor, base)->by_column[RATE_CLOSENESS];
+        double sum = executes ? dot_product(executes, shares, count) : 0;
         prediction->weights[base] = sum * closeness(predictor, base) / fmax(result.executions, 1);
     }
     return result;
@@ -94,8 +180,10 @@ double profile_unseen_share(const GPtrArray *bases, const struct flow *target) {
     for (unsigned i = 0; i < target->instructions->len; i++) {
         const struct flow_instruction *instruction = instruction_at(target, i);
         bool is_known = false;
-        for (unsigned base = 0, guess = i; !is_known && base < bases->len; base++)
-            is_known = counts_in(flow_at(bases, base), instruction, &guess) != NULL;
+        for (unsigned base = 0; !is_known && base < bases->len; base++) {
+            const struct flow_instruction *found = flow_find(flow_at(bases, base), instruction->pc);
+            is_known = found && found->word == instruction->word;
+        }
         unseen += is_known ? 0 : instruction->counts.executions;
     }
     return unseen / target->all.executions;

@@ -5,7 +5,11 @@
 
 #include "metrics/predict/predictor.h"
 
-// Returns the target's faults, and sets the prediction's weights and variance.
+// The faults per execution in both views of the bases, which must outlive it.
+struct profile_table *profile_table_new(const GPtrArray *bases);
+DEFINE_OBJECT(profile_table)
+
+// Returns the target's faults, and sets the prediction's variance and its weights, if it has any.
 struct fault_counts profile_predict(const struct predictor *predictor,
                                     struct prediction *prediction);
 

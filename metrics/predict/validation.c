@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "metrics/predict/label_regression.h"
+#include "metrics/predict/profile_method.h"
 #include "metrics/predict/weighted_view.h"
 
 static GPtrArray *bases_for(const GPtrArray *flows, const struct flow *target,
@@ -24,7 +25,8 @@ static bool try_signatures(struct validation *validation, const GPtrArray *bases
     bool has_all = bases->len + 1 == validation->flows->len;
     OWNED(pca) map = has_all ? pca_with_last(validation->map, index) : NULL;
     OWNED(predictor)
-    predictor = predictor_new(bases, flow_at(validation->flows, index), map, error);
+    predictor = predictor_new(bases, flow_at(validation->flows, index),
+                              &(struct predictor_parts){map, validation->profiles}, error);
     if (!predictor)
         return false;
     for (enum method method = 0; method < METHOD_LINEAR; method++) {
@@ -55,11 +57,11 @@ static bool try_line(const GPtrArray *bases, const struct flow *target, const ch
 }
 
 static bool check_flows(const GPtrArray *flows, const char *group_key, GError **error) {
-    if (flows->len < 3)
+    if (flows->len < VALIDATION_FEWEST_BASES)
         return refuse(error,
-                      "too few bases: leaving one out needs at least 3 campaigns, and has %u; run "
+                      "too few bases: leaving one out needs at least %d campaigns, and has %u; run "
                       "campaigns on more inputs",
-                      flows->len);
+                      VALIDATION_FEWEST_BASES, flows->len);
     for (unsigned i = 0; group_key && i < flows->len; i++)
         if (!flow_label(flow_at(flows, i), group_key))
             return refuse(error,
@@ -75,6 +77,7 @@ struct validation *validation_new(const GPtrArray *flows, const char *line_key,
         return NULL;
     OWNED(validation) validation = OBJECT_NEW(validation, .flows = flows);
     validation->map = OWN(validation, predictor_map(flows, NULL), pca_free);
+    validation->profiles = OWN(validation, profile_table_new(flows), profile_table_free);
     validation->held_out =
         OWN(validation, g_malloc0_n(flows->len, sizeof *validation->held_out), g_free);
     g_autoptr(GError) no_line = NULL;

@@ -5,11 +5,14 @@
 #include "base/owning_object.h"
 #include "metrics/predict/predictor.h"
 
+enum { VALIDATION_FEWEST_BASES = 3 };
+
 struct validation {
     const GPtrArray *flows;
-    struct pca *map;       // Of all the flows.
-    unsigned method_count; // The methods below this one were tried.
-    char *why_no_line;     // Why METHOD_LINEAR is not among them, or NULL.
+    struct pca *map;                // Of all the flows,
+    struct profile_table *profiles; // and so is this.
+    unsigned method_count;          // The methods below this one were tried.
+    char *why_no_line;              // Why METHOD_LINEAR is not among them, or NULL.
     // By flow and method, without their weights. Those that weight all bases alike name none, and
     // have no distance.
     struct prediction *(*held_out)[METHOD_COUNT];

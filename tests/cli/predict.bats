@@ -121,6 +121,10 @@ weighted() {
         transpose | map(.[0] / .[1] * .[2]) | add) | 100 * .[0] / add" <<<"${all[*]}")" 1e-3
     assert_equal "$(predicted '"\(.method) \(.bases) \(.distance)"' --set length=3 --base crc-12)" \
         'nearest crc-12 null'
+    # One base cannot be validated, so only the answer from several points to that.
+    assert_contains "$("$FLIPSIM" predict "$DB" --set length=3)" '--validate gives the error'
+    run -0 "$FLIPSIM" predict "$DB" --set length=3 --base crc-12
+    [[ $output == *'Weighted value failures'* && $output != *--validate* ]]
     assert_refused 2 --base crc-13 -- predict "$DB" --set length=3 --base crc-13
     assert_refused 2 'needs two bases' -- predict "$DB" --set length=3 --base crc-2 --method pair
     assert_refused 2 --base --validate -- predict "$DB" --validate --base crc-2

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "metrics/predict/results/results.h"
+#include "metrics/predict/validation.h"
 
 enum { OUTCOMES, BASES };
 
@@ -83,8 +84,11 @@ static void print_outcomes(const struct printer *out, const struct answer *answe
     table_finish(table);
     print_coverage(out, answer);
     if (answer->bases->has_weights)
-        print_message(out, "Weighted value failures: %s bit-cycles; `validate` gives the error",
-                      GROUPED((uint64_t)round(prediction->weighted_failures)));
+        print_message(out, "Weighted value failures: %s bit-cycles%s",
+                      GROUPED((uint64_t)round(prediction->weighted_failures)),
+                      answer->bases->flows->len >= VALIDATION_FEWEST_BASES
+                          ? "; `validate` gives the error"
+                          : "");
 }
 
 static void print_bases(const struct printer *out, const struct answer *answer,
