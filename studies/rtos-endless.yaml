@@ -1,4 +1,4 @@
-# Doležel (2020), chapter 5, as the thesis did it: the tasks never end, and a flip strikes the
+# Doležel (2020), chapter 5, with what the thesis states: the tasks never end, and a flip strikes the
 # scheduler's code at any time in the first second. docs/studies/case-studies.md has the results.
 db: rtos-endless.db
 
@@ -13,12 +13,9 @@ detected: control_flow_error
 cut: "<--"
 environment: inversions:values
 log: is_sorted
+set: {tick_us: 1000}
 
-# The thesis does not say how long its tasks work. Ours work for about 120 ticks.
 matrix:
-  tick:
-    100us: {set: {tick_us: 100}}
-    3ms: {set: {tick_us: 3000}}
   scheduler:
     plain: {program: "../workloads/de0-nano/rtos-{sort}-endless.elf"}
     cfcss: {program: "../workloads/de0-nano/rtos-{sort}-cfcss-endless.elf"}

@@ -8,8 +8,8 @@ set key top horizontal center reverse Left samplen 1 width -2
 set grid ytics
 set xtics scale 0
 set xrange [-0.6:3.6]
-set yrange [0:2000]
-set ylabel "runs"
+set yrange [0:100]
+set ylabel "percent of the runs"
 do for [panel = 0:1] {
     set title panel ? "(b) With CFCSS" : "(a) Without CFCSS"
     plot "sorted-arrays.txt" skip 2 using 2 + 2 * panel:xtic(1) title "sorted" linecolor "#0072b2", \

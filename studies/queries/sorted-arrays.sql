@@ -1,9 +1,9 @@
--- On rtos-endless.db: the runs of Figure C.1, with the tick of 3 ms.
-SELECT substr(campaign, length('3ms-plain-') + 1) AS sort,
-       sum(campaign LIKE '%plain%' AND value = 0) AS plain_sorted,
-       sum(campaign LIKE '%plain%' AND value != 0) AS plain_unsorted,
-       sum(campaign LIKE '%cfcss%' AND value = 0) AS cfcss_sorted,
-       sum(campaign LIKE '%cfcss%' AND value != 0) AS cfcss_unsorted
-FROM observations
-WHERE name = 'inversions' AND campaign LIKE '3ms-%'
+-- On rtos-early.db: Figure C.1 in percent of the runs, with the generator as the more urgent task.
+SELECT labels.value AS sort,
+       100 * avg(observations.value = 0) FILTER (WHERE campaign LIKE '%-plain-%') AS plain_sorted,
+       100 * avg(observations.value != 0) FILTER (WHERE campaign LIKE '%-plain-%') AS plain_unsorted,
+       100 * avg(observations.value = 0) FILTER (WHERE campaign LIKE '%-cfcss-%') AS cfcss_sorted,
+       100 * avg(observations.value != 0) FILTER (WHERE campaign LIKE '%-cfcss-%') AS cfcss_unsorted
+FROM observations JOIN labels USING (campaign)
+WHERE name = 'inversions' AND key = 'sort' AND campaign LIKE 'generator-%'
 GROUP BY 1;

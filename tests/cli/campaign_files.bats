@@ -212,13 +212,19 @@ study() {
 }
 
 @test "the endless RTOS study strikes in the whole first second, and the prediction studies run" {
-    run -0 study rtos-endless --samples 4 --campaign '3ms-*-merge'
-    assert_contains "$output" 'Observed at the end: inversions' 3ms-{plain,cfcss}-merge
+    run -0 study rtos-endless --samples 4 --campaign '*-merge'
+    assert_contains "$output" 'Observed at the end: inversions' {plain,cfcss}-merge
     assert_equal "$(sqlite3 results.db 'SELECT DISTINCT round(1.0 * scope_cycles / clock_hz, 3) FROM campaigns')" 1.0
     run -0 study long-programs --samples 4 --campaign '*-frames10'
     assert_contains "$output" {read,weight}-frames-frames10
     run -0 study functions --samples 4 --campaign '*-crc32'
     assert_contains "$output" {mpc565,de0-nano}-crc32
+}
+
+@test "in the early RTOS study a failed check stops the run, unless it is ignored" {
+    study rtos-early --samples 40 --campaign 'generator-*-merge' >/dev/null
+    assert_equal "$(sqlite3 results.db "SELECT DISTINCT campaign FROM experiments WHERE outcome = 'DSW' ORDER BY 1" | xargs)" \
+        'generator-cfcss-merge generator-signatures-merge'
 }
 
 @test "the DEEP study gives masking, detection and latency" {

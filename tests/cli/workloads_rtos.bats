@@ -34,9 +34,19 @@ outcomes_of() {
     done
 }
 
-@test "the endless tasks print the same, and then a line every two seconds" {
-    assert_prints "$(expected_console 1 3)"$'\ndone\ndone' de0-nano/rtos-merge-cfcss-endless \
-        --set length=3 --set tick_us=3000 --until 2100ms
+@test "the endless tasks sort at either priority, and then print a line every two seconds" {
+    local -A lines=([0]='generated done' [1]='done generated')
+    local build number
+    for build in merge bubble-cfcss; do
+        for number in 0 1; do
+            "$FLIPSIM" run "$WORKLOADS/de0-nano/rtos-$build-endless.elf" --set generator_number=$number \
+                --set tick_us=10000 --until 2100ms >console
+            grep '[0-9]' console >numbers
+            assert_equal "$(head -n 1 numbers | xargs -n 1 | sort -nu | tee sorted | xargs)" "$(tail -n 1 numbers)"
+            assert_equal "$(wc -l <sorted)" 100
+            assert_equal "$(grep '[a-z]' console | xargs)" "${lines[$number]} ${lines[$number]}"
+        done
+    done
 }
 
 @test "no numbers and one number are sorted too, and too many end with status 2" {

@@ -40,7 +40,7 @@ static _Noreturn void idle_task(void) {
 void kernel_run(void) {
     timer_start(tick_us);
     uint32_t status = interrupts_disable();
-    schedule();
+    dispatch();
     interrupts_restore(status);
     idle_task();
 }
@@ -51,7 +51,7 @@ void timer_interrupt(void) {
     for (uint32_t task = 0; task < IDLE_TASK; task++)
         if (ticks_to_sleep[task] && --ticks_to_sleep[task] == 0)
             ready_tasks |= TASK_BIT(task);
-    schedule();
+    dispatch();
 }
 
 void task_delay(uint32_t ticks) {

@@ -14,4 +14,11 @@ extern struct context *saved_contexts[TASKS];
 /* Returns when the caller is the most urgent ready task. Interrupts must be disabled. */
 void schedule(void);
 
+/* The same, for the first switch and for the tick. Only thesis/ has other code for those. */
+#ifdef SEPARATE_DISPATCH
+void dispatch(void);
+#else
+#define dispatch schedule
+#endif
+
 #endif
