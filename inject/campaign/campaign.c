@@ -12,7 +12,6 @@
 #include "inject/config/identity.h"
 #include "inject/golden/busy_time.h"
 #include "inject/golden/task_switches.h"
-#include "inject/sources/verified_sources.h"
 
 static bool check_label(void *context G_GNUC_UNUSED, struct setting *setting, GError **error) {
     const char *equals = strchr(setting->text, '=');
@@ -57,7 +56,7 @@ static bool list_faults(struct campaign *campaign, GError **error) {
 }
 
 // The passes over the golden run are independent, so two threads can share them.
-static bool plan(struct campaign *campaign, GError **error) {
+static bool list_faults_and_facts(struct campaign *campaign, GError **error) {
     struct experiment_setup *setup = campaign->setup;
     struct golden_analysis analysis = {.setup = setup};
     pthread_t thread;
@@ -77,7 +76,6 @@ static bool plan(struct campaign *campaign, GError **error) {
     OWNED(storage_inventory)
     inventory = storage_survey(setup, fault_list_facts(campaign->faults)->trigger);
     storage_inventory_save(inventory, campaign->text_facts);
-    campaign->plan = OWN(campaign, engine_plan_new(setup, &campaign->settings), engine_plan_free);
     return true;
 }
 
@@ -94,7 +92,7 @@ static bool check_divisible(const struct campaign *campaign, GError **error) {
     return prefix_error_with_setting(value, error);
 }
 
-static void record_origins(struct campaign *campaign) {
+static void record_origins(struct campaign *campaign, struct source_records *sources) {
     const struct config *config = campaign->config;
     key_values_add(campaign->text_facts, BLAME_FACT, "stored");
     origin_record(config->experiment.loops.environments, campaign->text_facts);
@@ -102,7 +100,17 @@ static void record_origins(struct campaign *campaign) {
     for (unsigned i = 0; i < config->source_records.count; i++)
         key_values_add(campaign->text_facts, SOURCE_FACT, config->source_records.items[i]->text);
     if (!config->experiment.system.program->is_stored)
-        sources_record(campaign->setup->system->program, campaign->text_facts);
+        sources_record(sources, campaign->setup->system->program, campaign->text_facts);
+}
+
+static bool plan(struct campaign *campaign, const struct planning *planning, GError **error) {
+    if (!(planning->is_only_checked ? list_faults : list_faults_and_facts)(campaign, error))
+        return false;
+    if (!planning->is_only_checked)
+        record_origins(campaign, planning->sources);
+    campaign->plan =
+        OWN(campaign, engine_plan_new(campaign->setup, &campaign->settings), engine_plan_free);
+    return true;
 }
 
 static struct new_campaign describe(const struct campaign *campaign) {
@@ -130,6 +138,13 @@ bool campaign_check_database(const struct campaign *campaign, struct store *stor
     return recorder_check(store, &description, state, error);
 }
 
+static bool has_labels(const struct stored_campaign *stored, const GPtrArray *labels) {
+    for (char **label = (char **)labels->pdata; label && *label; label++)
+        if (!g_ptr_array_find_with_equal_func(stored->labels, *label, g_str_equal, NULL))
+            return false;
+    return true;
+}
+
 // It takes the stored totals on trust, if all that is known without them is the same.
 static bool find_finished(struct campaign *campaign, struct store *store) {
     if (!store || campaign->replacing != REPLACE_NEVER || campaign->shard.count ||
@@ -139,6 +154,7 @@ static bool find_finished(struct campaign *campaign, struct store *store) {
         OWN(campaign, reader_campaign(store, campaign->name, NULL), stored_campaign_free);
     if (!stored)
         return false;
+    campaign->has_labels_stored = has_labels(stored, campaign->labels);
     struct campaign_facts facts = stored->facts;
     facts.instructions = campaign->setup->end->time;
     facts.cycles = campaign->setup->end->cycles;
@@ -147,13 +163,16 @@ static bool find_finished(struct campaign *campaign, struct store *store) {
     return campaign_check_database(campaign, store, &state, NULL) && state == CAMPAIGN_COMPLETE;
 }
 
-struct campaign *campaign_new_in(const struct config *config, struct store *store, GError **error) {
+struct campaign *campaign_plan(const struct config *config, const struct planning *planning,
+                               GError **error) {
     OWNED(campaign) campaign = OBJECT_NEW(campaign, .config = config);
     campaign->name = OWN(campaign, config_campaign_name(config), g_free);
     campaign->labels = OWN(campaign, settings_texts(config->labels), g_ptr_array_unref);
     campaign->text_facts = OWN(campaign, key_values_new(), key_values_free);
     if (!read_settings(campaign, error))
         return NULL;
+    if (planning->jobs)
+        campaign->jobs = planning->jobs;
     campaign->setup =
         OWN(campaign, experiment_setup_new(&config->experiment, error), experiment_setup_free);
     if (!campaign->setup || !experiment_setup_check(campaign->setup, error))
@@ -162,11 +181,9 @@ struct campaign *campaign_new_in(const struct config *config, struct store *stor
     if (!setting_resolve(config->experiment.faults.list, read_file, NULL, error))
         return NULL;
     campaign->identity = OWN(campaign, config_identity(config), config_free);
-    if (!find_finished(campaign, store)) {
-        if (!plan(campaign, error))
-            return NULL;
-        record_origins(campaign);
-    }
+    campaign->is_complete = find_finished(campaign, planning->store);
+    if (!campaign->is_complete && !plan(campaign, planning, error))
+        return NULL;
     return check_divisible(campaign, error) ? g_steal_pointer(&campaign) : NULL;
 }
 
@@ -183,6 +200,22 @@ void campaign_add_to_checksum(const struct campaign *campaign, GChecksum *checks
         g_strdup_printf("%s %d %" PRIu64 " %" PRIu64 " %s\n", config, MODEL_VERSION, facts->cycles,
                         facts->planned, campaign->name);
     g_checksum_update(checksum, (const uint8_t *)text, -1);
+}
+
+bool campaign_is_small(const struct campaign *campaign) {
+    enum { MOST_FAULTS = 1 << 16, MOST_NOTES = 1 << 16, MOST_LOADED_BYTES = 1 << 20 };
+    enum { MOST_IF_FAST = 1 << 28, MOST_IF_NOT = 1 << 24 }; // Faults times golden instructions.
+    const struct campaign_facts *facts = fault_list_facts(campaign->faults);
+    uint64_t most = campaign->settings.kind == ENGINE_FAST ? MOST_IF_FAST : MOST_IF_NOT;
+    return !campaign->shard.count && !facts->margin_checks && facts->planned <= MOST_FAULTS &&
+           facts->instructions <= most / facts->planned &&
+           facts->planned * campaign->setup->criteria->observer->golden->len <= MOST_NOTES &&
+           campaign->setup->system->loaded_pages->len <= MOST_LOADED_BYTES / PAGE_BYTES;
+}
+
+void campaign_run_ahead(struct campaign *campaign, const atomic_bool *is_cancelled) {
+    fault_list_begin_stage(campaign->faults);
+    campaign->chunks = OWN(campaign, worker_run_stage(campaign, is_cancelled), g_ptr_array_unref);
 }
 
 struct run_state {
@@ -203,14 +236,17 @@ static bool report_progress(struct run_state *run) {
     return run->watch(run->context, progress);
 }
 
-static bool record(struct run_state *run, const struct chunk *chunk, GError **error) {
-    const struct campaign *campaign = run->campaign;
+static void visit_sites(const struct campaign *campaign, const struct chunk *chunk) {
     const struct verdict *verdicts = chunk->verdicts;
     for (unsigned i = 0; campaign->visit && i < chunk->sites->len; i++) {
         const struct site *site = &g_array_index(chunk->sites, struct site, i);
         campaign->visit(campaign->visit_context, site, verdicts);
         verdicts += site->bits;
     }
+}
+
+static bool record(struct run_state *run, const struct chunk *chunk, GError **error) {
+    visit_sites(run->campaign, chunk);
     run->progress.done += chunk->faults;
     time_left_add(run->time_left, g_get_monotonic_time(), chunk);
     // Committing now overlaps with the last chunks, instead of adding to the time after them.
@@ -238,6 +274,19 @@ static bool run_stage(struct run_state *run, GError **error) {
     }
     run->is_stage_done = worker_pool_is_done(pool);
     return recorder_commit(run->recorder, error);
+}
+
+static bool record_run_ahead(struct run_state *run, GError **error) {
+    const GPtrArray *chunks = run->campaign->chunks;
+    for (unsigned i = 0; i < chunks->len; i++) {
+        visit_sites(run->campaign, chunks->pdata[i]);
+        if (!recorder_add(run->recorder, chunks->pdata[i], error))
+            return false;
+    }
+    run->progress.done = run->progress.planned;
+    run->watch(run->context, &run->progress);
+    return recorder_commit(run->recorder, error) &&
+           recorder_finish(run->recorder, &run->campaign->is_hidden, error);
 }
 
 static bool run_shard(struct run_state *run, GError **error) {
@@ -279,6 +328,8 @@ bool campaign_run(struct campaign *campaign, struct store *store, progress_watch
         watch(context, progress);
         return recorder_finish(recorder, &campaign->is_hidden, error);
     }
+    if (campaign->chunks)
+        return record_run_ahead(&run, error);
     if (!campaign->plan)
         return give_up(error, "another run has just changed campaign '%s'; try again",
                        campaign->name);

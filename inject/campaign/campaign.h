@@ -9,6 +9,7 @@
 #include "inject/engine/engine.h"
 #include "inject/faults/fault_list.h"
 #include "inject/model/shard.h"
+#include "inject/sources/verified_sources.h"
 #include "inject/store/read/reader.h"
 #include "inject/store/write/recorder.h"
 
@@ -25,6 +26,9 @@ struct campaign {
     struct engine_counters counters; // Of all threads, once it has run.
     struct shard shard;
     enum replacing replacing; // From --replace. The owner may change it.
+    bool is_complete;         // In the database that it was planned for. It then has no `plan`,
+    bool has_labels_stored;   // and this tells whether running it would change nothing.
+    GPtrArray *chunks;        // From campaign_run_ahead, or NULL.
     bool is_hidden; // After its run: it is a replacement that still waits for other shards.
     unsigned jobs;
     GPtrArray *labels;   // Ends with NULL.
@@ -32,12 +36,20 @@ struct campaign {
     void *visit_context;
 };
 
-// Resolves the configuration, which must outlive it, makes the golden run and counts the faults. If
-// the store, which may be NULL, has the campaign complete, it is not counted and has no `plan`.
-struct campaign *campaign_new_in(const struct config *config, struct store *store, GError **error);
+// For a campaign that is one of several. Every field may be zero.
+struct planning {
+    struct store *store; // If it has the campaign complete, the faults are not counted.
+    struct source_records *sources;
+    bool is_only_checked; // It will not be stored, and so lacks its text facts.
+    unsigned jobs;        // Instead of those of the configuration.
+};
+
+// Resolves the configuration, which must outlive it, makes the golden run and counts the faults.
+struct campaign *campaign_plan(const struct config *config, const struct planning *planning,
+                               GError **error);
 
 static inline struct campaign *campaign_new(const struct config *config, GError **error) {
-    return campaign_new_in(config, NULL, error);
+    return campaign_plan(config, &(struct planning){0}, error);
 }
 
 DEFINE_OBJECT(campaign)
@@ -66,5 +78,11 @@ typedef bool progress_watcher(void *context, const struct progress *progress);
 // Runs the faults, or those of its shard, that the database does not have yet.
 bool campaign_run(struct campaign *campaign, struct store *store, progress_watcher *watch,
                   void *context, GError **error);
+
+// Whether it is over in a moment, needs little memory, and needs no database while it runs.
+bool campaign_is_small(const struct campaign *campaign);
+// Runs all faults of a small campaign on the caller's thread, so that campaign_run only has to
+// store them. If it is cancelled, the campaign is of no further use.
+void campaign_run_ahead(struct campaign *campaign, const atomic_bool *is_cancelled);
 
 #endif

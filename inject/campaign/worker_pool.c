@@ -1,24 +1,19 @@
 #include "inject/campaign/worker_pool.h"
 
-#include <pthread.h>
-#include <time.h>
-
-#include "base/defer_signals.h"
 #include "base/huge_pages.h"
 #include "inject/blame/blamed_address.h"
 #include "inject/blame/fault_source_names.h"
+#include "inject/campaign/threads.h"
 #include "inject/waits/idle_fault_collapsing.h"
 
 enum { COLLECT_MICROSECONDS = 100000 };
 
-// POSIX threads and not GLib's, whose locks ThreadSanitizer cannot see.
 struct worker_pool {
     struct campaign *campaign;
     const struct recorder *recorder;
     struct chunk *collected;
     atomic_bool is_cancelled;
-    pthread_t *threads;
-    unsigned started;
+    GArray *threads;
 
     pthread_mutex_t source_lock; // Guards the campaign's fault list.
 
@@ -46,23 +41,76 @@ static uint64_t chunk_size(const struct campaign *campaign, double faults_per_se
     return MIN(size, shard_size(campaign->shard, facts->planned) / fewest + 1);
 }
 
-static struct chunk *take(struct worker_pool *pool, const struct engine *engine,
-                          double faults_per_second) {
+// What one thread needs to run chunks.
+struct worker {
+    struct campaign *campaign;
+    const atomic_bool *is_cancelled;
+    struct engine *engine;
+    struct blamer *blamer;
+    struct chunk_namer *namer;
+    double faults_per_second;
+};
+DEFINE_OBJECT(worker)
+
+static struct worker *worker_new(struct campaign *campaign, const atomic_bool *is_cancelled) {
+    const struct experiment_setup *setup = campaign->setup;
+    bool blames_pc = facts_have_trigger(fault_list_facts(campaign->faults), "read");
+    struct worker *worker = OBJECT_NEW(worker, campaign, .is_cancelled = is_cancelled);
+    worker->engine = OWN(worker, idle_loop_engine_new(campaign->plan, is_cancelled), engine_free);
+    worker->blamer = OWN(worker, blamer_new(setup, is_cancelled), blamer_free);
+    worker->namer =
+        OWN(worker, chunk_namer_new(setup->system->program, setup, blames_pc, is_cancelled),
+            chunk_namer_free);
+    return worker;
+}
+
+static struct chunk *worker_take(const struct worker *worker, const struct recorder *recorder) {
     enum { MOST_CHEAP_FAULTS = 1 << 18 };
-    const struct campaign *campaign = pool->campaign;
-    uint64_t size = chunk_size(campaign, faults_per_second);
+    const struct campaign *campaign = worker->campaign;
+    uint64_t size = chunk_size(campaign, worker->faults_per_second);
     uint64_t planned = fault_list_facts(campaign->faults)->planned;
     OWNED(chunk) chunk = chunk_new();
     struct site site = {0};
-    pthread_mutex_lock(&pool->source_lock);
     while (chunk->faults <
-               (site.cycle < engine->cheap_until ? MAX(size, MOST_CHEAP_FAULTS) : size) &&
-           !pool->is_cancelled && fault_list_next(campaign->faults, &site))
-        if (!pool->recorder || (shard_has_site(campaign->shard, planned, site.id) &&
-                                !recorder_has_site(pool->recorder, site.id)))
+               (site.cycle < worker->engine->cheap_until ? MAX(size, MOST_CHEAP_FAULTS) : size) &&
+           !*worker->is_cancelled && fault_list_next(campaign->faults, &site))
+        if (!recorder || (shard_has_site(campaign->shard, planned, site.id) &&
+                          !recorder_has_site(recorder, site.id)))
             chunk_add(chunk, &site);
-    pthread_mutex_unlock(&pool->source_lock);
     return chunk->faults ? g_steal_pointer(&chunk) : NULL;
+}
+
+// `spare` is an array of verdicts to reuse, or NULL.
+static void worker_run(struct worker *worker, struct chunk *chunk, struct verdict *spare,
+                       bool blames) {
+    int64_t start = g_get_monotonic_time();
+    chunk->verdicts = large_grow(spare, 0, chunk->faults * sizeof *spare);
+    worker->engine->run(worker->engine, chunk);
+    worker->faults_per_second =
+        (double)chunk->faults * G_USEC_PER_SEC / (double)(g_get_monotonic_time() - start + 1);
+    if (blames && !*worker->is_cancelled) {
+        blamer_run(worker->blamer, chunk, worker->campaign->setup->kinds);
+        chunk_namer_run(worker->namer, chunk);
+    }
+}
+
+GPtrArray *worker_run_stage(struct campaign *campaign, const atomic_bool *is_cancelled) {
+    GPtrArray *chunks = g_ptr_array_new_with_free_func(object_free);
+    OWNED(worker) worker = worker_new(campaign, is_cancelled);
+    fault_list_cancel_on(campaign->faults, is_cancelled);
+    for (struct chunk *chunk; (chunk = worker_take(worker, NULL));) {
+        worker_run(worker, chunk, NULL, true);
+        g_ptr_array_add(chunks, chunk);
+    }
+    engine_counters_add(&campaign->counters, &worker->engine->counters);
+    return chunks;
+}
+
+static struct chunk *take(struct worker_pool *pool, const struct worker *worker) {
+    pthread_mutex_lock(&pool->source_lock);
+    struct chunk *chunk = worker_take(worker, pool->recorder);
+    pthread_mutex_unlock(&pool->source_lock);
+    return chunk;
 }
 
 // Waits for a slow collector, so that finished chunks do not pile up.
@@ -75,36 +123,22 @@ static void submit(struct worker_pool *pool, struct chunk *chunk) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-static struct verdict *allocate_verdicts(struct worker_pool *pool, size_t faults) {
+static struct verdict *take_spare(struct worker_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     struct verdict *spare = pool->spares->len ? g_ptr_array_steal_index(pool->spares, 0) : NULL;
     pthread_mutex_unlock(&pool->lock);
-    return large_grow(spare, 0, faults * sizeof *spare);
+    return spare;
 }
 
 static void *work(void *data) {
     struct worker_pool *pool = data;
-    const struct experiment_setup *setup = pool->campaign->setup;
-    OWNED(engine) engine = idle_loop_engine_new(pool->campaign->plan, &pool->is_cancelled);
-    OWNED(blamer) blamer = blamer_new(setup, &pool->is_cancelled);
-    bool blames_pc = facts_have_trigger(fault_list_facts(pool->campaign->faults), "read");
-    OWNED(chunk_namer)
-    namer = chunk_namer_new(setup->system->program, setup, blames_pc, &pool->is_cancelled);
-    double rate = 0;
-    for (struct chunk *chunk = take(pool, engine, rate); chunk; chunk = take(pool, engine, rate)) {
-        int64_t start = g_get_monotonic_time();
-        chunk->verdicts = allocate_verdicts(pool, chunk->faults);
-        engine->run(engine, chunk);
-        rate =
-            (double)chunk->faults * G_USEC_PER_SEC / (double)(g_get_monotonic_time() - start + 1);
-        if (pool->recorder && !pool->is_cancelled) {
-            blamer_run(blamer, chunk, setup->kinds);
-            chunk_namer_run(namer, chunk);
-        }
+    OWNED(worker) worker = worker_new(pool->campaign, &pool->is_cancelled);
+    for (struct chunk *chunk; (chunk = take(pool, worker));) {
+        worker_run(worker, chunk, take_spare(pool), pool->recorder != NULL);
         submit(pool, chunk);
     }
     pthread_mutex_lock(&pool->lock);
-    engine_counters_add(&pool->campaign->counters, &engine->counters);
+    engine_counters_add(&pool->campaign->counters, &worker->engine->counters);
     pool->working--;
     pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
@@ -118,20 +152,12 @@ struct worker_pool *worker_pool_start(struct campaign *campaign, const struct re
         OBJECT_NEW(worker_pool, .campaign = campaign, .recorder = recorder, .working = jobs,
                    .source_lock = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER,
                    .changed = PTHREAD_COND_INITIALIZER);
-    pool->threads = OWN(pool, g_new(pthread_t, jobs), g_free);
     pool->finished = OWN(pool, g_ptr_array_new_with_free_func(object_free), g_ptr_array_unref);
     pool->spares = OWN(pool, g_ptr_array_new_with_free_func(g_free), g_ptr_array_unref);
     OWN_FIELD(pool, pool->collected, chunk_free);
     fault_list_cancel_on(campaign->faults, &pool->is_cancelled);
-    // Signals must go to the thread that writes the database.
-    sigset_t mask = signals_defer();
-    while (pool->started < jobs &&
-           pthread_create(&pool->threads[pool->started], NULL, work, pool) == 0)
-        pool->started++;
-    signals_resume(&mask);
-    if (pool->started == jobs)
+    if (threads_start(&pool->threads, jobs, work, pool, error))
         return pool;
-    error_set(error, ERROR_JOB_FAILED, "cannot start %u threads; give fewer `jobs`", jobs);
     worker_pool_free(pool);
     return NULL;
 }
@@ -143,14 +169,12 @@ void worker_pool_free(struct worker_pool *pool) {
     pool->is_cancelled = true;
     pthread_cond_broadcast(&pool->changed);
     pthread_mutex_unlock(&pool->lock);
-    for (unsigned i = 0; i < pool->started; i++)
-        pthread_join(pool->threads[i], NULL);
+    threads_join(pool->threads);
     object_free(pool);
 }
 
 const struct chunk *worker_pool_collect(struct worker_pool *pool) {
-    int64_t end = g_get_real_time() + COLLECT_MICROSECONDS;
-    struct timespec deadline = {end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000};
+    struct timespec deadline = threads_deadline(COLLECT_MICROSECONDS);
     pthread_mutex_lock(&pool->lock);
     if (pool->collected)
         g_ptr_array_add(pool->spares, g_steal_pointer(&pool->collected->verdicts));

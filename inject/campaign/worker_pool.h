@@ -23,4 +23,8 @@ const struct chunk *worker_pool_collect(struct worker_pool *pool);
 // Whether every chunk has been collected.
 bool worker_pool_is_done(struct worker_pool *pool);
 
+// Runs and blames all of the current stage on the caller's thread, and returns the chunks in order.
+// They are worthless if it was cancelled.
+GPtrArray *worker_run_stage(struct campaign *campaign, const atomic_bool *is_cancelled);
+
 #endif

@@ -1,5 +1,6 @@
 #include "inject/sources/verified_sources.h"
 
+#include <pthread.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -73,7 +74,8 @@ static char *describe_file(const struct program *program, const struct source_ma
 }
 
 // Every file gets a fact, so that the facts of shards line up wherever those ran.
-void sources_record(const struct program *program, struct key_values *facts) {
+static struct key_values *describe_files(const struct program *program) {
+    struct key_values *facts = key_values_new();
     const struct lines *lines = program_lines(program);
     OWNED(source_matcher) matcher = source_matcher_new(program);
     int64_t built = time_of_build(program);
@@ -86,6 +88,31 @@ void sources_record(const struct program *program, struct key_values *facts) {
         g_autofree char *fact = g_strconcat(state, " ", line->path, NULL);
         key_values_add(facts, SOURCE_FACT, fact);
     }
+    return facts;
+}
+
+struct source_records {
+    pthread_mutex_t lock;
+    GHashTable *facts; // By the path of the program.
+};
+
+struct source_records *source_records_new(void) {
+    struct source_records *records = OBJECT_NEW(source_records, .lock = PTHREAD_MUTEX_INITIALIZER);
+    records->facts = OWN_TABLE(records, key_values_free);
+    return records;
+}
+
+void sources_record(struct source_records *shared, const struct program *program,
+                    struct key_values *facts) {
+    OWNED(source_records) records = shared ? object_ref(shared) : source_records_new();
+    const char *path = program_as_linked(program)->path;
+    pthread_mutex_lock(&records->lock);
+    struct key_values *known = g_hash_table_lookup(records->facts, path);
+    if (!known)
+        g_hash_table_insert(records->facts, g_strdup(path), known = describe_files(program));
+    pthread_mutex_unlock(&records->lock);
+    for (unsigned i = 0; i < known->values->len; i++)
+        key_values_add(facts, SOURCE_FACT, known->values->pdata[i]);
 }
 
 struct sources *sources_new(const struct program *program, const struct key_values *facts,

@@ -13,7 +13,14 @@
 
 #define SOURCE_FACT "source"
 
-void sources_record(const struct program *program, struct key_values *facts);
+// What has been recorded so far, so that campaigns of one program read its sources once. Threads
+// may share it.
+struct source_records *source_records_new(void);
+DEFINE_OBJECT(source_records)
+
+// `shared` may be NULL.
+void sources_record(struct source_records *shared, const struct program *program,
+                    struct key_values *facts);
 
 // It also looks in `folders`. All four must outlive it.
 struct sources *sources_new(const struct program *program, const struct key_values *facts,

@@ -163,11 +163,15 @@ static void roll_back(struct store *store, GError **error) {
 }
 
 bool sql_begin(struct store *store, GError **error) {
+    if (store->depth++)
+        return true;
     store->mask = signals_defer();
     return store->has_begun = sql_run(store, error, "BEGIN IMMEDIATE");
 }
 
 bool sql_end(struct store *store, bool is_done, GError **error) {
+    if (--store->depth)
+        return is_done;
     is_done = is_done && sql_run(store, error, "COMMIT");
     if (store->has_begun && !is_done)
         roll_back(store, error);

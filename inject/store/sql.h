@@ -23,6 +23,7 @@ struct store {
     // and the parsed programs by file and path.
     GHashTable *files, *programs;
     bool is_format_1; // Temporary tables and views stand in for those that it lacks.
+    unsigned depth;   // Of the calls of SQL_TRANSACTION that are under way.
     bool has_begun;   // A transaction is open,
     sigset_t mask;    // and this was the signal mask before it.
 };
@@ -65,7 +66,7 @@ void sql_set_handlers(struct store *store);
 
 // Evaluates `work` with the right to write, and keeps all that it did if it is true, or else
 // none. A signal that would end the process first rolls the transaction back, so that the file is
-// whole without its journal.
+// whole without its journal. Inside another, it is a part of that one, which must fail if it does.
 #define SQL_TRANSACTION(store, error, work) sql_end(store, sql_begin(store, error) && (work), error)
 bool sql_begin(struct store *store, GError **error);
 bool sql_end(struct store *store, bool is_done, GError **error);

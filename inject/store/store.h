@@ -18,6 +18,11 @@ DEFINE_OBJECT(store)
 
 const char *store_path(const struct store *store);
 
+// Makes one commit of all that `work` commits, so that the disk is waited for once. Nothing of it
+// is kept unless it returns true. Other writers wait meanwhile, and so do signals.
+bool store_commit_once(struct store *store, bool (*work)(void *context, GError **error),
+                       void *context, GError **error);
+
 // Whether there is no file, or only the empty one that a writer leaves before its first commit.
 bool store_is_blank(const char *path);
 

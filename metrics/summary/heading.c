@@ -96,3 +96,60 @@ void heading_print(const struct printer *out, const struct tally *tally) {
     if (tally->ranking && tally->ranking->note)
         heading_print_note(out, tally->ranking->note);
 }
+
+// `values` has one for each campaign that has the line.
+static void print_values(const struct printer *out, const char *key, const GPtrArray *values,
+                         unsigned campaigns) {
+    enum { MOST_SHOWN = 3 };
+    g_autoptr(GPtrArray) distinct = g_ptr_array_new();
+    unsigned counts[MOST_SHOWN + 1] = {0};
+    for (unsigned i = 0; i < values->len && distinct->len <= MOST_SHOWN; i++) {
+        unsigned at = distinct->len;
+        if (!g_ptr_array_find_with_equal_func(distinct, values->pdata[i], g_str_equal, &at))
+            g_ptr_array_add(distinct, values->pdata[i]);
+        counts[at]++;
+    }
+    if (distinct->len > MOST_SHOWN) {
+        print_message(out, "%s: varies; the first of %s is %s", key, GROUPED(values->len),
+                      (char *)values->pdata[0]);
+        return;
+    }
+    for (unsigned i = 0; i < distinct->len; i++)
+        if (counts[i] == campaigns)
+            print_message(out, "%s: %s", key, (char *)distinct->pdata[i]);
+        else
+            print_message(out, "%s, in %s: %s", key, GROUPED(counts[i]),
+                          (char *)distinct->pdata[i]);
+}
+
+static void add_lines(struct key_values *lines, const struct tally *tally) {
+    g_autofree char *model = heading_model(tally);
+    g_autofree char *confidence =
+        g_strdup_printf("low and high are %g%% confidence limits", 100 * tally->confidence);
+    OWNED(key_values) conditions = conditions_describe(tally->campaign);
+    key_values_add(lines, "Model", model);
+    for (unsigned i = 0; i < conditions->keys->len; i++)
+        key_values_add(lines, conditions->keys->pdata[i], conditions->values->pdata[i]);
+    if (view_has_limits(tally))
+        key_values_add(lines, "Sampled", confidence);
+    if (!tally_is_complete(tally))
+        key_values_add(lines, "PARTIAL", "the faults that have run are not a fair sample");
+}
+
+void heading_print_many(const struct printer *out, const GPtrArray *tallies) {
+    OWNED(key_values) lines = key_values_new();
+    uint64_t faults = 0;
+    for (unsigned i = 0; i < tallies->len; i++) {
+        add_lines(lines, tallies->pdata[i]);
+        faults += ((const struct tally *)tallies->pdata[i])->all.total.faults;
+    }
+    print_line(out, "%s campaign%s, with %s faults in all", GROUPED(tallies->len),
+               plural(tallies->len), GROUPED(faults));
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < lines->keys->len; i++) {
+        if (!g_hash_table_add(shown, lines->keys->pdata[i]))
+            continue;
+        g_autoptr(GPtrArray) values = key_values_all(lines, lines->keys->pdata[i]);
+        print_values(out, lines->keys->pdata[i], values, tallies->len);
+    }
+}

@@ -6,6 +6,8 @@
 
 enum { MOST_CLASSES_WITH_COUNTS = 3 }; // With more classes, a text table has only percentages.
 
+#define OUTCOME_TITLES "runs", "NI %", "VF %", "CSW %", "DSW %", "DHW %", "TO %"
+
 static void add_share(struct table *table, const struct tally *tally,
                       const struct fault_class *class) {
     table_real(table, class ? view_estimate(tally, &class->count, VIEW_PER_READ).percent : NAN);
@@ -26,14 +28,27 @@ static void add_detection(struct table *table, const struct tally *tally) {
     table_real(table, 100 * latency / (double)tally->campaign->facts.cycles);
 }
 
+static void add_weight(struct table *table, const struct tally *tally, long double amount) {
+    table_amount(table, view_why_unweighted(tally) ? NAN : amount);
+}
+
+static void add_failures(struct table *table, const struct tally *tally) {
+    struct figure failures = view_figure(tally, &tally->all.outcomes[OUTCOME_VF], VIEW_WEIGHTED);
+    add_weight(table, tally, failures.amount);
+    add_weight(table, tally, failures.amount_limits.low);
+    add_weight(table, tally, failures.amount_limits.high);
+}
+
 static void add_weights(struct table *table, const struct tally *tally) {
     struct distribution all = view_estimates(tally, VIEW_WEIGHTED);
-    struct figure failures = view_figure(tally, &tally->all.outcomes[OUTCOME_VF], VIEW_WEIGHTED);
-    const long double amounts[] = {failures.amount, failures.amount_limits.low,
-                                   failures.amount_limits.high, all.outcomes[OUTCOME_TO].amount,
-                                   all.detected.amount};
-    for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++)
-        table_amount(table, view_why_unweighted(tally) ? NAN : amounts[i]);
+    add_failures(table, tally);
+    add_weight(table, tally, all.outcomes[OUTCOME_TO].amount);
+    add_weight(table, tally, all.detected.amount);
+}
+
+static void add_outcomes_and_failures(struct table *table, const struct tally *tally) {
+    add_outcomes(table, tally);
+    add_failures(table, tally);
 }
 
 // `classes` points to the classes of all campaigns, which this one may lack.
@@ -123,8 +138,7 @@ static gboolean has_weights(const void *tally, const void *unused G_GNUC_UNUSED)
 
 static void print_text(const struct printer *out, const GPtrArray *tallies) {
     print(out, "Side by side: each run counts once\n\n");
-    print_text_table(out, tallies, NAMES("runs", "NI %", "VF %", "CSW %", "DSW %", "DHW %", "TO %"),
-                     add_outcomes);
+    print_text_table(out, tallies, NAMES(OUTCOME_TITLES), add_outcomes);
     print_title(out, "Masking and detection; the mean latency is in percent of the run");
     print_text_table(out, tallies, NAMES("masked %", "latent %", "detected %", "latency %"),
                      add_detection);
@@ -139,6 +153,18 @@ static void print_text(const struct printer *out, const GPtrArray *tallies) {
         return;
     print_title(out, "Weighted, in bit-cycles: compare programs by these");
     print_text_table(out, tallies, NAMES("VF", "VF low", "VF high", "TO", "detected"), add_weights);
+}
+
+void side_by_side_print_briefly(const struct printer *out, const GPtrArray *tallies) {
+    if (!g_ptr_array_find_with_equal_func((GPtrArray *)tallies, NULL, has_weights, NULL)) {
+        print_title(out, "Side by side: each run counts once");
+        print_text_table(out, tallies, NAMES(OUTCOME_TITLES), add_outcomes);
+        return;
+    }
+    print_title(
+        out, "Side by side: each run counts once, but compare by the weighted VF, in bit-cycles");
+    print_text_table(out, tallies, NAMES(OUTCOME_TITLES, "weighted VF", "low", "high"),
+                     add_outcomes_and_failures);
 }
 
 static void print_records(const struct printer *out, const GPtrArray *tallies) {

@@ -95,6 +95,12 @@ void summary_print_tallies(const struct printer *out, const GPtrArray *tallies,
         print_records(out, tallies, request->table ? request->table : &outcomes_table);
 }
 
+void summary_print_overview(const struct printer *out, const GPtrArray *tallies) {
+    heading_print_many(out, tallies);
+    side_by_side_print_briefly(out, tallies);
+    print(out, "\n");
+}
+
 GPtrArray *summary_print(const struct printer *out, struct store *store, const char *const *names,
                          const struct summary_request *request, GError **error) {
     g_autoptr(GPtrArray) tallies = tally_list_new();

@@ -22,6 +22,10 @@ bool summary_request_read(const struct config *config, struct summary_request *r
 void summary_print_tallies(const struct printer *out, const GPtrArray *tallies,
                            const struct summary_request *request);
 
+// For more campaigns than anyone would read the tables of: their conditions, and a line of text for
+// each.
+void summary_print_overview(const struct printer *out, const GPtrArray *tallies);
+
 // Counts and prints the named campaigns, and returns their tallies. `names` ends with NULL.
 GPtrArray *summary_print(const struct printer *out, struct store *store, const char *const *names,
                          const struct summary_request *request, GError **error);

@@ -9,6 +9,8 @@
 enum { TEXT_ROWS = 20 };
 
 void heading_print(const struct printer *out, const struct tally *tally);
+// One heading for all, which gives the values of each line with their numbers of campaigns.
+void heading_print_many(const struct printer *out, const GPtrArray *tallies);
 // Prints each sentence of the note on a line of its own.
 void heading_print_note(const struct printer *out, const char *note);
 // These return text like "exhaustive, 1,000 faults" and "flip. Trigger: read". The caller frees it.
@@ -29,6 +31,8 @@ extern const struct summary_table outcomes_table, details_table, latency_table, 
     ranking_table;
 
 void side_by_side_print(const struct printer *out, const GPtrArray *tallies);
+// One text table, of the outcomes and the weighted value failures.
+void side_by_side_print_briefly(const struct printer *out, const GPtrArray *tallies);
 
 // A record starts with these cells.
 #define CAMPAIGN_COLUMNS "campaign", "sampling", "complete", "view"

@@ -15,10 +15,14 @@ struct campaign_runner *campaign_runner_new(struct campaign_set *set, struct sub
 DEFINE_OBJECT(campaign_runner)
 
 // How the caller follows the work. `end` is called after each `begin`, even if the campaign fails.
+// In a large set, `advance` is told of the faults of all campaigns together, and one that the
+// database has complete may have no `begin`.
 struct campaign_watcher {
     void (*begin)(void *context, const struct campaign *campaign, unsigned index, unsigned count);
     progress_watcher *advance;
     void (*end)(void *context, const struct campaign *campaign, bool has_finished);
+    // Nothing waits to be stored, and nothing will before the next call of `advance`.
+    void (*rest)(void *context);
     void *context;
 };
 

@@ -45,6 +45,13 @@ void tally_add_site(struct tally *tally, const struct verdict_kind *kinds, const
     }
 }
 
+// A fault's weight was already its chance of being drawn, and must not count twice.
+struct site tally_site_as_counted(const struct campaign_facts *facts, const struct site *site) {
+    struct site counted = *site;
+    counted.weight = facts->is_by_weight ? 1 : site->weight;
+    return counted;
+}
+
 struct counter {
     struct tally *tally;
     site_visitor *visit; // Or NULL.
@@ -56,10 +63,7 @@ struct counter {
 static void count_site(void *context, const struct site *stored, const struct verdict *verdicts) {
     struct counter *counter = context;
     struct tally *tally = counter->tally;
-    struct site site = *stored;
-    // A fault's weight was already its chance of being drawn, and must not count twice.
-    if (tally->campaign->facts.is_by_weight)
-        site.weight = 1;
+    struct site site = tally_site_as_counted(&tally->campaign->facts, stored);
     tally_add_site(tally, tally->campaign->kinds, &site, verdicts);
     struct judged_site judged = {&site, verdicts, {0}};
     for (unsigned i = 0; tally->ranking && i < site.bits; i++)

@@ -57,6 +57,8 @@ bool tally_count(struct tally *tally, struct store *store, site_visitor *visit, 
 void tally_add_site(struct tally *tally, const struct verdict_kind *kinds, const struct site *site,
                     const struct verdict *verdicts);
 void tally_finish(struct tally *tally);
+// What tally_add_site must be given for a site of that campaign.
+struct site tally_site_as_counted(const struct campaign_facts *facts, const struct site *site);
 
 // Returns the ranking by the grouping of that name, or NULL if there is none.
 const struct ranking *tally_ranking(const struct tally *tally, const char *grouping);

@@ -209,11 +209,17 @@ struct campaign_set *campaign_set_new(const struct config *command_line, const c
     set->campaigns = OWN_LIST(set, config_free);
     set->names = OWN(set, g_ptr_array_new_null_terminated(1, g_free, true), g_ptr_array_unref);
     set->files = OWN_TABLE(set, NULL);
+    set->sources = OWN(set, source_records_new(), source_records_free);
     if (!(set->is_file ? add_file : add_program)(set, command_line, error) ||
         !drop_unchosen(set, error))
         return NULL;
     set->common = set->campaigns->pdata[0];
     return g_steal_pointer(&set);
+}
+
+bool campaign_set_is_large(const struct campaign_set *set) {
+    enum { MOST_IF_FEW = 10 };
+    return set->campaigns->len > MOST_IF_FEW;
 }
 
 // It gives known files to the settings that lack theirs, and learns those of the others.
@@ -231,18 +237,29 @@ static void share_files(struct campaign_set *set, const struct config *config) {
     }
 }
 
-struct campaign *campaign_set_plan(struct campaign_set *set, unsigned index, struct store *store,
-                                   GError **error) {
+static struct campaign *plan(struct campaign_set *set, unsigned index, struct planning planning,
+                             GError **error) {
     const struct config *config = set->campaigns->pdata[index];
     const char *path = set->common->database;
-    bool must_open = !store && path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    bool must_open = !planning.store && path && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     OWNED(store) opened = must_open ? store_open(path, STORE_READ, NULL) : NULL;
+    planning.store = must_open ? opened : planning.store;
     share_files(set, config);
-    struct campaign *campaign = campaign_new_in(config, store ? store : opened, error);
+    struct campaign *campaign = campaign_plan(config, &planning, error);
     share_files(set, config);
     if (!campaign)
         campaign_set_prefix_error(set, index, error);
     return campaign;
+}
+
+struct campaign *campaign_set_plan(struct campaign_set *set, unsigned index, struct store *store,
+                                   GError **error) {
+    return plan(set, index, (struct planning){store, .sources = set->sources}, error);
+}
+
+struct campaign *campaign_set_check(struct campaign_set *set, unsigned index, struct store *store,
+                                    GError **error) {
+    return plan(set, index, (struct planning){store, .is_only_checked = true}, error);
 }
 
 bool campaign_set_prefix_error(const struct campaign_set *set, unsigned index, GError **error) {

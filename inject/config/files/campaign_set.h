@@ -16,6 +16,7 @@ struct campaign_set {
     GPtrArray *names;            // Theirs, ending with NULL.
     const struct config *common; // For the settings that hold for all, such as the database.
     GHashTable *files;           // Each is read once, however many campaigns name it.
+    struct source_records *sources;
 };
 
 // `path` is a program, a campaign file or DATABASE:CAMPAIGN, and must outlive the result. The
@@ -25,10 +26,16 @@ struct campaign_set *campaign_set_new(const struct config *command_line, const c
                                       GError **error);
 DEFINE_OBJECT(campaign_set)
 
-// campaign_new_in, with campaign_set_prefix_error. `store` is the set's database, or NULL if the
+// Whether it has so many campaigns that they are followed and reported as a whole.
+bool campaign_set_is_large(const struct campaign_set *set);
+
+// campaign_plan, with campaign_set_prefix_error. `store` is the set's database, or NULL if the
 // caller has not opened it. The set must outlive the result.
 struct campaign *campaign_set_plan(struct campaign_set *campaign_set, unsigned index,
                                    struct store *store, GError **error);
+// The same, for a campaign that will be checked but not run.
+struct campaign *campaign_set_check(struct campaign_set *campaign_set, unsigned index,
+                                    struct store *store, GError **error);
 
 // For a campaign of a file, adds its name to a set error, and the program's line unless the error
 // is attributed to a setting. It returns false.

@@ -91,7 +91,7 @@ static bool read_totals(struct store *store, struct stored_campaign *campaign, G
                   " WHERE type = %Q AND name = %Q",
                   campaign->is_replacement ? JOB_REPLACEMENT : JOB_CAMPAIGN, campaign->name);
     if (!sql_next(&rows))
-        return rows.is_done && refuse_name(store, campaign->name, error);
+        return rows.is_done && error && refuse_name(store, campaign->name, error);
     sqlite3_stmt *row = rows.row;
     uint64_t column[14];
     const char *model = sql_text(row, G_N_ELEMENTS(column));
