@@ -61,7 +61,7 @@ assert_ranks_alike() {
         "$FLIPSIM" campaign names.elf --output result --shard $shard/3 --db $shard.db >/dev/null
     done
     "$FLIPSIM" merge [123].db --db all.db >/dev/null
-    "$FLIPSIM" report all.db --table experiments --format csv | tr -d '\r' | cut -d , -f 2,8,15- >all.csv
+    "$FLIPSIM" report all.db --table experiments --format csv | tr -d '\r' | cut -d , -f 2,8,15-18 >all.csv
     cmp all.csv <(sqlite3 -header -separator , names.db \
         'SELECT id, outcome, function, file, line, variable FROM experiments ORDER BY id')
 }
