@@ -3,8 +3,8 @@
 
 #include "cli/command.h"
 #include "cli/gdb_session.h"
+#include "inject/model/experiment_system.h"
 #include "metrics/golden/run_and_print.h"
-#include "sim/setup/system_setup.h"
 
 static bool finish_run(const struct printer *out, struct run *run, GError **error) {
     if (!run_to_end(out, run, error))
@@ -24,7 +24,7 @@ bool run_command(const struct invocation *invocation, GError **error) {
     struct config *config = invocation->config;
     config_set(config, OPTION(experiment.system.program), invocation->arguments[0], NULL);
     OWNED(listener) listener = listener_new(&config->debug, error);
-    OWNED(system) system = listener ? system_new(&config->experiment.system, error) : NULL;
+    OWNED(system) system = listener ? experiment_system_new(&config->experiment, error) : NULL;
     OWNED(criteria) criteria = system ? criteria_new(system, &config->experiment, error) : NULL;
     OWNED(device_log) devices = criteria ? device_log_new(system) : NULL;
     OWNED(golden) golden = criteria ? golden_new(system, config->experiment.limit, error) : NULL;

@@ -4,14 +4,14 @@
 #include "cli/command.h"
 #include "inject/campaign/campaign.h"
 #include "inject/experiment/criteria.h"
+#include "inject/model/experiment_system.h"
 #include "metrics/golden/print_trace.h"
-#include "sim/setup/system_setup.h"
 
 // A run that crashes is traced up to there, as that is when a trace helps most.
 bool trace_command(const struct invocation *invocation, GError **error) {
     struct config *config = invocation->config;
     config_set(config, OPTION(experiment.system.program), invocation->arguments[0], NULL);
-    OWNED(system) system = system_new(&config->experiment.system, error);
+    OWNED(system) system = experiment_system_new(&config->experiment, error);
     OWNED(criteria) criteria = system ? criteria_new(system, &config->experiment, error) : NULL;
     OWNED(golden) golden = criteria ? golden_new(system, config->experiment.limit, error) : NULL;
     OWNED(scope) scope = golden ? scope_new(system, &config->experiment, error) : NULL;

@@ -73,7 +73,7 @@ static void add_query(const struct task *task, unsigned index, const struct stri
 // False if the strike's slot says nothing about which instruction it harms.
 static bool find_struck_code(const struct system *system, const struct strike *strike,
                              uint32_t *address) {
-    bool is_memory = strike->slot >= MAP_FIRST_SLOT;
+    bool is_memory = map_is_memory_slot(&system->map, strike->slot);
     *address = is_memory ? map_address(&system->map, strike->slot) : strike->pc;
     return is_memory ? blame_is_code(system->program, *address) : strike->slot == SLOT_PC;
 }
@@ -132,7 +132,7 @@ static void blame_stores(const struct task *task, const GArray *host_reads) {
     accesses_find_stores(task->blamer->cursor, host_reads, time_of_main(task->blamer), stores);
     for (unsigned i = 0; i < stores->len; i++) {
         const struct access *store = &g_array_index(stores, struct access, i);
-        if (store->is_by_host && store->slot >= MAP_FIRST_SLOT)
+        if (store->is_by_host && map_is_memory_slot(&task->blamer->setup->system->map, store->slot))
             blame_variables(task, store);
         else
             add_blame(task, store->site, faults_of(site_at(task, store->site), store->bits),

@@ -1,6 +1,7 @@
 #include "inject/blame/fault_source_names.h"
 
 #include "base/permutation.h"
+#include "inject/model/site_location.h"
 
 // An id is a hash, so that threads and shards agree on it. SQLite stores this many bits in 6 bytes.
 enum { ID_BITS = 47, WORD_BYTES = 4 };
@@ -67,7 +68,7 @@ static uint64_t name_variables(const struct chunk_namer *namer, struct chunk *ch
     const char *first = variable_finder_name(namer->finder, site, site->first_bit);
     const char *names[WORD_BYTES] = {first, first, first, first};
     unsigned end =
-        site->register_name ? 0 : MIN((unsigned)site->first_bit + site->bits, 8U * WORD_BYTES);
+        !site_holds_memory(site) ? 0 : MIN((unsigned)site->first_bit + site->bits, 8U * WORD_BYTES);
     uint64_t hash = hash_of(namer, first);
     for (unsigned byte = site->first_bit / 8 + 1; 8 * byte < end; byte++) {
         names[byte] = variable_finder_name(namer->finder, site, 8 * byte);

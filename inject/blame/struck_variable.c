@@ -1,7 +1,9 @@
 #include "inject/blame/struck_variable.h"
 
+#include "inject/model/site_location.h"
 #include "sim/elf/locals.h"
 #include "sim/interp/executor.h"
+#include "sim/machine/cache_contents.h"
 #include "sim/trace/run_to_moment.h"
 #include "sim/trace/variable_locations.h"
 
@@ -126,14 +128,50 @@ const char *variable_finder_name_area(const struct variable_finder *finder, uint
     return symbol ? name_of_symbol(finder->names, symbol) : NULL;
 }
 
+static const char *name_in_memory(struct variable_finder *finder, uint64_t time, uint32_t word,
+                                  unsigned bit) {
+    unsigned byte = bit / 8 % 4;
+    uint32_t address = word + (finder->names->program->arch->big_endian ? 3 - byte : byte);
+    const char *local =
+        has_usage(finder, address, BYTE_IN_FRAME) ? name_on_stack(finder, time, address) : NULL;
+    return local ? local : variable_finder_name_area(finder, address);
+}
+
+// A tag or a flag stands for its whole line, and so for the first word there that the run uses.
+static const char *name_held_by(struct variable_finder *finder, struct site site, unsigned bit) {
+    const struct system *system = finder->setup->system;
+    if (!site_find_slot(&site, system))
+        return NULL;
+    if (!finder->entries)
+        find_entries(finder);
+    follow_until(finder, site.time);
+    struct cache_cell cell = map_cache_cell(&system->map, site.slot);
+    uint32_t slot = cache_held_slot(finder->machine, cell);
+    if (slot == NO_SLOT)
+        return NULL;
+    uint32_t first = map_address(&system->map, slot);
+    if (cell.part == CACHE_DATA)
+        return name_in_memory(finder, site.time, first, bit);
+    for (uint32_t word = first; word != first + cell.cache->config.line_bytes; word += 4)
+        if (has_usage(finder, word, BYTE_FETCHED | BYTE_READ | BYTE_STORED))
+            return name_in_memory(finder, site.time, word, 0);
+    return NULL;
+}
+
+static const char *name_in_cache(struct variable_finder *finder, const struct site *site,
+                                 unsigned bit) {
+    const char *name = finder->setup ? name_held_by(finder, *site, bit) : NULL;
+    g_autofree char *cache = name
+                                 ? NULL
+                                 : g_strdup_printf("(%.*s)", (int)strcspn(site->register_name, "."),
+                                                   site->register_name);
+    return name ? name : g_string_chunk_insert_const(finder->texts, cache);
+}
+
 const char *variable_finder_name(struct variable_finder *finder, const struct site *site,
                                  unsigned bit) {
-    if (site->register_name)
-        return name_in_register(finder, site);
-    unsigned byte = bit / 8 % 4;
-    uint32_t address = site->address + (finder->names->program->arch->big_endian ? 3 - byte : byte);
-    const char *local = has_usage(finder, address, BYTE_IN_FRAME)
-                            ? name_on_stack(finder, site->time, address)
-                            : NULL;
-    return local ? local : variable_finder_name_area(finder, address);
+    if (!site->register_name)
+        return name_in_memory(finder, site->time, site->address, bit);
+    return site_is_in_cache(site) ? name_in_cache(finder, site, bit)
+                                  : name_in_register(finder, site);
 }

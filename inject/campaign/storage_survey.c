@@ -2,6 +2,8 @@
 
 #include "inject/faults/targets.h"
 #include "inject/model/site_location.h"
+#include "sim/boards/validate_board.h"
+#include "sim/interp/executor.h"
 
 struct survey {
     const struct experiment_setup *setup;
@@ -80,6 +82,67 @@ static void add_region(const struct survey *survey, const struct area *area) {
     }
 }
 
+struct cache_reads {
+    struct watcher watcher; // First, so that it leads to the rest.
+    uint32_t first_slot;
+    uint32_t *bits; // By slot, from that one on.
+};
+
+static void note_cache_read(struct watcher *watcher, enum access_kind kind, uint32_t slot,
+                            uint32_t bits) {
+    struct cache_reads *reads = (struct cache_reads *)watcher;
+    if (kind != ACCESS_WRITE && slot >= reads->first_slot)
+        reads->bits[slot - reads->first_slot] |= bits;
+}
+
+static void add_cache(const struct survey *survey, const struct cache *cache,
+                      const struct cache_reads *reads) {
+    struct storage_part *part =
+        storage_inventory_add(survey->inventory, STORAGE_CACHE, cache_names[cache->kind]);
+    for (const struct cache_array *array = cache->parts; array < cache->parts + CACHE_PART_COUNT;
+         array++) {
+        for (uint32_t slot = array->first_slot; slot < array->first_slot + array->words; slot++) {
+            add_words(survey, part, slot, 1, array->bits);
+            storage_part_add_use(
+                part, slot - cache->parts[0].first_slot,
+                (struct word_use){.used = reads->bits[slot - reads->first_slot],
+                                  .struck = targets_bits_of(survey->targets, slot)});
+        }
+    }
+}
+
+// A cache that is not modelled is storage all the same. Nothing is known of its use, so all of it
+// counts as used and unstruck.
+static void add_unmodelled_caches(const struct survey *survey) {
+    struct board board = *survey->setup->system->board;
+    board.models_caches = true;
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        if (!board.caches[kind].bytes || !board_check_cache(&board.caches[kind], kind, NULL))
+            continue;
+        struct cache cache = cache_lay_out(&board, kind, &(uint32_t){0});
+        struct storage_part *part =
+            storage_inventory_add(survey->inventory, STORAGE_CACHE, cache_names[kind]);
+        for (enum cache_part i = 0; i < CACHE_PART_COUNT; i++)
+            storage_part_add_words(part, cache.parts[i].words,
+                                   (struct word_targets){.existing = cache.parts[i].bits});
+        part->used_bits = part->bits;
+    }
+}
+
+static void add_caches(const struct survey *survey) {
+    const struct map *map = &survey->setup->system->map;
+    g_autofree uint32_t *bits = g_new0(uint32_t, map->slot_count - map->memory_end);
+    struct cache_reads reads = {{.access = note_cache_read}, map->memory_end, bits};
+    OWNED(machine) machine = experiment_machine_new(survey->setup);
+    machine->watcher = &reads.watcher;
+    machine->watches_caches = true;
+    machine_finish(machine, limit_at_time(survey->setup->end->time));
+    criteria_read_all(survey->setup->criteria, machine);
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        if (map->caches[kind].lines)
+            add_cache(survey, &map->caches[kind], &reads);
+}
+
 struct storage_inventory *storage_survey(struct experiment_setup *setup, const char *trigger) {
     const struct map *map = &setup->system->map;
     OWNED(targets) targets = targets_new(setup->system, setup->config->faults.targets, NULL);
@@ -88,5 +151,6 @@ struct storage_inventory *storage_survey(struct experiment_setup *setup, const c
     add_registers(&survey);
     for (const struct area *area = map->areas; area < map->areas + map->area_count; area++)
         add_region(&survey, area);
+    (map->has_caches ? add_caches : add_unmodelled_caches)(&survey);
     return survey.inventory;
 }

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "inject/faults/injection_trigger.h"
 #include "inject/faults/targets.h"
+#include "inject/model/experiment_system.h"
 #include "sim/setup/system_setup.h"
 
 struct resolver {
@@ -18,7 +19,7 @@ struct resolver {
 
 struct resolver *resolver_new(const struct config *config, const struct config *with_program) {
     struct resolver *resolver = OBJECT_NEW(resolver);
-    struct system_config system = config->experiment.system;
+    struct system_config system = experiment_system_config(&config->experiment);
     system.program = with_program->experiment.system.program;
     system.load = with_program->experiment.system.load;
     resolver->config = config;
@@ -252,6 +253,8 @@ static bool add_resolved(GString *form, const struct resolver *resolver,
                          const struct option_spec *option) {
     if (option->type == OPTION_BOARD)
         return add_board(form, resolver);
+    if (option == OPTION(experiment.system.models_caches))
+        return g_string_append(form, resolver->system->map.has_caches ? "modelled" : "");
     if (option->type == OPTION_TARGETS)
         return add_targets(form, resolver);
     if (option->type == OPTION_TRIGGER)

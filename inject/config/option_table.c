@@ -96,6 +96,9 @@ static const struct option_spec machine[] = {
     {"deliver-exceptions", NULL,
      "Send every exception to the program's handler, and let the run go on",
      SWITCH(experiment.system.delivers_exceptions), .role = ROLE_EXPERIMENT},
+    {"caches", NULL,
+     "Model the contents and the misses of the board's caches; a target in one implies it",
+     SWITCH(experiment.system.models_caches), .role = ROLE_EXPERIMENT},
     {0},
 };
 

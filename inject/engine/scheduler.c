@@ -142,7 +142,8 @@ static uint32_t attempt(struct scheduler *scheduler, const struct delta_set *set
                              MIN(UNITS_EXPECTED * unit, 2 * (end - time))))
         return KEY_DONE;
     bool pays = (time < end ? end - time : end) >= MAX(SHORTEST_GAIN, unit / ATTEMPT_GROWTH);
-    bool searches = pays && scheduler->work->classes.offsets.of_cycles;
+    bool searches = pays && scheduler->work->classes.offsets.of_cycles &&
+                    !scheduler->plan->setup->system->map.has_caches; // A trace knows no caches.
     member->attempts =
         (uint8_t)MIN(member->attempts + (pays || time >= end ? 1 : 2), MOST_ATTEMPTS);
     bool is_in_step = member->course == COURSE_IN_STEP && time < end;

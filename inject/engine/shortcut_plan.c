@@ -107,9 +107,17 @@ static struct decision decide_waits(const struct experiment_setup *setup) {
                : off("the golden run waits for nothing");
 }
 
+static bool follows_caches(enum shortcut shortcut) {
+    return shortcut == SHORTCUT_INTERPRETERS || shortcut == SHORTCUT_TRANSLATION ||
+           shortcut == SHORTCUT_MERGING || shortcut == SHORTCUT_EARLY_VERDICTS ||
+           shortcut == SHORTCUT_TIME_OFFSETS || shortcut == SHORTCUT_REJOINING;
+}
+
 static struct decision decide(const struct engine_plan *plan, enum shortcut shortcut) {
     bool holds_bits = plan->setup->model.longest > 0;
     bool interprets = plan_uses(plan, SHORTCUT_INTERPRETERS);
+    if (plan->setup->system->map.has_caches && !follows_caches(shortcut))
+        return off("caches are modelled");
     switch (shortcut) {
     case SHORTCUT_TRANSLATION:
         return interprets ? on("on x86-64 hosts that give executable memory")

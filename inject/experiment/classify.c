@@ -100,7 +100,7 @@ static bool has_timed_out(const struct state *state) {
 }
 
 // Returns KIND_MASKED if nothing detected the fault. In lockstep, stores that are missing at the
-// end are a mismatch too.
+// end are a mismatch too, and so are wrong ones that a write-back cache still holds.
 static unsigned kind_of_detection(const struct experiment_setup *setup,
                                   const struct machine *machine) {
     const struct state *state = machine->state;
@@ -112,7 +112,9 @@ static unsigned kind_of_detection(const struct experiment_setup *setup,
     if (state->end == END_DETECTED || state->end == END_SIGNAL ||
         conditions_hold(setup->criteria->detected, machine))
         return KIND_DETECTED;
-    return lockstep && !has_timed_out(state) && !stream_is_as_expected(machine, lockstep)
+    return lockstep && !has_timed_out(state) &&
+                   (!stream_is_as_expected(machine, lockstep) ||
+                    !cache_write_backs_match(machine, setup->golden->machine))
                ? KIND_MISMATCH
                : KIND_MASKED;
 }

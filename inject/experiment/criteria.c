@@ -299,6 +299,8 @@ int criteria_find_detector(const struct criteria *criteria, const struct machine
 void criteria_read_all(const struct criteria *criteria, struct machine *machine) {
     for (unsigned i = 0; i < criteria->probes->len; i++)
         probes_read(criteria->probes->pdata[i], machine);
+    if (criteria->lockstep)
+        cache_write_backs_match(machine, machine);
     observer_finish(criteria->observer, machine, false);
 }
 

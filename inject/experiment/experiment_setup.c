@@ -7,8 +7,8 @@
 #include "inject/experiment/default_outputs.h"
 #include "inject/experiment/golden_checks.h"
 #include "inject/experiment/output_monitor.h"
+#include "inject/model/experiment_system.h"
 #include "sim/interp/executor.h"
-#include "sim/setup/system_setup.h"
 
 enum { LARGEST_TIMEOUT_FACTOR = 1000000 };
 
@@ -123,7 +123,7 @@ struct experiment_setup *experiment_setup_new(const struct experiment_config *co
                                               GError **error) {
     OWNED(experiment_setup) setup = OBJECT_NEW(experiment_setup);
     setup->config = config;
-    setup->system = OWN(setup, system_new(&config->system, error), system_free);
+    setup->system = OWN(setup, experiment_system_new(config, error), system_free);
     setup->criteria = OWN(setup, setup->system ? criteria_new(setup->system, config, error) : NULL,
                           criteria_free);
     OWN_FIELD(setup, setup->golden, golden_free);

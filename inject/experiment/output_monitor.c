@@ -1,6 +1,7 @@
 #include "inject/experiment/output_monitor.h"
 
 #include "inject/experiment/experiment_setup.h"
+#include "sim/machine/cache_contents.h"
 #include "sim/machine/device.h"
 #include "sim/machine/fetch.h"
 #include "sim/machine/host_calls.h"
@@ -125,7 +126,7 @@ static bool is_printing_message(const struct output_monitor *monitor,
         area ? MIN(SEARCHED_STACK_BYTES, area->region.size - (bottom - area->region.base)) : 0;
     for (uint32_t word = 0; word < size / 4; word++)
         if (returns_off_golden_path(usage, machine,
-                                    machine_get(machine, area_slot(area, bottom) + word)))
+                                    machine_peek(machine, area_slot(area, bottom) + word)))
             return true;
     return false;
 }

@@ -74,6 +74,7 @@ static void begin_run(struct sites *sites) {
     sites->machine = OWN(sites, experiment_machine_new(sites->setup), machine_free);
     sites->machine->watches_modes =
         targets_bits_of(sites->targets, arch->mode_register) & arch->mode_bits;
+    sites->machine->watches_caches = sites->trigger->kind <= INJECT_ON_WRITE;
     sites->watches_system_registers = watches_system_registers(sites);
     watch_variable(sites);
     sites->tracer = OWN(sites, tracer_new(sites->machine), tracer_free);
@@ -316,7 +317,8 @@ static void skip_alike_steps(struct sites *sites, const struct site_totals *most
 // is masked, and a log does not show that.
 static bool can_log(const struct sites *sites) {
     struct machine *machine = sites->machine;
-    return !machine->watches_modes && !executor_of(machine)->only_steps &&
+    return !machine->watches_modes && !machine->system->map.has_caches &&
+           !executor_of(machine)->only_steps &&
            !(sites->watches_system_registers && machine->state->registers[REG_INTERRUPT_LINES]);
 }
 

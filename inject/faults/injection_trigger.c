@@ -1,6 +1,7 @@
 #include "inject/faults/injection_trigger.h"
 
 #include "base/number.h"
+#include "sim/machine/cache_contents.h"
 #include "sim/trace/run_to_moment.h"
 
 static const char *const names[INJECT_ON_KIND_COUNT] = {
@@ -190,7 +191,7 @@ static bool use_matches(const struct injection_trigger *trigger, const struct ma
         return use->slot == machine->system->core->arch->return_address && use->written;
     uint32_t bits = trigger->kind == INJECT_ON_ACCESS
                         ? use->read | use->written
-                        : use->before ^ machine_get(machine, use->slot);
+                        : use->before ^ machine_peek(machine, use->slot);
     for (unsigned i = 0; i < trigger->probes->len; i++) {
         const struct probe *probe = &g_array_index(trigger->probes, struct probe, i);
         if (probe->slot == use->slot && (probe->bits & bits))

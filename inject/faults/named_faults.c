@@ -50,6 +50,16 @@ static bool flip_in_memory(const struct system *system, const struct location *l
     return true;
 }
 
+static bool flip_in_cache(const struct system *system, const char *name, uint64_t bit,
+                          struct flip *flip, GError **error) {
+    if (!cache_select_word(system->map.caches, name, &flip->slot, error))
+        return false;
+    uint32_t bits = slot_bits(system, flip->slot);
+    flip->bit = (unsigned)bit;
+    return (bit < 32 && bits >> bit & 1) ||
+           refuse(error, "it has bits %d to %d", __builtin_ctz(bits), 31 - __builtin_clz(bits));
+}
+
 // Refuses a bit that holds no state.
 static bool flip_parse(const struct system *system, const char *text, struct flip *flip,
                        GError **error) {
@@ -58,6 +68,8 @@ static bool flip_parse(const struct system *system, const char *text, struct fli
     if (!colon || colon == text || !number_parse(colon + 1, &bit))
         return refuse(error, "write it as LOCATION:BIT, such as r9:3");
     g_autofree char *name = g_strndup(text, (size_t)(colon - text));
+    if (cache_is_named_by(name))
+        return flip_in_cache(system, name, bit, flip, error);
     struct location location;
     if (!location_parse(system->program, name, &location, error))
         return false;

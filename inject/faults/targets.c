@@ -4,7 +4,7 @@
 
 // A word has two sets of marks, each with a bit for each byte from the least significant up. The
 // low set is of bytes that were named, and the high one of code.
-enum { CODE_MARKS_SHIFT = 4 };
+enum { CODE_MARKS_SHIFT = 4, ALL_BYTES = 0xF };
 
 struct targets {
     const struct system *system;
@@ -83,6 +83,16 @@ static bool add_location(struct targets *targets, const char *text, GError **err
     return true;
 }
 
+static bool add_cache(struct targets *targets, const char *text, GError **error) {
+    struct cache_selection selection;
+    if (!cache_select(targets->system->map.caches, text, &selection, error))
+        return false;
+    for (enum cache_part part = 0; part < CACHE_PART_COUNT; part++)
+        for (uint32_t word = 0; word < selection.parts[part].words; word++)
+            mark(targets, selection.parts[part].first_slot + word, ALL_BYTES);
+    return true;
+}
+
 static bool add_target(struct targets *targets, const char *text, GError **error) {
     if (g_ascii_strcasecmp(text, "gpr") == 0)
         add_group(targets, REGISTERS_GENERAL);
@@ -92,6 +102,8 @@ static bool add_target(struct targets *targets, const char *text, GError **error
         add_memory(targets);
     else if (g_ascii_strcasecmp(text, "code") == 0)
         add_code(targets);
+    else if (cache_is_named_by(text))
+        return add_cache(targets, text, error);
     else
         return add_location(targets, text, error);
     return true;
@@ -170,7 +182,7 @@ uint32_t targets_read_by(struct targets *targets, const struct use *use) {
     if (use->slot < MAP_FIRST_SLOT)
         return use->slot <= SLOT_PC ? use->read & targets->register_bits[use->slot] : 0;
     uint32_t bits = named_bits(targets->marks[use->slot]) & (use->fetched | use->read);
-    if (use->fetched && targets->has_code) {
+    if (use->fetched && targets->has_code && use->slot < targets->system->map.memory_end) {
         mark_code(targets, use->slot, use->fetched);
         bits |= use->fetched;
     }
@@ -180,6 +192,8 @@ uint32_t targets_read_by(struct targets *targets, const struct use *use) {
 uint32_t targets_bits_of(const struct targets *targets, uint32_t slot) {
     if (slot < MAP_FIRST_SLOT)
         return slot <= SLOT_PC ? targets->register_bits[slot] : 0;
+    if (slot >= targets->system->map.memory_end)
+        return targets->marks[slot] ? slot_bits(targets->system, slot) : 0;
     const struct area *area = map_area_of_slot(&targets->system->map, slot);
     uint8_t marks = targets->marks[slot];
     return area && targets->has_memory && area->region.is_writable

@@ -32,7 +32,7 @@ static void note_access(struct watcher *watcher, enum access_kind kind, uint32_t
                         uint32_t bits) {
     struct run_control *control = (struct run_control *)watcher;
     const struct map *map = &control->run->machine->system->map;
-    if (kind == ACCESS_FETCH || slot < MAP_FIRST_SLOT)
+    if (kind == ACCESS_FETCH || !map_is_memory_slot(map, slot))
         return;
     uint32_t address = map_address(map, slot);
     for (uint32_t byte = 0; byte < 4; byte++)

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "inject/gdb/register_numbering.h"
 #include "sim/bus/bus.h"
+#include "sim/machine/cache_contents.h"
 
 // So many bytes fit in a packet, as digits or with escapes.
 enum { PIECE_LIMIT = PACKET_LIMIT / 2 - 16, PROGRAM_DESCRIPTOR = 3 };
@@ -87,7 +88,7 @@ static bool read_byte(struct machine *machine, uint32_t address, uint8_t *byte) 
     uint32_t slot = map_slot(map, address);
     uint32_t word;
     if (slot != NO_SLOT) {
-        word = machine_get(machine, slot);
+        word = machine_peek(machine, slot);
     } else if (map_device_at(map, address)) {
         size_t size = machine->system->state_words * sizeof(uint32_t);
         g_autofree void *state = g_memdup2(machine->words, size);
@@ -113,6 +114,15 @@ static bool read_memory(void *context, const struct request *request, GString *a
     return answer->len > 0;
 }
 
+static void edit_copies(struct reversible_run *run, uint32_t slot, uint32_t bits, uint32_t value) {
+    reversible_run_edit(run, slot, bits, value);
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        uint32_t copy = cache_copy_of(run->machine, kind, slot);
+        if (copy != NO_SLOT)
+            reversible_run_edit(run, copy, bits, value);
+    }
+}
+
 static bool write_memory(void *context, const struct request *request,
                          GString *answer G_GNUC_UNUSED) {
     const struct stub_state *stub = context;
@@ -128,8 +138,8 @@ static bool write_memory(void *context, const struct request *request,
     for (uint32_t i = 0; i < data->len; i++) {
         uint32_t resolved = resolve(map, address + i);
         unsigned shift = map_shift(map, resolved, 1);
-        reversible_run_edit(stub->run, map_slot(map, resolved), 0xFFU << shift,
-                            (uint32_t)data->data[i] << shift);
+        edit_copies(stub->run, map_slot(map, resolved), 0xFFU << shift,
+                    (uint32_t)data->data[i] << shift);
     }
     return true;
 }

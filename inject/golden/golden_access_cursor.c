@@ -13,6 +13,7 @@ struct golden_cursor *golden_cursor_new(const struct experiment_setup *setup,
     cursor->tracer = OWN(cursor, tracer_new(cursor->machine), tracer_free);
     cursor->bits = OWN(cursor, g_new0(uint32_t, setup->system->map.slot_count), g_free);
     cursor->machine->watcher = NULL;
+    cursor->machine->watches_caches = true;
     return cursor;
 }
 

@@ -11,11 +11,19 @@ uint32_t register_bits(const struct core *core, const struct register_info *info
 }
 
 uint32_t slot_bits(const struct system *system, uint32_t slot) {
+    struct cache_cell cell = map_cache_cell(&system->map, slot);
+    if (cell.cache)
+        return cell.cache->parts[cell.part].bits;
     return slot >= MAP_FIRST_SLOT ? UINT32_MAX
                                   : register_bits(system->core, register_in_slot(system, slot));
 }
 
 void site_name_slot(struct site *site, const struct system *system) {
+    struct cache_cell cell = map_cache_cell(&system->map, site->slot);
+    if (cell.cache) {
+        site->register_name = cache_cell_name(cell);
+        return;
+    }
     if (site->slot >= MAP_FIRST_SLOT) {
         site->address = map_address(&system->map, site->slot);
         return;
@@ -38,6 +46,11 @@ bool site_find_slot(struct site *site, const struct system *system) {
         site->slot = map_slot(&system->map, site->address);
         return word == 0 && site->slot != NO_SLOT &&
                map_address(&system->map, site->slot) == site->address;
+    }
+    if (cache_is_named_by(site->register_name)) {
+        site->slot = NO_SLOT;
+        return word == 0 &&
+               cache_select_word(system->map.caches, site->register_name, &site->slot, NULL);
     }
     const struct register_info *info =
         g_str_equal(site->register_name, pc_register.name)

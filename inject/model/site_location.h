@@ -17,6 +17,16 @@ void strike_name_slot(struct strike *strike, const struct system *system);
 bool site_find_slot(struct site *site, const struct system *system);
 bool strike_find_slot(struct strike *strike, const struct system *system);
 
+static inline bool site_is_in_cache(const struct site *site) {
+    return site->register_name && strchr(site->register_name, '.') &&
+           cache_is_named_by(site->register_name);
+}
+
+// Whether the bytes of the site's word may belong to different variables.
+static inline bool site_holds_memory(const struct site *site) {
+    return !site->register_name || site_is_in_cache(site);
+}
+
 // Returns the location as the views give it: r9 or 0x003f7000.
 struct location_text site_location(const struct site *site);
 // The inverse, which keeps a pointer to the text. It returns false for a malformed address.

@@ -1,6 +1,7 @@
 #include "inject/observe/numeric_variable.h"
 
 #include "base/compare.h"
+#include "sim/machine/cache_contents.h"
 #include "sim/machine/device_register_hooks.h"
 
 struct run {
@@ -92,7 +93,7 @@ static bool is_tapped(const struct machine *machine, struct span span) {
 uint64_t memory_read_number(struct machine *machine, struct span span) {
     bool is_device = is_tapped(machine, span);
     if (!is_device && span.size == 4 && span.address % 4 == 0)
-        return machine_read_bits(machine, map_slot(&machine->system->map, span.address),
+        return machine_host_read(machine, map_slot(&machine->system->map, span.address),
                                  UINT32_MAX);
     uint8_t bytes[sizeof(uint64_t)];
     uint64_t number = 0;

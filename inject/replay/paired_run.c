@@ -56,6 +56,7 @@ struct paired_run *paired_run_new(const struct experiment_setup *setup, const st
     pair->wrong_writes = OWN_ARRAY(pair, struct wrong_write);
     machine_run(pair->faulty, limit_at_time(time));
     machine_run(pair->golden, limit_at_time(time));
+    pair->faulty->watches_caches = pair->golden->watches_caches = true;
     pair->tracer = OWN(pair, tracer_new(pair->faulty), tracer_free);
     pair->golden_tracer = OWN(pair, tracer_new(pair->golden), tracer_free);
     let_fault_strike(pair);

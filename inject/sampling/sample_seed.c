@@ -16,7 +16,8 @@ static uint64_t mix_bytes(uint64_t hash, const uint8_t *bytes, size_t size) {
 
 // Words are hashed by address and summed, so the order in which they are visited does not matter.
 static uint64_t hash_word(const struct system *system, uint32_t slot, uint32_t value) {
-    return scramble((uint64_t)map_address(&system->map, slot) << 32 | value);
+    uint32_t address = slot < system->map.memory_end ? map_address(&system->map, slot) : slot;
+    return scramble((uint64_t)address << 32 | value);
 }
 
 static uint64_t hash_image(const struct system *system, uint32_t first_slot, uint32_t bytes) {

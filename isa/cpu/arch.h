@@ -93,6 +93,7 @@ struct core {
     uint32_t pc_mask; // The bits that the program counter has.
     enum misalignment misaligned_data;
     bool traps_misaligned_jumps;
+    bool models_caches; // Otherwise the instructions that control them only take time.
 };
 
 // Copies between registers and consecutive words of memory, from the address a + imm on. That is

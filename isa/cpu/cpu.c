@@ -41,6 +41,13 @@ bool cpu_store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t value
     return false;
 }
 
+bool cpu_control_cache(struct cpu *cpu, enum cache_action action, uint32_t address) {
+    if (!cpu->bus->control_cache || cpu->bus->control_cache(cpu, action, address))
+        return true;
+    cpu_fault(cpu, FAULT_STORE, address);
+    return false;
+}
+
 bool cpu_jump(struct cpu *cpu, uint32_t target) {
     if ((target & (cpu->core->arch->parcel_bytes - 1U)) && cpu->core->traps_misaligned_jumps) {
         cpu_fault(cpu, FAULT_MISALIGNED_JUMP, target);
@@ -114,6 +121,7 @@ void cpu_execute(struct cpu *cpu, const struct op *op) {
     cpu->cycles = op->cycles;
     cpu->exception = EXCEPTION_NONE;
     cpu->has_fault = false;
+    cpu->bypasses_cache = op->flags & OP_UNCACHED;
     // clang-format off
     switch (op->kind) {
     REGISTER_OPERATIONS(OP_CASE)

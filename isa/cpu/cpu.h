@@ -31,6 +31,14 @@ enum cpu_port {
     PORT_ACKNOWLEDGE, // Is written the interrupt line whose request the core takes.
 };
 
+// What an instruction does to the lines of the set that an address selects. It always invalidates.
+enum cache_action {
+    CACHE_INVALIDATES = 0,
+    CACHE_WRITES_BACK = 1 << 0, // A dirty line is written to memory first.
+    CACHE_MATCHES_TAG = 1 << 1, // Only a line that holds the address is affected.
+    CACHE_OF_CODE = 1 << 2,     // It is the instruction cache's.
+};
+
 // Transfers of 1, 2 or 4 bytes at any address, as numbers in the core's byte order. False is a
 // bus error. They add the memory's wait states to `cpu->cycles`.
 struct cpu_bus {
@@ -39,6 +47,7 @@ struct cpu_bus {
     // Optional.
     uint32_t (*read_port)(struct cpu *cpu, enum cpu_port port);
     void (*write_port)(struct cpu *cpu, enum cpu_port port, uint32_t value);
+    bool (*control_cache)(struct cpu *cpu, enum cache_action action, uint32_t address);
 };
 
 struct overwritten {
@@ -52,7 +61,8 @@ struct cpu {
     struct overwritten *undo_log; // Or NULL. Each write appends the old value here.
     uint32_t *registers;
     uint32_t pc;
-    uint32_t word; // The instruction.
+    uint32_t word;       // The instruction.
+    bool bypasses_cache; // Its loads and stores do.
 
     // Results.
     uint32_t next_pc;
@@ -105,6 +115,7 @@ static inline void cpu_write_port(struct cpu *cpu, enum cpu_port port, uint32_t 
 // These apply the core's alignment rules. False: an exception was raised, and the helper returns.
 bool cpu_load(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t *value);
 bool cpu_store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t value);
+bool cpu_control_cache(struct cpu *cpu, enum cache_action action, uint32_t address);
 bool cpu_jump(struct cpu *cpu, uint32_t target);
 
 // Does what OP_RECORD does.

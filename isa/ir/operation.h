@@ -199,6 +199,7 @@ enum op_flag {
     // Helper: it uses only registers, adds no cycles, and changes nothing if it raises an
     // exception.
     OP_IN_CORE = 1 << 5,
+    OP_UNCACHED = 1 << 6, // Load, store: it bypasses the data cache. Only if caches are modelled.
 };
 
 struct cpu;

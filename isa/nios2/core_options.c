@@ -1,7 +1,7 @@
 // A core's options: their defaults, and what follows from them.
 #include "isa/nios2/nios2.h"
 
-enum { DEFAULT_EXCEPTION_OFFSET = 0x20, DEFAULT_ICACHE_BYTES = 4096, DEFAULT_DCACHE_BYTES = 2048 };
+enum { DEFAULT_EXCEPTION_OFFSET = 0x20 };
 
 #define BYPASS_BIT 0x80000000U
 
@@ -18,8 +18,6 @@ struct nios2_core nios2_default_core(enum nios2_variant variant) {
         .wired_interrupts = UINT32_MAX,
         .instruction_address_bits = 32,
         .data_address_bits = 32,
-        .instruction_cache_bytes = DEFAULT_ICACHE_BYTES,
-        .data_cache_bytes = DEFAULT_DCACHE_BYTES,
         .has_bit_31_bypass = true,
     };
     nios2_derive_core(&core);
@@ -31,13 +29,11 @@ static void drop_impossible_options(struct nios2_core *core) {
         core->multiplier = NIOS2_MULTIPLIER_NONE;
         core->divider = NIOS2_DIVIDER_NONE;
         core->shifter = NIOS2_SHIFTER_SERIAL;
-        core->instruction_cache_bytes = 0;
     }
     if (core->variant != NIOS2_FAST) {
         core->checks_division = false;
         core->checks_alignment = false;
         core->has_exception_info = false;
-        core->data_cache_bytes = 0;
     }
     if (core->multiplier == NIOS2_MULTIPLIER_NONE)
         core->has_mulx = false;

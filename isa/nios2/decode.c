@@ -52,6 +52,13 @@ const struct nios2_instruction *nios2_row_for(const struct nios2_core *core, uin
     }
 }
 
+// The address of a cache instruction then has no effect, so its register is no fault site.
+static void ignore_caches(const struct nios2_instruction *row, struct op *op) {
+    op->flags &= (uint8_t)~OP_UNCACHED;
+    if (row->class == NIOS2_DATA_CACHE || row->class == NIOS2_PIPELINE_FLUSH)
+        *op = (struct op){.kind = OP_ADD, .d = REG_DISCARD, .a = REG_ZERO, .b = REG_ZERO};
+}
+
 void nios2_decode(const struct core *core, uint32_t word, struct op *op) {
     const struct nios2_core *options = nios2_core_of(core);
     const struct nios2_instruction *row = nios2_row_for(options, word);
@@ -60,6 +67,6 @@ void nios2_decode(const struct core *core, uint32_t word, struct op *op) {
         nios2_fit_shift(options, op);
     else if (row->class == NIOS2_DIVIDE)
         nios2_fit_division(options, op);
-    else if (row->class == NIOS2_DATA_CACHE || row->class == NIOS2_PIPELINE_FLUSH)
-        op->a = REG_ZERO; // The address has no effect, so its register is no fault site.
+    else if (!core->models_caches)
+        ignore_caches(row, op);
 }

@@ -127,4 +127,11 @@ unsigned nios2_pending_interrupt(struct cpu *cpu);
 void nios2_disassemble(uint32_t word, uint32_t pc, char text[DISASSEMBLY_SIZE]);
 enum category nios2_category(uint32_t word);
 
+// The helpers of cache_control.c. `initi` does what `flushi` does.
+void nios2_flushd(struct cpu *cpu);
+void nios2_flushda(struct cpu *cpu);
+void nios2_initd(struct cpu *cpu);
+void nios2_initda(struct cpu *cpu);
+void nios2_flushi(struct cpu *cpu);
+
 #endif

@@ -3,6 +3,7 @@
 #include "isa/nios2/mul_div_shift.h"
 
 // clang-format off
+#define UNCACHED(operation) {.kind = (operation), .flags = OP_UNCACHED}
 #define JUMP_IN_SEGMENT {.kind = OP_JUMP, .mask = JUMP_SEGMENT}
 
 const struct nios2_instruction nios2_instructions[NIOS2_CODE_COUNT] = {
@@ -15,15 +16,14 @@ const struct nios2_instruction nios2_instructions[NIOS2_CODE_COUNT] = {
     [I_TYPE(0x0D)] = {"sth",     NIOS2_STORE,      FORMAT_STORE,        {.kind = OP_STORE_16}},
     [I_TYPE(0x05)] = {"stb",     NIOS2_STORE,      FORMAT_STORE,        {.kind = OP_STORE_8}},
 
-    // The caches always hit and are never stale, so bypassing them changes nothing.
-    [I_TYPE(0x37)] = {"ldwio",   NIOS2_LOAD_WORD,  FORMAT_LOAD,         {.kind = OP_LOAD_32}},
-    [I_TYPE(0x2F)] = {"ldhio",   NIOS2_LOAD_HALF,  FORMAT_LOAD,         {.kind = OP_LOAD_16_SIGNED}},
-    [I_TYPE(0x2B)] = {"ldhuio",  NIOS2_LOAD_HALF,  FORMAT_LOAD,         {.kind = OP_LOAD_16}},
-    [I_TYPE(0x27)] = {"ldbio",   NIOS2_LOAD_BYTE,  FORMAT_LOAD,         {.kind = OP_LOAD_8_SIGNED}},
-    [I_TYPE(0x23)] = {"ldbuio",  NIOS2_LOAD_BYTE,  FORMAT_LOAD,         {.kind = OP_LOAD_8}},
-    [I_TYPE(0x35)] = {"stwio",   NIOS2_STORE,      FORMAT_STORE,        {.kind = OP_STORE_32}},
-    [I_TYPE(0x2D)] = {"sthio",   NIOS2_STORE,      FORMAT_STORE,        {.kind = OP_STORE_16}},
-    [I_TYPE(0x25)] = {"stbio",   NIOS2_STORE,      FORMAT_STORE,        {.kind = OP_STORE_8}},
+    [I_TYPE(0x37)] = {"ldwio",   NIOS2_LOAD_WORD,  FORMAT_LOAD,         UNCACHED(OP_LOAD_32)},
+    [I_TYPE(0x2F)] = {"ldhio",   NIOS2_LOAD_HALF,  FORMAT_LOAD,         UNCACHED(OP_LOAD_16_SIGNED)},
+    [I_TYPE(0x2B)] = {"ldhuio",  NIOS2_LOAD_HALF,  FORMAT_LOAD,         UNCACHED(OP_LOAD_16)},
+    [I_TYPE(0x27)] = {"ldbio",   NIOS2_LOAD_BYTE,  FORMAT_LOAD,         UNCACHED(OP_LOAD_8_SIGNED)},
+    [I_TYPE(0x23)] = {"ldbuio",  NIOS2_LOAD_BYTE,  FORMAT_LOAD,         UNCACHED(OP_LOAD_8)},
+    [I_TYPE(0x35)] = {"stwio",   NIOS2_STORE,      FORMAT_STORE,        UNCACHED(OP_STORE_32)},
+    [I_TYPE(0x2D)] = {"sthio",   NIOS2_STORE,      FORMAT_STORE,        UNCACHED(OP_STORE_16)},
+    [I_TYPE(0x25)] = {"stbio",   NIOS2_STORE,      FORMAT_STORE,        UNCACHED(OP_STORE_8)},
 
     [R_TYPE(0x31)] = {"add",     NIOS2_ARITHMETIC, FORMAT_C_A_B,        {.kind = OP_ADD}},
     [I_TYPE(0x04)] = {"addi",    NIOS2_ARITHMETIC, FORMAT_B_A_SIGNED,   {.kind = OP_ADD}},
@@ -93,12 +93,12 @@ const struct nios2_instruction nios2_instructions[NIOS2_CODE_COUNT] = {
     [R_TYPE(0x26)] = {"rdctl", NIOS2_READ_CONTROL,   FORMAT_RDCTL, IN_CORE(nios2_rdctl)},
     [R_TYPE(0x2E)] = {"wrctl", NIOS2_CHANGE_CONTROL, FORMAT_WRCTL, IN_CORE(nios2_wrctl)},
 
-    [I_TYPE(0x3B)] = {"flushd",  NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    NO_EFFECT},
-    [I_TYPE(0x1B)] = {"flushda", NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    NO_EFFECT},
-    [I_TYPE(0x33)] = {"initd",   NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    NO_EFFECT},
-    [I_TYPE(0x13)] = {"initda",  NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    NO_EFFECT},
-    [R_TYPE(0x0C)] = {"flushi",  NIOS2_PIPELINE_FLUSH,  FORMAT_A,          NO_EFFECT},
-    [R_TYPE(0x29)] = {"initi",   NIOS2_PIPELINE_FLUSH,  FORMAT_A,          NO_EFFECT},
+    [I_TYPE(0x3B)] = {"flushd",  NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    HELPER(nios2_flushd)},
+    [I_TYPE(0x1B)] = {"flushda", NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    HELPER(nios2_flushda)},
+    [I_TYPE(0x33)] = {"initd",   NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    HELPER(nios2_initd)},
+    [I_TYPE(0x13)] = {"initda",  NIOS2_DATA_CACHE,      FORMAT_ADDRESS,    HELPER(nios2_initda)},
+    [R_TYPE(0x0C)] = {"flushi",  NIOS2_PIPELINE_FLUSH,  FORMAT_A,          HELPER(nios2_flushi)},
+    [R_TYPE(0x29)] = {"initi",   NIOS2_PIPELINE_FLUSH,  FORMAT_A,          HELPER(nios2_flushi)},
     [R_TYPE(0x04)] = {"flushp",  NIOS2_PIPELINE_FLUSH,  FORMAT_NONE,       NO_EFFECT},
     [R_TYPE(0x36)] = {"sync",    NIOS2_OTHER,           FORMAT_NONE,       NO_EFFECT},
 

@@ -76,10 +76,7 @@ struct nios2_core {
 
     unsigned instruction_address_bits; // INST_ADDR_WIDTH; instAddrWidth. From 3 to 32.
     unsigned data_address_bits;        // DATA_ADDR_WIDTH; dataAddrWidth. From 1 to 32.
-    // Caches always hit, so the core ignores their sizes. A board may choose wait states by them.
-    uint32_t instruction_cache_bytes; // ICACHE_SIZE
-    uint32_t data_cache_bytes;        // DCACHE_SIZE
-    bool has_bit_31_bypass;           // DCACHE_BYPASS_MASK; setting_bit31BypassDCache
+    bool has_bit_31_bypass;            // DCACHE_BYPASS_MASK; setting_bit31BypassDCache
 };
 
 // In the order of the manual's cause codes, which docs/reference/nios2-core.md lists.

@@ -1,4 +1,5 @@
-// What instructions cost. Caches hit and prediction is static, so a core has no timing state.
+// What instructions cost. Prediction is static and the bus adds misses, so a core has no timing
+// state.
 #include "isa/nios2/instruction.h"
 #include "isa/nios2/mul_div_shift.h"
 

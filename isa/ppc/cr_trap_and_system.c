@@ -132,7 +132,8 @@ static const struct ppc_instruction rows[] = {
     {"mtlr",   MTSPR(SPR_LR),   PPC_CONTROL,        &lr_from_rs,  {.kind = OP_ADD}},
     {"mtctr",  MTSPR(SPR_CTR),  PPC_CONTROL,        &ctr_from_rs, {.kind = OP_ADD}},
 
-    // Accesses happen in order and there is no cache, so these only take time.
+    // Accesses happen in order, so these only take time. ppc_decode gives `icbi` an effect if
+    // caches are modelled.
     {"sync",   X_FORM(31, 598), PPC_SERIALISING,    NULL,         NO_EFFECT},
     {"isync",  X_FORM(19, 150), PPC_SERIALISING,    NULL,         NO_EFFECT},
     {"eieio",  X_FORM(31, 854), PPC_CONTROL,        NULL,         NO_EFFECT},

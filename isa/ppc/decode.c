@@ -1,4 +1,6 @@
 // Finds a word's row, and gives its operation a cost.
+#include <string.h>
+
 #include <glib.h>
 
 #include "isa/ppc/instruction.h"
@@ -165,7 +167,12 @@ static bool waits_for(const struct core *core, uint32_t word, unsigned slot) {
 }
 
 void ppc_decode(const struct core *core, uint32_t word, struct op *op) {
-    ppc_lower(find_on(core, word), word, op);
+    const struct ppc_instruction *row = find_on(core, word);
+    ppc_lower(row, word, op);
+    if (core->models_caches && row->op.kind == OP_ADD && strcmp(row->mnemonic, "icbi") == 0) {
+        op->kind = OP_HELPER;
+        op->helper = ppc_invalidate_instruction_block;
+    }
 }
 
 struct timing ppc_timing(const struct core *core, const struct op *op,

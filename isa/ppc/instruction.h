@@ -120,6 +120,9 @@ const struct ppc_instruction *ppc_find(uint32_t word);
 // The row's operation with the word's operands, not yet timed.
 void ppc_lower(const struct ppc_instruction *row, uint32_t word, struct op *op);
 
+// What `icbi` does if caches are modelled.
+void ppc_invalidate_instruction_block(struct cpu *cpu);
+
 // The members of ppc_arch.
 void ppc_decode(const struct core *core, uint32_t word, struct op *op);
 struct timing ppc_timing(const struct core *core, const struct op *op,

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "inject/faults/targets.h"
-#include "sim/setup/system_setup.h"
+#include "inject/model/experiment_system.h"
 
 struct layout {
     const struct symboliser *symboliser;
@@ -90,8 +90,8 @@ static struct targets *targets_of(const struct symboliser *symboliser,
 }
 
 struct moved_data moved_data_find(const struct symboliser *from, const struct symboliser *to) {
-    OWNED(system) first = system_new(&from->config->experiment.system, NULL);
-    OWNED(system) second = system_new(&to->config->experiment.system, NULL);
+    OWNED(system) first = experiment_system_new(&from->config->experiment, NULL);
+    OWNED(system) second = experiment_system_new(&to->config->experiment, NULL);
     OWNED(targets) first_targets = targets_of(from, first);
     OWNED(targets) second_targets = targets_of(to, second);
     if (!first_targets || !second_targets)

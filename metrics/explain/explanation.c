@@ -39,7 +39,7 @@ static void print_bits(const struct printer *out, const struct experiment *exper
     const char *verb = verbs[system->forces.effect];
     g_autofree char *bits = describe_bits(strike);
     g_autofree char *location =
-        strike->slot < MAP_FIRST_SLOT
+        !map_is_memory_slot(&system->map, strike->slot)
             ? g_strdup(strike->location.text)
             : program_describe(system->program, map_address(&system->map, strike->slot));
     if (!is_first)

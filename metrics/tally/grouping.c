@@ -1,5 +1,6 @@
 #include "metrics/tally/grouping.h"
 #include "base/compare.h"
+#include "inject/model/site_location.h"
 
 // The name of a register stays at one address for as long as its campaign. Memory has none.
 static uint64_t key_of_register(const struct grouped_fault *fault) {
@@ -20,6 +21,8 @@ static char *location_row(const struct grouped_fault *fault) {
     const char *name = fault->site->register_name;
     if (!name || g_str_equal(name, "pc"))
         return g_strdup(name ? "PC" : "MEM");
+    if (site_is_in_cache(fault->site))
+        return g_strndup(name, strcspn(name, "["));
     const struct register_info *info = arch_register_named(fault->symboliser->program->arch, name);
     if (info && info->group == REGISTERS_GENERAL)
         return g_strdup("GPR");
@@ -79,7 +82,7 @@ static char *variable_row(const struct grouped_fault *fault) {
 // Each byte of memory may belong to another variable.
 static unsigned end_of_variable(const struct site *site,
                                 const struct verdict *verdicts G_GNUC_UNUSED, unsigned first) {
-    return site->register_name ? site->bits : first + 8 - (site->first_bit + first) % 8;
+    return site_holds_memory(site) ? first + 8 - (site->first_bit + first) % 8 : site->bits;
 }
 
 static char *register_row(const struct grouped_fault *fault) {

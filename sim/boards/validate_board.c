@@ -139,6 +139,32 @@ bool board_check_program(const struct board *board, const struct program *progra
     return false;
 }
 
+static bool is_power_of_two(uint32_t number) {
+    return number && !(number & (number - 1));
+}
+
+bool board_check_cache(const struct cache_config *cache, enum cache_kind kind, GError **error) {
+    const char *name = cache_names[kind];
+    if (!cache->bytes)
+        return true;
+    if (!is_power_of_two(cache->bytes) || cache->bytes > CACHE_BYTE_LIMIT)
+        return refuse(error, "the size of the %s is %u bytes; give a power of two up to %d KB",
+                      name, cache->bytes, CACHE_BYTE_LIMIT >> 10);
+    if (!is_power_of_two(cache->line_bytes) || cache->line_bytes < 4 ||
+        cache->line_bytes > CACHE_LINE_LIMIT)
+        return refuse(error, "a line of the %s has %u bytes; give a power of two from 4 to %d",
+                      name, cache->line_bytes, CACHE_LINE_LIMIT);
+    if (!is_power_of_two(cache->ways) || cache->ways > CACHE_WAY_LIMIT)
+        return refuse(error, "the %s has %u ways; give a power of two from 1 to %d", name,
+                      cache->ways, CACHE_WAY_LIMIT);
+    return cache->ways * cache->line_bytes <= cache->bytes ||
+           refuse(error,
+                  "the %s has %u bytes, but one set needs %u: its ways (%u) times its line (%u); "
+                  "give a larger size, or fewer ways or a shorter line",
+                  name, cache->bytes, cache->ways * cache->line_bytes, cache->ways,
+                  cache->line_bytes);
+}
+
 bool board_check(const struct board *board, const char *source, GError **error) {
     g_autofree char *top = g_strdup_printf("%s:1", source);
     return check_counts(board, top, error) && check_memory_size(board, top, error) &&

@@ -11,4 +11,9 @@ bool board_check(const struct board *board, const char *source, GError **error);
 bool board_check_program(const struct board *board, const struct program *program,
                          const char *source, GError **error);
 
+enum { CACHE_BYTE_LIMIT = 1 << 20, CACHE_LINE_LIMIT = 256, CACHE_WAY_LIMIT = 64 };
+
+// Refuses a geometry that cannot be modelled.
+bool board_check_cache(const struct cache_config *cache, enum cache_kind kind, GError **error);
+
 #endif

@@ -168,7 +168,7 @@ int bus_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_
         if (access.pieces[i].area && !access.pieces[i].area->region.is_writable &&
             !machine->system->board->ignores_read_only_stores)
             return BUS_REFUSED;
-    streams_note_store(machine, access.pieces[0].address, bytes, value);
+    streams_note_store(machine, STORE_DIRECT, access.pieces[0].address, bytes, value);
     int waits = 0;
     for (const struct piece *piece = access.pieces; piece < access.pieces + access.count; piece++) {
         store_piece(machine, piece, value >> piece->value_shift);
@@ -191,7 +191,7 @@ uint32_t bus_load_device(struct machine *machine, const struct mmio_entry *mmio_
 void bus_store_device(struct machine *machine, const struct mmio_entry *mmio_entry,
                       uint32_t value) {
     struct piece piece = piece_of(machine, mmio_entry);
-    streams_note_store(machine, piece.address, piece.bytes, value);
+    streams_note_store(machine, STORE_DIRECT, piece.address, piece.bytes, value);
     store_piece(machine, &piece, value);
 }
 

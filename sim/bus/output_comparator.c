@@ -166,10 +166,13 @@ static void send_number(struct machine *machine, unsigned stream, uint32_t value
     stream_send(machine, stream, ordered, bytes);
 }
 
-void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
+void streams_note_store(struct machine *machine, enum store_stage stages, uint32_t address,
+                        unsigned bytes, uint32_t value) {
     for (unsigned number = 0;
          machine->system->watches_stores && number < machine->system->streams->len; number++) {
         const struct stream *stream = stream_of(machine, number);
+        if (!(stages & (stream->kind == STREAM_BUS ? STORE_ON_BUS : STORE_BY_CORE)))
+            continue;
         if (stream->kind == STREAM_BUS) {
             send_number(machine, number, bytes, 1);
             send_number(machine, number, address, sizeof address);

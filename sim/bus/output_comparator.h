@@ -20,8 +20,16 @@ bool stream_would_print_wrong(const struct machine *machine, uint8_t byte);
 // huge.
 void stream_print_span(struct machine *machine, struct span span);
 
+// A write-back cache makes the program's stores and those on the bus different ones.
+enum store_stage {
+    STORE_BY_CORE = 1,
+    STORE_ON_BUS = 2,
+    STORE_DIRECT = STORE_BY_CORE | STORE_ON_BUS
+};
+
 // Sends a stored value to the streams of the addresses that it covers.
-void streams_note_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value);
+void streams_note_store(struct machine *machine, enum store_stage stages, uint32_t address,
+                        unsigned bytes, uint32_t value);
 
 // Whether the bytes so far are all the expected ones.
 bool stream_is_as_expected(const struct machine *machine, unsigned stream);

@@ -63,7 +63,7 @@ static uint32_t read_port(struct cpu *cpu, enum cpu_port port) {
 
 uint32_t batch_run_helper(const struct batch *batch, const struct traced_instruction *instruction,
                           const struct listed_record *record, uint32_t *values) {
-    static const struct cpu_bus bus = {load, store, read_port, write_port};
+    static const struct cpu_bus bus = {load, store, read_port, write_port, NULL};
     uint32_t registers[REG_FILE_SIZE];
     struct replay replay = {.cpu = {.core = batch->system->core,
                                     .bus = &bus,

@@ -304,6 +304,8 @@ void interpreter_run(struct executor *executor, struct limit limit) {
                             .pc_mask = machine->system->core->pc_mask, .status = machine->system->core->arch->status,
                             .log = executor->log, .stack_pointer = machine->system->core->arch->stack_pointer,
                             .return_address = machine->system->core->arch->return_address};
+    if (machine->system->map.has_caches)
+        return;
     if (limit_reached(limit, machine->state) || !enter_region(&context, machine->state->pc))
         return;
     if (machine->system->forces.count)

@@ -30,11 +30,11 @@ void probes_add_register(GArray *probes, const struct register_info *info) {
 void probes_take_values(GArray *probes, const struct machine *machine) {
     struct probe *list = (struct probe *)probes->data;
     for (unsigned i = 0; i < probes->len; i++)
-        list[i].value = machine_get(machine, list[i].slot) & list[i].bits;
+        list[i].value = machine_peek(machine, list[i].slot) & list[i].bits;
 }
 
 void probes_read(const GArray *probes, struct machine *machine) {
     const struct probe *list = (const struct probe *)probes->data;
     for (unsigned i = 0; i < probes->len; i++)
-        machine_read_bits(machine, list[i].slot, list[i].bits);
+        machine_host_read(machine, list[i].slot, list[i].bits);
 }

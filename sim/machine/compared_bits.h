@@ -3,7 +3,7 @@
 #ifndef SIM_MACHINE_COMPARED_BITS_H
 #define SIM_MACHINE_COMPARED_BITS_H
 
-#include "sim/machine/machine.h"
+#include "sim/machine/cache_contents.h"
 
 struct probe {
     uint32_t slot, bits;
@@ -24,7 +24,7 @@ void probes_read(const GArray *probes, struct machine *machine);
 static inline bool probes_match(const GArray *probes, const struct machine *machine) {
     const struct probe *list = (const struct probe *)probes->data;
     for (unsigned i = 0; i < probes->len; i++)
-        if ((machine_get(machine, list[i].slot) & list[i].bits) != list[i].value)
+        if ((machine_peek(machine, list[i].slot) & list[i].bits) != list[i].value)
             return false;
     return true;
 }

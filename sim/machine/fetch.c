@@ -51,8 +51,20 @@ void machine_decode(const struct machine *machine, uint32_t index, struct op *op
                           .parcels = 1,
                           .cycles = 1};
     const struct area *area = map_area_of_slot(&system->map, map_code_slot(&system->map, index));
+    const struct cache *icache = &system->map.caches[ICACHE];
+    if (icache->lines &&
+        map_cached_area(&system->map, icache, map_code_address(&system->map, index)))
+        return;
     op->cycles += area->region.fetch_wait;
     op->taken_cycles += area->region.fetch_wait;
+}
+
+void machine_decode_as(const struct machine *machine, uint32_t index, uint32_t word,
+                       struct op *op) {
+    uint32_t words[TIMING_WINDOW] = {0};
+    machine_fetch(machine, index, words);
+    words[0] = word;
+    core_decode(machine->system->core, words, op);
 }
 
 uint32_t machine_address_after(const struct machine *machine, uint32_t pc) {

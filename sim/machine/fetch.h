@@ -9,8 +9,11 @@
 // instruction runs past the end of memory.
 bool machine_fetch(const struct machine *machine, uint32_t index, uint32_t words[TIMING_WINDOW]);
 
-// Gives the instruction's operation, with the wait states of its fetch added to its cycles.
+// Gives the instruction's operation, with the wait states of its fetch added to its cycles unless
+// an instruction cache hides them.
 void machine_decode(const struct machine *machine, uint32_t index, struct op *op);
+// The same for an instruction cache that holds another word than memory does.
+void machine_decode_as(const struct machine *machine, uint32_t index, uint32_t word, struct op *op);
 
 // The address after the instruction at that PC. Outside memory, that is one parcel on.
 uint32_t machine_address_after(const struct machine *machine, uint32_t pc);

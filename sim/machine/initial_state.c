@@ -44,11 +44,21 @@ static void reset_core(const struct system *system, struct state *state) {
     state->pc = start.cpu.next_pc;
 }
 
+// All lines are invalid, and the ways of each set start with different ages.
+static void reset_cache(struct system *system, const struct cache *cache) {
+    for (uint32_t line = 0; line < cache->parts[CACHE_LRU].words; line++) {
+        system->image[cache_slot(cache, CACHE_LRU, line)] = line % cache->config.ways;
+        note_page(system, cache_slot(cache, CACHE_LRU, line));
+    }
+}
+
 void image_load(struct system *system) {
     const GArray *segments = system->program->segments;
     system->image = g_new0(uint32_t, system->map.slot_count);
     for (unsigned i = 0; i < segments->len; i++)
         load_segment(system, &g_array_index(segments, struct segment, i));
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        reset_cache(system, &system->map.caches[kind]);
     struct state *state = (struct state *)system->image;
     reset_core(system, state);
     const GArray *initial = system->board->initial_registers;

@@ -1,5 +1,6 @@
 #include "sim/machine/machine.h"
 
+#include "sim/machine/cache_contents.h"
 #include "sim/machine/device.h"
 
 static void flag_lines(struct machine *machine) {
@@ -79,7 +80,7 @@ void machine_read(struct machine *machine, struct span span, uint8_t *bytes) {
     for (uint32_t i = 0; i < span.size; i++) {
         unsigned shift = map_shift(map, span.address + i, 1);
         uint32_t slot = map_slot(map, span.address + i);
-        bytes[i] = (uint8_t)(machine_read_bits(machine, slot, 0xFFU << shift) >> shift);
+        bytes[i] = (uint8_t)(machine_host_read(machine, slot, 0xFFU << shift) >> shift);
     }
 }
 
@@ -87,7 +88,7 @@ void machine_write(struct machine *machine, struct span span, const uint8_t *byt
     const struct map *map = &machine->system->map;
     for (uint32_t i = 0; i < span.size; i++) {
         unsigned shift = map_shift(map, span.address + i, 1);
-        machine_write_bits(machine, map_slot(map, span.address + i), 0xFFU << shift,
+        machine_host_write(machine, map_slot(map, span.address + i), 0xFFU << shift,
                            (uint32_t)bytes[i] << shift);
     }
 }

@@ -89,6 +89,9 @@ struct machine {
     struct memory_view *view;
     struct watcher *watcher; // Is told of every access; the run is then much slower.
     bool watches_modes; // The watcher is also told of the mode bits that each instruction obeys.
+    // The watcher is told which cells of caches and memory an access really uses. Otherwise it sees
+    // the program's accesses as if there were no caches.
+    bool watches_caches;
     GByteArray *const *recorded; // By stream: collects its bytes, or is NULL.
     GByteArray *const *expected; // By stream: is compared with its bytes, or is NULL.
     void *hook_context;
@@ -143,7 +146,8 @@ static inline void machine_put(struct machine *machine, uint32_t slot, uint32_t 
     }
 }
 
-// Accesses by the host, which the watcher sees. A span must be in memory.
+// The watcher sees these. The first two reach the slot itself, and the others are the host's, as in
+// sim/machine/cache_contents.h. A span must be in memory.
 uint32_t machine_read_bits(struct machine *machine, uint32_t slot, uint32_t bits);
 void machine_write_bits(struct machine *machine, uint32_t slot, uint32_t bits, uint32_t value);
 void machine_read(struct machine *machine, struct span span, uint8_t *bytes);

@@ -118,7 +118,7 @@ struct system_config {
     struct setting *patch_moment; // Without it, the patches change the load image.
     struct setting *input;
     struct setting_list arguments, stubs;
-    bool delivers_exceptions;
+    bool delivers_exceptions, models_caches;
 };
 
 struct system {

@@ -107,6 +107,10 @@ bool map_init(struct map *map, const struct board *board, GError **error) {
         map->parcel_bits[i] = low_bytes(parcel) << map_shift(map, i * parcel, parcel);
     for (unsigned i = 0; i < board->regions->len; i++)
         add_area(map, &regions[i]);
+    map->memory_end = map->slot_count;
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        map->caches[kind] = cache_lay_out(board, kind, &map->slot_count);
+    map->has_caches = map->slot_count > map->memory_end;
     if (board->strays == STRAY_ALIASES)
         choose_alias(map);
     if (map->alias)
@@ -147,6 +151,18 @@ const struct device *map_device_at(const struct map *map, uint32_t address) {
 uint32_t map_slot(const struct map *map, uint32_t address) {
     const struct area *area = map_area_at(map, address);
     return area ? area_slot(area, address) : NO_SLOT;
+}
+
+const struct area *map_cached_area(const struct map *map, const struct cache *cache,
+                                   uint32_t address) {
+    if (!cache->lines)
+        return NULL;
+    address = map_resolve(map, address);
+    const struct area *area = map_area_at(map, address);
+    if (!area || area->region.chip.kind == MEMORY_TIGHTLY_COUPLED)
+        return NULL;
+    uint64_t offset = (address & -cache->config.line_bytes) - area->region.base;
+    return offset + cache->config.line_bytes <= area->region.size ? area : NULL;
 }
 
 uint32_t map_address(const struct map *map, uint32_t slot) {

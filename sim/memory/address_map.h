@@ -2,7 +2,7 @@
 #ifndef SIM_MEMORY_ADDRESS_MAP_H
 #define SIM_MEMORY_ADDRESS_MAP_H
 
-#include "sim/memory/board.h"
+#include "sim/memory/cache_layout.h"
 #include "sim/memory/state_layout.h"
 
 enum {
@@ -29,6 +29,9 @@ struct map {
     struct area *areas;
     unsigned area_count;
     uint32_t slot_count;
+    uint32_t memory_end; // The slots from here on are those of caches.
+    bool has_caches;     // Some cache is modelled.
+    struct cache caches[CACHE_COUNT];
     uint32_t byte_swap;    // 3 for a big-endian core, else 0.
     uint32_t host_swap;    // The same for the host's addresses of bytes in a word.
     unsigned parcel_shift; // The logarithm of the bytes in a parcel of an instruction.
@@ -81,6 +84,19 @@ static inline const struct area *map_area_at(const struct map *map, uint32_t add
 const struct area *map_area_of_slot(const struct map *map, uint32_t slot);
 const struct device *map_device_at(const struct map *map, uint32_t address);
 uint32_t map_slot(const struct map *map, uint32_t address);
+
+static inline bool map_is_memory_slot(const struct map *map, uint32_t slot) {
+    return slot >= MAP_FIRST_SLOT && slot < map->memory_end;
+}
+
+static inline struct cache_cell map_cache_cell(const struct map *map, uint32_t slot) {
+    return slot < map->memory_end ? (struct cache_cell){0} : cache_cell_at(map->caches, slot);
+}
+
+// The area from which that cache would fill a line for the address, which may be an alias. NULL for
+// a device, a tightly coupled memory, a line that is only partly in memory, or an absent cache.
+const struct area *map_cached_area(const struct map *map, const struct cache *cache,
+                                   uint32_t address);
 
 // The address of a memory slot.
 uint32_t map_address(const struct map *map, uint32_t slot);

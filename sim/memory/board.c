@@ -1,5 +1,9 @@
 #include "sim/memory/board.h"
 
+enum { USUAL_CACHE_LINE_BYTES = 32 };
+
+const char *const cache_names[CACHE_COUNT + 1] = {"icache", "dcache"};
+
 struct board *board_new(const char *name, const struct core *core, size_t core_size,
                         uint64_t clock_hz) {
     struct board *board = g_new0(struct board, 1);
@@ -12,6 +16,9 @@ struct board *board_new(const char *name, const struct core *core, size_t core_s
     board->forced_values = g_array_new(false, false, sizeof(struct forced_value));
     board->initial_registers = g_array_new(false, false, sizeof(struct initial_register));
     board->address_mask = UINT32_MAX;
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        board->caches[kind] =
+            (struct cache_config){.line_bytes = USUAL_CACHE_LINE_BYTES, .ways = 1};
     board->warnings = g_ptr_array_new_with_free_func(g_free);
     return board;
 }

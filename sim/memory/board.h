@@ -29,8 +29,19 @@ struct region {
     uint32_t base, size; // Multiples of 4.
     bool is_writable;
     uint8_t fetch_wait, load_wait, store_wait; // Cycles added to each access.
+    uint8_t burst; // Cycles for each further word of a cache line; 0 if it takes a whole access.
     struct memory_chip chip;
     const char *origin; // The "file:line" that describes it, or NULL.
+};
+
+enum cache_kind { ICACHE, DCACHE, CACHE_COUNT };
+
+extern const char *const cache_names[CACHE_COUNT + 1];
+
+struct cache_config {
+    uint32_t bytes; // 0 if there is no such cache.
+    uint32_t line_bytes, ways;
+    bool writes_through;
 };
 
 struct device {
@@ -70,6 +81,9 @@ struct board {
     GArray *regions, *devices; // None overlaps another.
     GArray *forced_values, *initial_registers;
     uint32_t address_mask; // The bits of a data address that reach the bus.
+    uint32_t bypass_bit;   // A data address that has this bit is not cached.
+    struct cache_config caches[CACHE_COUNT];
+    bool models_caches; // Otherwise they always hit, and hold no state.
     enum stray_rule strays;
     // For a core without bus errors of its own: added logic catches stray accesses.
     bool has_bus_monitor;

@@ -2,7 +2,7 @@
 //
 // A "slot" is an index into that array. The registers come first, then the rest of `struct state`,
 // then what devices, triggers and streams have reserved. Memory starts at MAP_FIRST_SLOT. A word of
-// memory holds the number that the guest would load from it.
+// memory holds the number that the guest would load from it. Modelled caches come last.
 #ifndef SIM_MEMORY_STATE_LAYOUT_H
 #define SIM_MEMORY_STATE_LAYOUT_H
 

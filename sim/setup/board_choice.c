@@ -1,6 +1,7 @@
 #include "sim/setup/board_choice.h"
 
 #include "base/closest_name.h"
+#include "sim/boards/board_advice.h"
 #include "sim/boards/linux/linux.h"
 #include "sim/boards/validate_board.h"
 #include "sim/boards/yaml/board_file.h"
@@ -282,6 +283,22 @@ struct board *board_choose(struct setting_list boards, bool has_input,
     if (!has_input)
         deafen_ports(board);
     return board;
+}
+
+bool board_model_caches(struct board *board, const struct program *program, GError **error) {
+    const struct platform *platform = platform_of(program);
+    if (!board->caches[ICACHE].bytes && !board->caches[DCACHE].bytes) {
+        g_autofree char *advice = board_advice(board, "caches: {dcache: {size: 4K}}");
+        return refuse(error, "the board %s has no cache to model; give %s", board->name, advice);
+    }
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        if (!board_check_cache(&board->caches[kind], kind, error))
+            return false;
+    board->models_caches = true;
+    if (platform->complete_board)
+        platform->complete_board(board, program);
+    board->core->models_caches = true;
+    return true;
 }
 
 char *board_file_of_choice(struct setting_list boards, const struct program *program,

@@ -16,6 +16,8 @@ bool platform_of_boards(struct setting_list boards, const struct platform **plat
 
 struct board *board_choose(struct setting_list boards, bool has_input,
                            const struct program *program, GError **error);
+// Has a chosen board model its caches. Refuses one that has none.
+bool board_model_caches(struct board *board, const struct program *program, GError **error);
 
 // The same board as a YAML file, even if it lacks memory for the program. The caller frees it.
 char *board_file_of_choice(struct setting_list boards, const struct program *program,

@@ -127,7 +127,9 @@ static bool build(struct system *system, const struct system_config *config, GEr
     if (!system->program)
         return false;
     system->board = board_choose(config->boards, config->input != NULL, system->program, error);
-    if (!system->board || !map_init(&system->map, system->board, error))
+    if (!system->board ||
+        (config->models_caches && !board_model_caches(system->board, system->program, error)) ||
+        !map_init(&system->map, system->board, error))
         return false;
     system->core = system->board->core;
     system->delivers_exceptions = config->delivers_exceptions;

@@ -1,5 +1,6 @@
 #include "sim/step/exceptions.h"
 
+#include "sim/machine/cache_contents.h"
 #include "sim/machine/dry_run_bus.h"
 #include "sim/machine/host_calls.h"
 
@@ -16,7 +17,7 @@ static bool is_ordinary_code(const struct system *system, uint32_t address) {
 
 static bool is_blank_at(const struct machine *machine, uint32_t address) {
     uint32_t slot = map_slot(&machine->system->map, address);
-    return slot == NO_SLOT || word_is_blank(machine_get(machine, slot));
+    return slot == NO_SLOT || word_is_blank(machine_peek(machine, slot));
 }
 
 static bool has_handler(const struct machine *machine, const struct cpu *cpu) {

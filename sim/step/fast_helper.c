@@ -47,7 +47,7 @@ static void write_port(struct cpu *cpu, enum cpu_port port, uint32_t value G_GNU
 
 struct helper_result fast_helper_execute(struct machine *machine, const struct op *op,
                                          uint32_t pc) {
-    static const struct cpu_bus bus = {load, store, read_port, write_port};
+    static const struct cpu_bus bus = {load, store, read_port, write_port, NULL};
     const struct core *core = machine->system->core;
     struct overwritten undo_log[UNDO_LIMIT];
     struct attempt attempt = {.cpu = {.core = core,

@@ -1,6 +1,6 @@
 #include "sim/step/reference_step.h"
 
-#include "sim/bus/bus.h"
+#include "sim/bus/cached_access.h"
 #include "sim/machine/fault_force.h"
 #include "sim/step/exceptions.h"
 #include "sim/step/triggers.h"
@@ -22,14 +22,26 @@ static bool report_transfer(const struct cpu *cpu, enum access_kind kind, uint32
     return true;
 }
 
+static bool is_cached(const struct cpu *cpu) {
+    return cpu->core->models_caches && !cpu->bypasses_cache;
+}
+
 static bool load(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t *value) {
-    return add_waits(cpu, bus_load(((struct stepper *)cpu)->machine, address, bytes, value)) &&
+    struct machine *machine = ((struct stepper *)cpu)->machine;
+    return add_waits(cpu,
+                     (is_cached(cpu) ? cached_load : bus_load)(machine, address, bytes, value)) &&
            report_transfer(cpu, ACCESS_READ, address, bytes, *value);
 }
 
 static bool store(struct cpu *cpu, uint32_t address, unsigned bytes, uint32_t value) {
-    return add_waits(cpu, bus_store(((struct stepper *)cpu)->machine, address, bytes, value)) &&
+    struct machine *machine = ((struct stepper *)cpu)->machine;
+    return add_waits(cpu,
+                     (is_cached(cpu) ? cached_store : bus_store)(machine, address, bytes, value)) &&
            report_transfer(cpu, ACCESS_WRITE, address, bytes, value);
+}
+
+static bool control_cache(struct cpu *cpu, enum cache_action action, uint32_t address) {
+    return add_waits(cpu, cache_control(((struct stepper *)cpu)->machine, action, address));
 }
 
 static uint32_t read_port(struct cpu *cpu, enum cpu_port port) {
@@ -40,7 +52,7 @@ static void write_port(struct cpu *cpu, enum cpu_port port, uint32_t value) {
     bus_write_port(((struct stepper *)cpu)->machine, port, value);
 }
 
-static const struct cpu_bus bus = {load, store, read_port, write_port};
+static const struct cpu_bus bus = {load, store, read_port, write_port, control_cache};
 
 static void return_from_stub(struct cpu *cpu, const struct stub *stub) {
     cpu->cycles = 1;
@@ -59,8 +71,22 @@ void report_fetch(struct watcher *watcher, const struct map *map, uint32_t index
     }
 }
 
+// Makes `op` the instruction that the cache gives, and returns the cycles of any miss.
+static uint32_t fetch_through_cache(struct machine *machine, uint32_t index, struct op *op) {
+    uint32_t word;
+    int waits = cached_fetch(machine, machine->state->pc, &word);
+    if (word != op->word)
+        machine_decode_as(machine, index, word, op);
+    if (machine->watcher && !machine->watches_caches)
+        report_fetch(machine->watcher, &machine->system->map, index, op);
+    else if (machine->watcher && machine->watcher->execute)
+        machine->watcher->execute(machine->watcher, op);
+    return (uint32_t)waits;
+}
+
 static void execute(struct decode_cache *cache, struct cpu *cpu, uint32_t index) {
-    const struct machine *machine = cache->machine;
+    struct machine *machine = cache->machine;
+    const struct map *map = &machine->system->map;
     const struct stub *stub = system_stub_at(machine->system, index);
     if (stub) {
         return_from_stub(cpu, stub);
@@ -73,14 +99,18 @@ static void execute(struct decode_cache *cache, struct cpu *cpu, uint32_t index)
     }
     struct op op;
     decode_cache_get(cache, index, &op);
-    if (machine->watcher)
-        report_fetch(machine->watcher, &machine->system->map, index, &op);
+    uint32_t miss_cycles = 0;
+    if (map->has_caches && map_cached_area(map, &map->caches[ICACHE], cpu->pc))
+        miss_cycles = fetch_through_cache(machine, index, &op);
+    else if (machine->watcher)
+        report_fetch(machine->watcher, map, index, &op);
     cpu->word = op.word;
     const struct arch *arch = cpu->core->arch;
     if (arch->execute_in_modes && (machine->watches_modes || is_in_special_mode(machine)))
         arch->execute_in_modes(cpu, &op);
     else
         cpu_execute(cpu, &op);
+    cpu->cycles += miss_cycles;
 }
 
 static struct stepper stepper_for(struct machine *machine) {

@@ -68,7 +68,8 @@ uint64_t run_until_watched(struct machine *machine, const uint32_t *marks, struc
     const struct state *state = machine->state;
     uint64_t stretches = 0;
     limit = limit_before_reference_step(machine, limit);
-    while (!executor->only_steps && !limit_reached(limit, state)) {
+    while (!executor->only_steps && !machine->system->map.has_caches &&
+           !limit_reached(limit, state)) {
         const struct op *first = machine_next_op(machine);
         struct limit stretch = first ? measure(&executor->code, first, marks) : (struct limit){0};
         uint32_t pc = state->pc;

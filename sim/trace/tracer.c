@@ -1,6 +1,7 @@
 #include "sim/trace/tracer.h"
 
 #include "sim/interp/executor.h"
+#include "sim/machine/cache_contents.h"
 
 static struct use *use_of(struct tracer *tracer, uint32_t slot) {
     unsigned position = tracer->use_count;
@@ -14,8 +15,10 @@ static struct use *use_of(struct tracer *tracer, uint32_t slot) {
     }
     for (unsigned i = tracer->use_count++; i > position; i--)
         tracer->uses[i] = tracer->uses[i - 1];
-    tracer->uses[position] =
-        (struct use){.slot = slot, .before = machine_get(tracer->machine, slot)};
+    tracer->uses[position] = (struct use){.slot = slot,
+                                          .before = tracer->machine->watches_caches
+                                                        ? machine_get(tracer->machine, slot)
+                                                        : machine_peek(tracer->machine, slot)};
     return &tracer->uses[position];
 }
 
@@ -28,7 +31,8 @@ static void note_access(struct watcher *watcher, enum access_kind kind, uint32_t
     else if (kind == ACCESS_WRITE)
         use->written |= bits;
     else
-        use->fetched |= bits;
+        use->fetched |=
+            bits & ~(use->slot < tracer->machine->system->map.memory_end ? 0 : use->written);
     if (!tracer->has_fetched) {
         use->read_by_hook = use->read;
         use->written_by_hook = use->written;

@@ -1,6 +1,7 @@
 #include "sim/trace/variable_locations.h"
 
 #include "sim/elf/locals.h"
+#include "sim/machine/cache_contents.h"
 
 // A runaway recursion forgets its outer half.
 enum { FRAME_LIMIT = 1024 };
@@ -105,6 +106,13 @@ struct variable variable_in_register(const struct program *program, uint32_t pc,
 struct variable variable_tracker_find(const struct variable_tracker *tracker, uint32_t slot,
                                       uint32_t bits) {
     const struct system *system = tracker->machine->system;
+    struct cache_cell cell = map_cache_cell(&system->map, slot);
+    if (cell.cache) {
+        slot = cache_held_slot(tracker->machine, cell);
+        bits = cell.part == CACHE_DATA ? bits : UINT32_MAX;
+    }
+    if (slot == NO_SLOT)
+        return (struct variable){0};
     if (slot < MAP_FIRST_SLOT)
         return variable_in_register(system->program, tracker->machine->state->pc, slot);
     uint32_t address = map_address(&system->map, slot);

@@ -3,6 +3,7 @@
 // All of the heap and the mapping area can always be reached. What is given back is cleared, so
 // that whatever is handed out is zero unless a stray store got there first.
 #include "sim/boards/linux/internal.h"
+#include "sim/machine/cache_contents.h"
 
 enum { LINUX_MAP_FIXED = 0x10, LINUX_MAP_ANONYMOUS = 0x20, LARGEST_STRUCTURE = 512 };
 
@@ -35,8 +36,8 @@ int64_t linux_get_word(const struct linux_call *call, uint32_t address, uint32_t
 static void clear_pages(struct machine *machine, uint32_t address, uint32_t pages) {
     uint32_t first = map_slot(&machine->system->map, address);
     for (uint32_t i = 0; i < pages * PAGE_WORDS; i++)
-        if (machine->watcher || machine_get(machine, first + i))
-            machine_write_bits(machine, first + i, UINT32_MAX, 0);
+        if (machine->watcher || machine->system->map.has_caches || machine_get(machine, first + i))
+            machine_host_write(machine, first + i, UINT32_MAX, 0);
 }
 
 // brk reports failure by returning the old end of the heap.

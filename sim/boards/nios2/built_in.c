@@ -112,8 +112,8 @@ static struct board *board_de_computer(void) {
     struct nios2_core core = full_core(0);
     core.has_mulx = true;
     core.has_bit_31_bypass = false;
-    core.data_cache_bytes = 0;
     struct board *board = board_new_nios2("de-computer", &core, NIOS2_CLOCK_HZ);
+    board->caches[DCACHE].bytes = 0;
     add_memory(board, "sdram", 0, COMPUTER_SDRAM_BYTES, MEMORY_SDRAM);
     add_memory(board, "sram", COMPUTER_PIXELS, 2 << 20, MEMORY_SRAM);
     add_memory(board, "characters", COMPUTER_CHARACTERS, 8 << 10, MEMORY_ON_CHIP);

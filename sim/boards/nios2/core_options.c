@@ -2,7 +2,7 @@
 #include "sim/boards/board_value_text.h"
 #include "sim/boards/nios2/boards.h"
 
-enum option_kind { FLAG, CHOICE, ADDRESS, BIT_COUNT, BYTES };
+enum option_kind { FLAG, CHOICE, ADDRESS, BIT_COUNT };
 
 // All but flags are 32 bits wide.
 struct core_option {
@@ -36,8 +36,6 @@ static const struct core_option core_options[] = {
     {"wired_irqs",               ADDRESS,   AT(wired_interrupts),         NULL},
     {"instruction_address_bits", BIT_COUNT, AT(instruction_address_bits), NULL},
     {"data_address_bits",        BIT_COUNT, AT(data_address_bits),        NULL},
-    {"instruction_cache",        BYTES,     AT(instruction_cache_bytes),  NULL},
-    {"data_cache",               BYTES,     AT(data_cache_bytes),         NULL},
 };
 // clang-format on
 
@@ -52,8 +50,7 @@ static bool read_option(const struct board_file *file, const struct core_option 
     if (option->kind == CHOICE)
         return yaml_choice(node, option->choices, member, error);
     if ((option->kind == ADDRESS && !board_file_value(file, node, 4, &number, error)) ||
-        (option->kind == BIT_COUNT && !yaml_number(node, 3, 32, &number, error)) ||
-        (option->kind == BYTES && !yaml_size(node, 0, UINT32_MAX, &number, error)))
+        (option->kind == BIT_COUNT && !yaml_number(node, 3, 32, &number, error)))
         return false;
     *(uint32_t *)member = (uint32_t)number;
     return true;
@@ -63,7 +60,8 @@ static const char *const variants[] = {"e",       "s",        "f",    "/e",   "/
                                        "economy", "standard", "fast", "tiny", "small", NULL};
 
 // Another variant comes with its own usual units and caches.
-static bool read_variant(const struct yaml *node, struct nios2_core *core, GError **error) {
+static bool read_variant(const struct yaml *node, struct board *board, GError **error) {
+    struct nios2_core *core = board_nios2_core(board);
     unsigned choice = core->variant;
     if (!yaml_choice(node, variants, &choice, error))
         return false;
@@ -73,8 +71,30 @@ static bool read_variant(const struct yaml *node, struct nios2_core *core, GErro
     core->variant = usual.variant;
     core->multiplier = usual.multiplier;
     core->shifter = usual.shifter;
-    core->instruction_cache_bytes = usual.instruction_cache_bytes;
-    core->data_cache_bytes = usual.data_cache_bytes;
+    board_give_usual_caches(board);
+    return true;
+}
+
+static const char *const cache_keys[CACHE_COUNT] = {"instruction_cache", "data_cache"};
+
+static bool refuse_impossible(const struct yaml *node, GError **error) {
+    return yaml_refuse(node, error,
+                       "this core cannot have %s: %s; remove it, or choose another variant or "
+                       "multiplier",
+                       node->key, node->text);
+}
+
+// These are the vendor's options, and so depend on the variant. The section `caches` does not.
+static bool read_cache_sizes(const struct yaml *section, struct board *board, GError **error) {
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        const struct yaml *node = yaml_find(section, cache_keys[kind]);
+        uint64_t bytes = board->caches[kind].bytes;
+        if (!yaml_size(node, 0, UINT32_MAX, &bytes, error))
+            return false;
+        if (node && bytes && !nios2_usual_cache_bytes(board_nios2_core(board)->variant, kind))
+            return refuse_impossible(node, error);
+        board->caches[kind].bytes = (uint32_t)bytes;
+    }
     return true;
 }
 
@@ -87,10 +107,7 @@ static bool check_possible(const struct yaml *section, const struct nios2_core *
         const struct yaml *node = yaml_find(section, option->key);
         if (node && memcmp((const char *)core + option->offset, (char *)&derived + option->offset,
                            option->kind == FLAG ? sizeof(bool) : sizeof(uint32_t)) != 0)
-            return yaml_refuse(node, error,
-                               "this core cannot have %s: %s; remove it, or choose another "
-                               "variant or multiplier",
-                               node->key, node->text);
+            return refuse_impossible(node, error);
     }
     return true;
 }
@@ -103,19 +120,20 @@ bool nios2_read_core(const struct board_file *file, GError **error) {
                            "%s is for PowerPC, but %s is for Nios II; it has `clock:`, and "
                            "exception_address under `core:`",
                            foreign->key, file->program->path);
-    const char *keys[OPTION_COUNT + 2] = {"variant"};
+    const char *keys[OPTION_COUNT + CACHE_COUNT + 2] = {
+        "variant", [OPTION_COUNT + 1] = cache_keys[ICACHE], cache_keys[DCACHE]};
     for (size_t i = 0; i < OPTION_COUNT; i++)
         keys[i + 1] = core_options[i].key;
     struct nios2_core *core = board_nios2_core(file->board);
     if (!yaml_check_keys(section, keys, error) ||
-        !read_variant(yaml_find(section, "variant"), core, error))
+        !read_variant(yaml_find(section, "variant"), file->board, error))
         return false;
     for (size_t i = 0; i < OPTION_COUNT; i++) {
         const struct yaml *node = yaml_find(section, core_options[i].key);
         if (node && !read_option(file, &core_options[i], node, error))
             return false;
     }
-    return check_possible(section, core, error);
+    return check_possible(section, core, error) && read_cache_sizes(section, file->board, error);
 }
 
 // The caller frees it. NULL for a width that is left to be derived.
@@ -126,9 +144,8 @@ static char *spell_option(const struct nios2_core *core, const struct core_optio
     uint32_t value = *(const uint32_t *)member;
     if (option->kind == BIT_COUNT)
         return value ? g_strdup_printf("%u", value) : NULL;
-    return option->kind == CHOICE  ? g_strdup(option->choices[value])
-           : option->kind == BYTES ? board_spell_size(value)
-                                   : g_strdup_printf("0x%x", value);
+    return option->kind == CHOICE ? g_strdup(option->choices[value])
+                                  : g_strdup_printf("0x%x", value);
 }
 
 void nios2_write_core(const struct board *board, GString *text) {

@@ -11,7 +11,7 @@ bool board_file_start(const struct yaml *root, const struct yaml **from, GError 
         "from",    "name",    "clock",          "crystal", "internal_base",
         "core",    "vectors", "vector_spacing", "remove",  "memories",
         "devices", "values",  "registers",      "strays",  "read_only_stores",
-        NULL};
+        "caches",  NULL};
     if (root->kind != YAML_MAP)
         return yaml_refuse(root, error,
                            "this is not a board file; give a .sopcinfo, a system.h, or YAML with "
@@ -128,6 +128,7 @@ static bool read_core(const struct board_file *file, GError **error) {
 bool board_file_apply(const struct board_file *file, GError **error) {
     return read_name(file, error) &&
            board_file_frequency(yaml_find(file->root, "clock"), &file->board->clock_hz, error) &&
-           read_core(file, error) && read_rules(file, error) &&
-           board_file_read_parts(file, error) && board_file_read_values(file, error);
+           read_core(file, error) && board_file_read_caches(file, error) &&
+           read_rules(file, error) && board_file_read_parts(file, error) &&
+           board_file_read_values(file, error);
 }

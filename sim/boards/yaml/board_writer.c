@@ -181,12 +181,32 @@ static void write_registers(GString *text, const struct board *board) {
         write_register(text, board, &arch->registers[i]);
 }
 
+// A board that has none says so only if its core, or the board that it starts from, might have.
+static void write_caches(GString *text, const struct platform *platform,
+                         const struct board *board) {
+    if (!platform->uncached_bit && !board->caches[ICACHE].bytes && !board->caches[DCACHE].bytes)
+        return;
+    g_string_append(text, "caches:\n");
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
+        const struct cache_config *cache = &board->caches[kind];
+        g_autofree char *size = board_spell_size(cache->bytes);
+        const char *policy = cache->writes_through ? ", write: through" : ", write: back";
+        if (cache->bytes)
+            g_string_append_printf(text, "  %s: {size: %s, line: %u, ways: %u%s}\n",
+                                   cache_names[kind], size, cache->line_bytes, cache->ways,
+                                   kind == DCACHE ? policy : "");
+        else
+            g_string_append_printf(text, "  %s: none\n", cache_names[kind]);
+    }
+}
+
 char *board_write(const struct platform *platform, const struct board *board,
                   const struct board *base) {
     GString *text = g_string_new(NULL);
     write_top(text, board);
     if (platform->write_core)
         platform->write_core(board, text);
+    write_caches(text, platform, board);
     write_rules(text, board, platform);
     if (base)
         write_removals(text, board, base);

@@ -85,7 +85,8 @@ static void search_from_here(struct machine *machine, const struct loop_bounds *
 
 uint64_t loop_accel_try(struct machine *machine, struct loop_bounds bounds, uint64_t instructions) {
     struct gain gain = {0};
-    search_from_here(machine, &bounds, instructions, 2 * (uint64_t)FEWEST_RETURNS, &gain);
+    if (!machine->system->map.has_caches)
+        search_from_here(machine, &bounds, instructions, 2 * (uint64_t)FEWEST_RETURNS, &gain);
     return gain.skipped;
 }
 

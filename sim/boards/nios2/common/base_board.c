@@ -1,11 +1,23 @@
 // What the vendor's system builder would derive from a list of parts.
 #include "sim/boards/nios2/common/base_board.h"
 
+uint32_t nios2_usual_cache_bytes(enum nios2_variant variant, enum cache_kind kind) {
+    static const uint32_t bytes[NIOS2_VARIANT_COUNT][CACHE_COUNT] = {
+        [NIOS2_STANDARD] = {[ICACHE] = 4096}, [NIOS2_FAST] = {[ICACHE] = 4096, [DCACHE] = 2048}};
+    return bytes[variant][kind];
+}
+
+void board_give_usual_caches(struct board *board) {
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        board->caches[kind].bytes = nios2_usual_cache_bytes(board_nios2_core(board)->variant, kind);
+}
+
 struct board *board_new_nios2(const char *name, const struct nios2_core *core, uint64_t clock_hz) {
     struct board *board = board_new(name, &core->core, sizeof *core, clock_hz);
     board->strays = STRAY_ALIASES;
     board->ignores_read_only_stores = true;
     board->host = &nios2_host;
+    board_give_usual_caches(board);
     return board;
 }
 
@@ -50,6 +62,7 @@ static void connect_core(struct board *board, const struct program *program) {
     core->data_address_bits = MAX(core->data_address_bits, g_bit_storage(last));
     nios2_derive_core(core);
     board->address_mask = nios2_data_address_mask(core) | (last & NIOS2_BYPASS_BIT);
+    board->bypass_bit = core->has_bit_31_bypass ? NIOS2_BYPASS_BIT & ~board->address_mask : 0;
 }
 
 void board_complete_nios2(struct board *board, const struct program *program) {

@@ -27,4 +27,8 @@ void board_show_frame(struct board *board, uint32_t controller, uint32_t frame, 
 // The HAL's ways to exit, and newlib's semihosting.
 extern const struct host nios2_host;
 
+// The vendor's default size, or 0 if the variant cannot have that cache.
+uint32_t nios2_usual_cache_bytes(enum nios2_variant variant, enum cache_kind kind);
+void board_give_usual_caches(struct board *board);
+
 #endif

@@ -42,19 +42,21 @@ static uint8_t as_waits(unsigned cycles) {
 }
 
 static void time_memory(const struct board *board, struct region *region, bool holds_code) {
-    const struct nios2_core *core = board_nios2_core(board);
     bool is_on_bus = region->chip.kind != MEMORY_TIGHTLY_COUPLED;
-    bool fetches_wait = is_on_bus && core->instruction_cache_bytes == 0;
-    bool data_waits = is_on_bus && core->data_cache_bytes == 0;
+    bool has_icache = board->caches[ICACHE].bytes;
+    // A cache that is not modelled always hits.
+    bool fetches_wait = is_on_bus && (board->models_caches || !has_icache);
+    bool data_waits = is_on_bus && (board->models_caches || !board->caches[DCACHE].bytes);
     unsigned read = ARBITER + read_cycles(&region->chip, board->clock_hz);
     unsigned write = ARBITER + ACKNOWLEDGE_REGISTER + beats(&region->chip) - 1;
     // The controller keeps one row open, so data takes it from the code and gives it back.
-    bool changes_rows = region->chip.kind == MEMORY_SDRAM && fetches_wait && holds_code;
+    bool changes_rows = region->chip.kind == MEMORY_SDRAM && !has_icache && holds_code;
     unsigned overhead = REQUEST_REGISTER + (changes_rows ? 2 * SDRAM_ROW_CHANGE : 0);
     // The core's own cycles include the latency of on-chip memory.
     region->fetch_wait = as_waits(fetches_wait ? read - ON_CHIP_LATENCY : 0);
     region->load_wait = as_waits(data_waits ? overhead + read : 0);
     region->store_wait = as_waits(data_waits ? overhead + write : 0);
+    region->burst = region->chip.kind == MEMORY_FLASH ? 0 : (uint8_t)beats(&region->chip);
 }
 
 void board_time_memories(struct board *board, const struct program *program) {

@@ -1,6 +1,7 @@
 // Semihosting on a Nios II board. It serves the console, and never a file of the host.
 #include "sim/boards/nios2/common/base_board.h"
 #include "sim/bus/output_comparator.h"
+#include "sim/machine/cache_contents.h"
 #include "sim/machine/host_calls.h"
 
 enum { HAL_STATUS_REGISTER = 2, CALL_REGISTER = 4, ARGUMENT_REGISTER = 5 };
@@ -47,7 +48,7 @@ static uint32_t slot_of_word(const struct request *request, unsigned index) {
 }
 
 static uint32_t argument(const struct request *request, unsigned index) {
-    return machine_read_bits(request->machine, slot_of_word(request, index), UINT32_MAX);
+    return machine_host_read(request->machine, slot_of_word(request, index), UINT32_MAX);
 }
 
 static struct span buffer_of(const struct request *request) {
@@ -130,9 +131,9 @@ static void reply(const struct request *request, enum call call, int32_t outcome
     // The result of lseek, which always fails, has two words.
     unsigned result_words = call == CALL_LSEEK ? 2 : 1;
     for (unsigned i = 0; i < result_words; i++)
-        machine_write_bits(request->machine, slot_of_word(request, i), UINT32_MAX,
+        machine_host_write(request->machine, slot_of_word(request, i), UINT32_MAX,
                            (uint32_t)MAX(outcome, -1));
-    machine_write_bits(request->machine, slot_of_word(request, result_words), UINT32_MAX,
+    machine_host_write(request->machine, slot_of_word(request, result_words), UINT32_MAX,
                        (uint32_t)MAX(-outcome, 0));
 }
 

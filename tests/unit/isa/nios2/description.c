@@ -85,7 +85,6 @@ TEST(an_economy_core_drops_what_it_cannot_have) {
     ck_assert_int_eq(core.shifter, NIOS2_SHIFTER_SERIAL);
     ck_assert_int_eq(core.core.misaligned_data, MISALIGNED_TRUNCATES);
     ck_assert(!core.has_mulx && !core.has_exception_info);
-    ck_assert_uint_eq(core.instruction_cache_bytes + core.data_cache_bytes, 0);
 }
 
 static const struct {
