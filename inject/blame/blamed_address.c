@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 #include "inject/blame/find_reads_and_stores.h"
+#include "sim/machine/codewords.h"
 
 // A fault without impact may never be read, and following it to the end of a long run would cost
 // more than its experiment. So it counts as unread after this many instructions.
@@ -87,6 +88,7 @@ static void ask_about_site(const struct task *task, unsigned index) {
     for (unsigned i = 0; i < site_part_count(site); i++) {
         struct strike strike = site_part(site, i);
         uint32_t address;
+        strike.slot = slot_of_data(strike.slot);
         if (find_struck_code(task->blamer->setup->system, &strike, &address)) {
             add_blame(task, index, all, address);
             return;

@@ -62,8 +62,10 @@ static void follow_until(struct search *search, uint64_t end) {
     while (search->count &&
            golden_cursor_next(search->cursor,
                               search->count_endless ? end : MIN(end, search->last_deadline)))
-        for (unsigned i = 0; i < tracer->use_count; i++)
-            answer_queries(search, &tracer->uses[i]);
+        for (unsigned i = 0; i < tracer->use_count; i++) {
+            struct use use = use_of_cells(&tracer->machine->system->map, tracer->uses[i]);
+            answer_queries(search, &use);
+        }
 }
 
 void accesses_find_reads(struct golden_cursor *cursor, GArray *queries, bool survives_writes,

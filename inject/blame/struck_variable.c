@@ -145,7 +145,7 @@ static const char *name_held_by(struct variable_finder *finder, struct site site
     if (!finder->entries)
         find_entries(finder);
     follow_until(finder, site.time);
-    struct cache_cell cell = map_cache_cell(&system->map, site.slot);
+    struct cache_cell cell = map_cache_cell(&system->map, slot_of_data(site.slot));
     uint32_t slot = cache_held_slot(finder->machine, cell);
     if (slot == NO_SLOT)
         return NULL;

@@ -13,12 +13,38 @@ struct survey {
     struct storage_inventory *inventory;
 };
 
-static void add_words(const struct survey *survey, struct storage_part *part, uint32_t slot,
-                      uint32_t count, uint32_t existing) {
+static void add_bits(const struct survey *survey, struct storage_part *part, uint32_t slot,
+                     uint32_t count, uint32_t existing) {
     uint32_t targets = targets_bits_of(survey->targets, slot);
     storage_part_add_words(
         part, count,
         (struct word_targets){existing, targets, model_first_bits(&survey->setup->model, targets)});
+}
+
+static void add_words(const struct survey *survey, struct storage_part *part, uint32_t slot,
+                      uint32_t count, uint32_t existing) {
+    add_bits(survey, part, slot, count, existing);
+    add_bits(survey, part, CHECK_BITS_SLOT + slot, count,
+             slot_bits(survey->setup->system, CHECK_BITS_SLOT + slot));
+}
+
+// Any use of a protected word is a use of all its bits, and of its check bits.
+static void add_use(const struct survey *survey, struct storage_part *part, uint32_t slot,
+                    uint32_t index, struct word_use use) {
+    struct protected_word word = map_protected_word(&survey->setup->system->map, slot);
+    if (word.protection.code == ECC_NONE) {
+        storage_part_add_use(part, survey->setup->system->map.has_protection ? 2 * index : index,
+                             use);
+        return;
+    }
+    uint32_t check = use.used ? ecc_check_mask(word.protection.code) : 0;
+    uint32_t struck = use.struck ? targets_bits_of(survey->targets, slot) : 0;
+    storage_part_add_use(
+        part, 2 * index,
+        (struct word_use){use.used ? word.bits : 0, struck, use.fetched ? word.bits : 0});
+    storage_part_add_use(part, 2 * index + 1,
+                         (struct word_use){check, targets_check_bits(survey->targets, slot, struck),
+                                           use.fetched ? check : 0});
 }
 
 // Every instruction depends on the PC and on the core's mode, although it reads neither.
@@ -78,7 +104,7 @@ static void add_region(const struct survey *survey, const struct area *area) {
     for (unsigned i = 0; i < slots->len; i++) {
         uint32_t slot = g_array_index(slots, uint32_t, i);
         if (slot >= area->first_slot && slot < end)
-            storage_part_add_use(part, slot - area->first_slot, use_of_memory(survey, slot));
+            add_use(survey, part, slot, slot - area->first_slot, use_of_memory(survey, slot));
     }
 }
 
@@ -103,10 +129,9 @@ static void add_cache(const struct survey *survey, const struct cache *cache,
          array++) {
         for (uint32_t slot = array->first_slot; slot < array->first_slot + array->words; slot++) {
             add_words(survey, part, slot, 1, array->bits);
-            storage_part_add_use(
-                part, slot - cache->parts[0].first_slot,
-                (struct word_use){.used = reads->bits[slot - reads->first_slot],
-                                  .struck = targets_bits_of(survey->targets, slot)});
+            add_use(survey, part, slot, slot - cache->parts[0].first_slot,
+                    (struct word_use){.used = reads->bits[slot - reads->first_slot],
+                                      .struck = targets_bits_of(survey->targets, slot)});
         }
     }
 }

@@ -75,6 +75,12 @@ static const struct option_spec board[] = {
 };
 
 static const struct option_spec machine[] = {
+    {"protect", "MEMORY=CODE",
+     "Give ram, flash, a cache or a memory of the board parity or secded, and after a colon any "
+     "scrub "
+     "period (ram=secded:10ms)",
+     LIST(TEXT, experiment.system.protections), .role = ROLE_EXPERIMENT, .takes_map = true,
+     .merges = true},
     {"until", "WHEN",
      "Where or when the run ends: a count of instructions, a time (20ms), a symbol, "
      "an address or its Nth visit (loop#5)" DEFAULT("_exit"),

@@ -2,7 +2,9 @@
 
 #include "inject/engine/shortcuts/lane_groups.h"
 #include "inject/experiment/classify.h"
+#include "sim/interp/executor.h"
 #include "sim/loops/hang_proofs/hang_proof.h"
+#include "sim/machine/codewords.h"
 #include "sim/machine/fault_force.h"
 
 // These affect speed and memory, and never a result. Lengths are in instructions.
@@ -161,12 +163,20 @@ static void queue_machine(struct epoch_runner *runner, uint32_t fault) {
     delta_queue_add_hashed(runner->work->queue, runner->survivors, &survivor);
 }
 
+// No shortcut knows of codewords, so a machine is rid of them before anything else is tried.
+static void run_while_codewords(struct epoch_runner *runner) {
+    struct machine *machine = runner->work->golden;
+    while (machine_has_codewords(machine) && is_running(runner))
+        machine_run_through_step(machine, runner->timeout);
+}
+
 static void run_alone(struct epoch_runner *runner, uint32_t fault, const struct change *list,
                       uint32_t count, int32_t time_shift) {
     struct machine *machine = runner->work->golden;
     machine_apply(machine, list, count);
     machine->state->time += (uint64_t)time_shift;
     runner->timeout = classes_timeout_of(&runner->work->classes, fault);
+    run_while_codewords(runner);
     if (!runner->is_last_epoch)
         run_until(runner, runner->limit);
     queue_machine(runner, fault);
@@ -198,7 +208,7 @@ static void run_group(struct epoch_runner *runner, const struct delta_set *set, 
 
 static void run_set(struct epoch_runner *runner, struct delta_set *set) {
     bool is_long = runner->length >= SHORTEST_EPOCH_FOR_DIVERGED;
-    bool has_lanes = plan_uses(runner->plan, SHORTCUT_LANES);
+    bool has_lanes = plan_uses(runner->plan, SHORTCUT_LANES) && !set->has_codewords;
     uint32_t in_step = has_lanes ? lane_groups_sort(runner->lanes, set) : 0;
     for (uint32_t first = 0, count; first < set->count && !*runner->work->is_cancelled;
          first += count) {

@@ -22,7 +22,7 @@ struct fast_engine {
     size_t peak_bytes;
     uint64_t most_in_pass;
 
-    struct delta_set injected;
+    struct delta_set injected, protected; // The second has the machines with codewords.
     struct changes changes;
 };
 
@@ -49,6 +49,9 @@ static void inject_site(struct fast_engine *fast, const struct site *site, uint3
     bool shares_crashes =
         plan_uses(fast->plan, SHORTCUT_CRASH_SHARING) && crash_sharing_suits(&fast->work, site);
     struct crash_sharing sharing = {0};
+    struct delta_set *set = site_strikes_protected_word(fast->plan->setup->system, site)
+                                ? &fast->protected
+                                : &fast->injected;
     for (unsigned bit = 0; bit < site->bits; bit++, fault++) {
         if (fast->work.classes.members[fault].is_settled)
             continue;
@@ -59,7 +62,7 @@ static void inject_site(struct fast_engine *fast, const struct site *site, uint3
             fast->work.classes.verdicts[fault] =
                 verdict ? *verdict : fast->work.classes.golden_verdict;
         else if (!fast->is_concurrent || !held_bit_sim_admit(fast->held_bit_sim, fault, changes))
-            delta_set_add(&fast->injected, fault, 0, changes->list, changes->count);
+            delta_set_add(set, fault, 0, changes->list, changes->count);
     }
 }
 
@@ -99,10 +102,12 @@ static struct site_range run_pass(struct fast_engine *fast, struct site_range al
         if (delta_queue_first_time(fast->work.queue) == time)
             run_queued(fast);
         delta_set_empty(&fast->injected);
-        fast->injected.time = time;
+        delta_set_empty(&fast->protected);
+        fast->injected.time = fast->protected.time = time;
         for (; first_time(&rest) == time; rest.fault += rest.site++->bits)
             inject_site(fast, rest.site, rest.fault);
         scheduler_run_injected(fast->scheduler, &fast->injected);
+        scheduler_run_injected(fast->scheduler, &fast->protected);
     }
 }
 
@@ -145,7 +150,8 @@ static void run(struct engine *engine, struct chunk *chunk) {
 
 struct engine *fast_engine_new(const struct engine_plan *plan, const atomic_bool *is_cancelled) {
     struct fast_engine *fast =
-        OBJECT_NEW(fast_engine, .engine.run = run, .plan = plan, .most_in_pass = UINT32_MAX);
+        OBJECT_NEW(fast_engine, .engine.run = run, .plan = plan, .most_in_pass = UINT32_MAX,
+                   .protected.has_codewords = true);
     struct workspace *work = &fast->work;
     *work =
         (struct workspace){plan->setup,
@@ -165,5 +171,6 @@ struct engine *fast_engine_new(const struct engine_plan *plan, const atomic_bool
     OWN_FIELD(fast, work->classes.members, g_free);
     OWN_FIELD(fast, fast->changes.list, g_free);
     (void)OWN(fast, &fast->injected, delta_set_clear);
+    (void)OWN(fast, &fast->protected, delta_set_clear);
     return &fast->engine;
 }

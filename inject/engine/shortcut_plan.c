@@ -17,6 +17,7 @@ static const struct {
     [SHORTCUT_LOOPS] = {"loops", "loops"},
     [SHORTCUT_HANG_PROOFS] = {"hang proofs", "loops"},
     [SHORTCUT_WAITS] = {"wait loops", "waits"},
+    [SHORTCUT_PROTECTED_WORDS] = {"protected words", "skipping"},
 };
 
 static bool read_without(void *context, struct setting *setting, GError **error) {
@@ -110,7 +111,8 @@ static struct decision decide_waits(const struct experiment_setup *setup) {
 static bool follows_caches(enum shortcut shortcut) {
     return shortcut == SHORTCUT_INTERPRETERS || shortcut == SHORTCUT_TRANSLATION ||
            shortcut == SHORTCUT_MERGING || shortcut == SHORTCUT_EARLY_VERDICTS ||
-           shortcut == SHORTCUT_TIME_OFFSETS || shortcut == SHORTCUT_REJOINING;
+           shortcut == SHORTCUT_TIME_OFFSETS || shortcut == SHORTCUT_REJOINING ||
+           shortcut == SHORTCUT_PROTECTED_WORDS;
 }
 
 static struct decision decide(const struct engine_plan *plan, enum shortcut shortcut) {
@@ -149,6 +151,10 @@ static struct decision decide(const struct engine_plan *plan, enum shortcut shor
         return decide_hang_proofs(plan->setup);
     case SHORTCUT_WAITS:
         return decide_waits(plan->setup);
+    case SHORTCUT_PROTECTED_WORDS:
+        return plan->setup->system->map.has_protection
+                   ? on("a fault there does nothing until its word is decoded")
+                   : off("no memory is protected");
     default:
         return on("it applies to every campaign");
     }

@@ -3,11 +3,12 @@
 #include "inject/experiment/output_monitor.h"
 #include "sim/bus/output_comparator.h"
 #include "sim/interp/executor.h"
+#include "sim/machine/codewords.h"
 #include "sim/machine/host_calls.h"
 #include "sim/machine/state_diff.h"
 
 // After these come a value failure for each output and each log, then a detection for each
-// exception.
+// exception, and then those by parity and by an ECC if the board has either.
 enum {
     KIND_MASKED,
     KIND_LATENT,
@@ -19,7 +20,8 @@ enum {
     KIND_FIRST_OUTPUT
 };
 
-_Static_assert(KIND_FIRST_OUTPUT + OUTPUT_LIMIT + LOG_LIMIT + EXCEPTION_LIMIT <= VERDICT_KIND_LIMIT,
+_Static_assert(KIND_FIRST_OUTPUT + OUTPUT_LIMIT + LOG_LIMIT + EXCEPTION_LIMIT + ECC_SECDED <=
+                   VERDICT_KIND_LIMIT,
                "every kind has a number");
 
 static unsigned kind_of_log(const struct experiment_setup *setup, unsigned log) {
@@ -53,6 +55,10 @@ static unsigned kind_of_detector(const struct experiment_setup *setup,
                                       : KIND_DETECTED;
 }
 
+static unsigned kind_of_code(const struct experiment_setup *setup, enum ecc_code code) {
+    return kind_of_exception(setup, setup->system->core->arch->exception_count) + code - ECC_PARITY;
+}
+
 void list_verdict_kinds(struct experiment_setup *setup) {
     struct verdict_kind *kinds = setup->kinds;
     const GArray *outputs = setup->criteria->outputs;
@@ -76,6 +82,10 @@ void list_verdict_kinds(struct experiment_setup *setup) {
             (struct verdict_kind){exception_is_unmodelled(exception) ? OUTCOME_VF : OUTCOME_DHW,
                                   arch->exception_names[exception]};
     setup->kind_count = kind_of_exception(setup, arch->exception_count);
+    if (setup->system->map.has_protection) {
+        kinds[setup->kind_count++] = (struct verdict_kind){OUTCOME_DHW, "parity"};
+        kinds[setup->kind_count++] = (struct verdict_kind){OUTCOME_DHW, "ecc"};
+    }
     list_detector_kinds(setup);
 }
 
@@ -107,6 +117,8 @@ static unsigned kind_of_detection(const struct experiment_setup *setup,
     unsigned lockstep = setup->criteria->lockstep;
     if (state->end == END_EXCEPTION)
         return kind_of_exception(setup, state->end_detail);
+    if (state->end == END_BAD_WORD)
+        return kind_of_code(setup, state->end_detail);
     if (state->end == END_MISMATCH)
         return KIND_MISMATCH;
     if (state->end == END_DETECTED || state->end == END_SIGNAL ||
@@ -133,7 +145,9 @@ static unsigned kind_of_result(const struct experiment_setup *setup, const struc
     }
     if (run_was_corrected(setup, machine))
         return KIND_CORRECTED;
-    return machine_has_data_of(machine, setup->golden->machine) ? KIND_MASKED : KIND_LATENT;
+    bool has_bad_word = machine->state->flags & (STATE_HAS_CODEWORDS | STATE_HAS_BAD_CELL);
+    return !has_bad_word && machine_has_data_of(machine, setup->golden->machine) ? KIND_MASKED
+                                                                                 : KIND_LATENT;
 }
 
 // Returns KIND_MASKED if no wrong output had been sent. Output that is merely incomplete is not
@@ -156,11 +170,25 @@ static unsigned kind_of_sent_output(const struct experiment_setup *setup,
                : KIND_MASKED;
 }
 
+// Whoever uses the results of a run reads them through the memory's decoder.
+static void read_protected_results(const struct experiment_setup *setup, struct machine *machine) {
+    const GPtrArray *lists = setup->criteria->probes;
+    if (machine->state->end == END_EXIT || machine->state->end == END_UNTIL)
+        for (unsigned i = 0; i < lists->len; i++)
+            probes_read(lists->pdata[i], machine);
+}
+
 // Returns KIND_MASKED for a run that has ended normally.
 static unsigned kind_of_end(const struct experiment_setup *setup, struct machine *machine,
                             struct findings *findings) {
+    if (G_UNLIKELY(machine_has_codewords(machine)))
+        read_protected_results(setup, machine);
     unsigned kind = kind_of_detection(setup, machine);
     *findings = observer_finish(setup->criteria->observer, machine, kind != KIND_MASKED);
+    if (G_UNLIKELY(machine_has_codewords(machine))) { // The logs have read memory too.
+        kind = kind_of_detection(setup, machine);
+        codewords_close(machine);
+    }
     if (kind != KIND_MASKED)
         return kind;
     if (findings->ruling == FLIPSIM_DETECTED)

@@ -3,6 +3,7 @@
 #include "inject/faults/scope.h"
 #include "inject/faults/site_counter.h"
 #include "inject/faults/target_bit_numbering.h"
+#include "sim/machine/codewords.h"
 #include "sim/trace/run_to_moment.h"
 
 enum { INSTRUCTIONS_BETWEEN_CANCEL_CHECKS = 1 << 24 };
@@ -163,16 +164,30 @@ static void add_unweighted(struct sites *sites, uint32_t slot, uint32_t bits) {
     }
 }
 
+static void add_unweighted_with_check_bits(struct sites *sites, uint32_t slot, uint32_t bits) {
+    add_unweighted(sites, slot, bits);
+    add_unweighted(sites, CHECK_BITS_SLOT + slot, targets_check_bits(sites->targets, slot, bits));
+}
+
 // A read outside the scope is a site only for the time that its bits spent inside.
+static void add_weighted(struct sites *sites, uint32_t slot, struct bit_run run, bool is_inside) {
+    if (!is_inside && run.last_access == sites->after.clock)
+        return;
+    struct site *site = add_site(sites, run.count, sites->after.clock - run.last_access,
+                                 is_inside && !sites->has_ended);
+    site->slot = slot;
+    site->first_bit = (uint8_t)run.first;
+}
+
 static void weigh_use(struct sites *sites, const struct use *use, bool is_inside) {
     for (uint32_t bits = targets_read_by(sites->targets, use); bits;) {
         struct bit_run run = liveness_first_run(sites->liveness, use->slot, bits);
-        if (is_inside || run.last_access < sites->after.clock) {
-            struct site *site = add_site(sites, run.count, sites->after.clock - run.last_access,
-                                         is_inside && !sites->has_ended);
-            site->slot = use->slot;
-            site->first_bit = (uint8_t)run.first;
-        }
+        add_weighted(sites, use->slot, run, is_inside);
+        uint32_t check = targets_check_bits(sites->targets, use->slot, bits);
+        if (check)
+            add_weighted(sites, CHECK_BITS_SLOT + use->slot,
+                         (struct bit_run){0, (unsigned)__builtin_popcount(check), run.last_access},
+                         is_inside);
         bits &= (uint32_t)(UINT64_MAX << (run.first + run.count));
     }
     liveness_touch(sites->liveness, use->slot, use->fetched | use->read | use->written,
@@ -184,7 +199,7 @@ static void note_read(struct sites *sites, const struct use *use, bool is_inside
     if (sites->is_pruned)
         weigh_use(sites, use, is_inside);
     else if (is_inside && !sites->has_ended)
-        add_unweighted(sites, use->slot, targets_read_by(sites->targets, use));
+        add_unweighted_with_check_bits(sites, use->slot, targets_read_by(sites->targets, use));
     for (uint64_t i = first; i < sites->pending->len; i++)
         pending_at(sites, i)->is_read_at_pc = !tracer_host_reads(sites->tracer, use);
 }
@@ -220,8 +235,10 @@ static void note_reads(struct sites *sites, bool is_inside) {
     } else {
         note_read(sites, &(struct use){.slot = SLOT_PC, .read = UINT32_MAX}, is_inside);
     }
-    for (unsigned i = 0; i < tracer->use_count; i++)
-        note_read(sites, &tracer->uses[i], is_inside);
+    for (unsigned i = 0; i < tracer->use_count; i++) {
+        struct use use = use_of_cells(&sites->setup->system->map, tracer->uses[i]);
+        note_read(sites, &use, is_inside);
+    }
     if (sites->takes_whole_registers && is_inside && !sites->has_ended)
         add_rest_of_registers(sites);
 }
@@ -229,7 +246,7 @@ static void note_reads(struct sites *sites, bool is_inside) {
 static void note_writes(struct sites *sites) {
     const struct tracer *tracer = sites->tracer;
     for (unsigned i = 0; i < tracer->use_count; i++)
-        add_unweighted(sites, tracer->uses[i].slot, tracer->uses[i].written);
+        add_unweighted_with_check_bits(sites, tracer->uses[i].slot, tracer->uses[i].written);
     for (struct site *site = pending_at(sites, 0); site < pending_at(sites, sites->pending->len);
          site++) {
         site->time = tracer->time + 1;

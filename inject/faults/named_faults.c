@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/permutation.h"
 #include "inject/model/site_location.h"
+#include "sim/machine/codewords.h"
 
 // One bit of a machine, which users name like r9:3, digest+2:7 or 0x3f7000:31.
 struct flip {
@@ -50,10 +51,29 @@ static bool flip_in_memory(const struct system *system, const struct location *l
     return true;
 }
 
+// The check bits of a protected word follow its bit 31. False if the location starts with none.
+static bool has_check_bits(const struct map *map, const struct location *location) {
+    return location->span.address % 4 == 0 && location->type.bytes <= 4 &&
+           map_ecc_code(map, map_slot(map, location->span.address)) != ECC_NONE;
+}
+
+static bool flip_in_check_bits(const struct map *map, uint32_t slot, uint64_t bit,
+                               struct flip *flip, GError **error) {
+    unsigned last = 31 + ecc_check_bit_count(map_ecc_code(map, slot));
+    *flip = (struct flip){CHECK_BITS_SLOT + slot, (unsigned)bit % 32};
+    return bit <= last ||
+           refuse(error,
+                  "with its check bits that word has bits 0 to %u; name other bytes as "
+                  "SYMBOL+OFFSET",
+                  last);
+}
+
 static bool flip_in_cache(const struct system *system, const char *name, uint64_t bit,
                           struct flip *flip, GError **error) {
     if (!cache_select_word(system->map.caches, name, &flip->slot, error))
         return false;
+    if (bit >= 32 && map_ecc_code(&system->map, flip->slot) != ECC_NONE)
+        return flip_in_check_bits(&system->map, flip->slot, bit, flip, error);
     uint32_t bits = slot_bits(system, flip->slot);
     flip->bit = (unsigned)bit;
     return (bit < 32 && bits >> bit & 1) ||
@@ -75,7 +95,11 @@ static bool flip_parse(const struct system *system, const char *text, struct fli
         return false;
     if (location.info)
         return flip_in_register(system, location.info, bit, flip, error);
-    return flip_in_memory(system, &location, strchr(name, '+') != NULL, bit, flip, error);
+    bool has_offset = strchr(name, '+') != NULL;
+    if (bit >= 32 && !has_offset && has_check_bits(&system->map, &location))
+        return flip_in_check_bits(&system->map, map_slot(&system->map, location.span.address), bit,
+                                  flip, error);
+    return flip_in_memory(system, &location, has_offset, bit, flip, error);
 }
 
 bool named_fault_parse_time(const struct experiment_setup *setup, const char *text, uint64_t *time,

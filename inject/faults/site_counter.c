@@ -16,6 +16,7 @@ struct word_use {
     uint32_t slot, bits;
     uint32_t struck_bits; // Those that are faults inside the scope.
     uint32_t time;
+    uint32_t check_bits; // How many of those are faults too.
 };
 
 struct known_access {
@@ -43,6 +44,7 @@ struct site_counter {
     struct targets *targets;
     struct liveness *liveness;
     struct step_log *log;
+    bool has_protection;
     unsigned splits;                        // Of the liveness, when the notes were made.
     struct word_use data[LOG_INSTRUCTIONS]; // Those of the current block.
 
@@ -58,7 +60,8 @@ struct site_counter *site_counter_new(const struct injection_trigger *trigger,
                                       struct targets *targets, struct liveness *liveness,
                                       struct step_log *log) {
     struct site_counter *counter =
-        OBJECT_NEW(site_counter, trigger, targets, liveness, log, .next_time = NEVER);
+        OBJECT_NEW(site_counter, trigger, targets, liveness, log, .next_time = NEVER,
+                   .has_protection = trigger->setup->system->map.has_protection);
     counter->fields = OWN_ARRAY(counter, struct field_use);
     counter->fetches = OWN_ARRAY(counter, struct word_use);
     counter->accesses = OWN_ARRAY(counter, struct known_access);
@@ -80,6 +83,20 @@ static bool is_probed(const struct injection_trigger *trigger, uint32_t slot) {
     return false;
 }
 
+ALWAYS_INLINE unsigned count_bits(uint32_t bits) {
+    return bits == UINT32_MAX ? 32 : bits ? (unsigned)__builtin_popcount(bits) : 0;
+}
+
+ALWAYS_INLINE unsigned count_faults(const struct word_use *use) {
+    return count_bits(use->struck_bits) + use->check_bits;
+}
+
+static unsigned count_check_bits(const struct site_counter *counter, uint32_t slot,
+                                 uint32_t data_bits) {
+    return count_bits(model_first_bits(&counter->trigger->setup->model,
+                                       targets_check_bits(counter->targets, slot, data_bits)));
+}
+
 // False if only def_use_sites.c can tell what the access adds.
 ALWAYS_INLINE bool find_data(const struct site_counter *counter, const struct known_block *known,
                              const struct known_access *access, uint32_t address, bool is_pruned,
@@ -88,19 +105,24 @@ ALWAYS_INLINE bool find_data(const struct site_counter *counter, const struct kn
         fastmem_find(counter->log->machine, address, access->bytes, access->is_store);
     uint32_t bits = low_bytes(access->bytes) << ram.shift % 32, struck = 0;
     enum injection_trigger_kind kind = is_pruned ? INJECT_ON_READ : counter->trigger->kind;
-    if (ram.slot && kind == (access->is_store ? INJECT_ON_WRITE : INJECT_ON_READ))
-        struck = access->is_store ? bits : bits & targets_of_loads(counter->targets, ram.slot);
+    bool is_write = access->is_store;
+    if (G_UNLIKELY(counter->has_protection) && kind == INJECT_ON_READ &&
+        map_ecc_code(&counter->trigger->setup->system->map, ram.slot)) { // As in use_of_cells.
+        is_write &= bits == UINT32_MAX;
+        bits = UINT32_MAX;
+    }
+    if (ram.slot && kind == (is_write ? INJECT_ON_WRITE : INJECT_ON_READ))
+        struck = bits & (is_write ? targets_bits_of(counter->targets, ram.slot)
+                                  : targets_of_loads(counter->targets, ram.slot));
+    unsigned check_bits =
+        G_UNLIKELY(counter->has_protection) ? count_check_bits(counter, ram.slot, struck) : 0;
     if (struck && !is_pruned)
         struck &= model_first_bits(&counter->trigger->setup->model,
                                    targets_bits_of(counter->targets, ram.slot));
-    *data = (struct word_use){ram.slot, ram.slot ? bits : 0, struck, access->time};
+    *data = (struct word_use){ram.slot, ram.slot ? bits : 0, struck, access->time, check_bits};
     return !ram.high_slot && ram.wait == access->wait &&
            ram.slot - known->first_code_slot >= known->code_slots &&
            (is_pruned || !is_probed(counter->trigger, ram.slot));
-}
-
-ALWAYS_INLINE unsigned count_bits(uint32_t bits) {
-    return bits == UINT32_MAX ? 32 : bits ? (unsigned)__builtin_popcount(bits) : 0;
 }
 
 static void learn_field(struct site_counter *counter, uint64_t *last_access, unsigned read_bits) {
@@ -118,8 +140,9 @@ static void learn_field(struct site_counter *counter, uint64_t *last_access, uns
 static void learn_use(struct site_counter *counter, const struct use *use) {
     uint32_t targets = targets_bits_of(counter->targets, use->slot);
     if (use->fetched && targets) {
-        struct word_use fetch = {use->slot, use->fetched, targets_read_by(counter->targets, use),
-                                 counter->draft.cycles};
+        uint32_t struck = targets_read_by(counter->targets, use);
+        struct word_use fetch = {use->slot, use->fetched, struck, counter->draft.cycles,
+                                 count_check_bits(counter, use->slot, struck)};
         g_array_append_val(counter->fetches, fetch);
     }
     for (uint32_t bits = (use->read | use->written) & targets; bits && use->slot <= SLOT_PC;) {
@@ -140,7 +163,7 @@ static bool learn_access(struct site_counter *counter, const struct logged_step 
     struct word_use data;
     bool is_usual =
         find_data(counter, &counter->draft, &access, *step->address, counter->liveness, &data);
-    counter->draft.faults -= count_bits(data.struck_bits);
+    counter->draft.faults -= count_faults(&data);
     return is_usual;
 }
 
@@ -195,8 +218,10 @@ void site_counter_learn(struct site_counter *counter, const struct counted_step 
     draft->faults += counted->after.faults - counted->before.faults;
     if (counter->liveness) {
         learn_use(counter, &(struct use){.slot = SLOT_PC, .read = UINT32_MAX});
-        for (unsigned i = 0; i < counted->tracer->use_count; i++)
-            learn_use(counter, &counted->tracer->uses[i]);
+        for (unsigned i = 0; i < counted->tracer->use_count; i++) {
+            struct use use = use_of_cells(&log->machine->system->map, counted->tracer->uses[i]);
+            learn_use(counter, &use);
+        }
     } else {
         draft->weight += counted->after.weight - counted->before.weight;
     }
@@ -235,11 +260,14 @@ ALWAYS_INLINE void weigh_words(struct sum *sum, struct liveness *liveness,
                                bool touches) {
     for (const struct word_use *use = uses; use < uses + count; use++) {
         uint64_t *times = liveness_of_bytes(liveness, use->slot);
+        if (G_UNLIKELY(use->check_bits))
+            add_bits(sum, use->check_bits, start + use->time - times[0]);
         if (use->struck_bits == UINT32_MAX)
-            weigh_word(sum, times, &(struct word_use){0, UINT32_MAX, UINT32_MAX, use->time}, start,
-                       touches);
+            weigh_word(sum, times, &(struct word_use){0, UINT32_MAX, UINT32_MAX, use->time, 0},
+                       start, touches);
         else if (use->bits == UINT32_MAX && !use->struck_bits)
-            weigh_word(sum, times, &(struct word_use){0, UINT32_MAX, 0, use->time}, start, touches);
+            weigh_word(sum, times, &(struct word_use){0, UINT32_MAX, 0, use->time, 0}, start,
+                       touches);
         else
             weigh_word(sum, times, use, start, touches);
     }
@@ -285,7 +313,7 @@ ALWAYS_INLINE bool count_block(struct site_counter *counter, struct known_block 
         if (!find_data(counter, known, &known->accesses[i], addresses[i], is_pruned,
                        &counter->data[i]))
             return false;
-        faults += is_inside ? count_bits(counter->data[i].struck_bits) : 0;
+        faults += is_inside ? count_faults(&counter->data[i]) : 0;
     }
     struct sum sum = {known->weight, 0};
     if (is_pruned && (most->weight != NEVER || (!is_inside && most->faults != NEVER)))

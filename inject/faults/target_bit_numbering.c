@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 #include "base/permutation.h"
+#include "sim/machine/codewords.h"
 
 // Consecutive slots with the same bits.
 struct slot_range {
@@ -25,6 +26,16 @@ static void add_words(struct bit_space *space, uint32_t slot, uint32_t words, ui
     g_array_index(ranges, struct slot_range, ranges->len - 1).end_number = space->size;
 }
 
+// `offset` is 0 for the words themselves, or else gives their check bits.
+static void add_slots(struct bit_space *space, const struct map *map, const struct targets *targets,
+                      const struct model *model, uint32_t offset) {
+    for (uint32_t slot = 0, words; slot < map->slot_count; slot += words) {
+        words = targets_alike_from(targets, slot);
+        add_words(space, offset + slot, words,
+                  model_first_bits(model, targets_bits_of(targets, offset + slot)));
+    }
+}
+
 struct bit_space *bit_space_new(const struct system *system, const struct targets *targets,
                                 const struct model *model) {
     struct bit_space *space = OBJECT_NEW(bit_space);
@@ -33,10 +44,9 @@ struct bit_space *bit_space_new(const struct system *system, const struct target
         add_words(space, SLOT_PC, 1, 1);
         return space;
     }
-    for (uint32_t slot = 0, words; slot < system->map.slot_count; slot += words) {
-        words = targets_alike_from(targets, slot);
-        add_words(space, slot, words, model_first_bits(model, targets_bits_of(targets, slot)));
-    }
+    add_slots(space, &system->map, targets, model, 0);
+    if (system->map.has_protection)
+        add_slots(space, &system->map, targets, model, CHECK_BITS_SLOT);
     return space;
 }
 

@@ -1,6 +1,7 @@
 #include "inject/faults/targets.h"
 
 #include "inject/model/site_location.h"
+#include "sim/machine/codewords.h"
 
 // A word has two sets of marks, each with a bit for each byte from the least significant up. The
 // low set is of bytes that were named, and the high one of code.
@@ -189,7 +190,17 @@ uint32_t targets_read_by(struct targets *targets, const struct use *use) {
     return bits | (use->read & targets_of_loads(targets, use->slot));
 }
 
+uint32_t targets_check_bits(const struct targets *targets, uint32_t slot, uint32_t data_bits) {
+    if (!targets->system->map.has_protection)
+        return 0;
+    struct protected_word word = map_protected_word(&targets->system->map, slot);
+    return data_bits == word.bits ? ecc_check_mask(word.protection.code) : 0;
+}
+
 uint32_t targets_bits_of(const struct targets *targets, uint32_t slot) {
+    if (slot_is_check_bits(slot))
+        return targets_check_bits(targets, slot_of_data(slot),
+                                  targets_bits_of(targets, slot_of_data(slot)));
     if (slot < MAP_FIRST_SLOT)
         return slot <= SLOT_PC ? targets->register_bits[slot] : 0;
     if (slot >= targets->system->map.memory_end)
@@ -220,7 +231,10 @@ uint64_t targets_count_bits(const struct targets *targets) {
     uint64_t bits = 0;
     for (uint32_t slot = 0, words; slot < targets->system->map.slot_count; slot += words) {
         words = targets_alike_from(targets, slot);
-        bits += (uint64_t)words * (unsigned)__builtin_popcount(targets_bits_of(targets, slot));
+        uint32_t data = targets_bits_of(targets, slot);
+        bits += (uint64_t)words *
+                (unsigned)(__builtin_popcount(data) +
+                           __builtin_popcount(targets_check_bits(targets, slot, data)));
     }
     return bits;
 }

@@ -20,6 +20,9 @@ uint32_t targets_read_by(struct targets *targets, const struct use *use);
 uint32_t targets_of_loads(const struct targets *targets, uint32_t slot);
 bool targets_have_code(const struct targets *targets);
 
+// The check bits of a word that are targets if those data bits are: all, if the whole word is.
+uint32_t targets_check_bits(const struct targets *targets, uint32_t slot, uint32_t data_bits);
+
 uint32_t targets_bits_of(const struct targets *targets, uint32_t slot);
 // How many words from that slot on are known to have the same bits: one at least.
 uint32_t targets_alike_from(const struct targets *targets, uint32_t slot);

@@ -1,6 +1,7 @@
 #include "inject/model/fault_model.h"
 
 #include "base/permutation.h"
+#include "sim/machine/codewords.h"
 #include "sim/machine/fault_force.h"
 
 enum kind { FLIP, SET, CLEAR, STUCK_0, STUCK_1, INTERMITTENT, SKIP, KIND_COUNT };
@@ -71,6 +72,19 @@ static unsigned count_forces(const struct model *model, const struct experiment_
     return model->longest > 0 || model->bursts > 1 || model->faults > 1 ? model->faults : 0;
 }
 
+static bool is_scrubbed_parity(struct protection protection) {
+    return protection.code == ECC_PARITY && protection.scrub_cycles;
+}
+
+static bool has_scrubbed_parity(const struct map *map) {
+    bool has_any = false;
+    for (unsigned i = 0; i < map->area_count; i++)
+        has_any |= is_scrubbed_parity(map->areas[i].region.protection);
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        has_any |= is_scrubbed_parity(map->caches[kind].config.protection);
+    return has_any;
+}
+
 bool model_read(struct system *system, const struct experiment_config *config, struct model *model,
                 GError **error) {
     enum kind kind = config->model.kind.value;
@@ -82,7 +96,8 @@ bool model_read(struct system *system, const struct experiment_config *config, s
                             .bursts = 1,
                             .bits = (unsigned)config->model.bits.value,
                             .is_scattered = config->model.spread.value == SPREAD_RANDOM,
-                            .faults = (unsigned)config->model.faults.value};
+                            .faults = (unsigned)config->model.faults.value,
+                            .is_detected_by_scrubber = has_scrubbed_parity(&system->map)};
     const struct setting *held = config->model.duration, *period = config->model.period;
     if (held && !read_duration(system, held->text, model, error))
         return prefix_error_with_setting(held, error);
@@ -95,12 +110,15 @@ bool model_read(struct system *system, const struct experiment_config *config, s
     system->forces.effect = model->effect;
     system->forces.count = count_forces(model, config);
     system->forces.slot = system_reserve(system, system->forces.count * sizeof(struct force));
+    system->codeword_count = system->map.has_protection ? MAX(system->forces.count, 1) : 0;
+    system->codewords_slot =
+        system_reserve(system, system->codeword_count * sizeof(struct codeword));
     return true;
 }
 
 bool model_allows_pruning(const struct model *model) {
     return model->effect != FORCE_SKIPS && model->longest == 0 && model->bursts == 1 &&
-           !model_needs_strikes(model);
+           !model_needs_strikes(model) && !model->is_detected_by_scrubber;
 }
 
 bool model_needs_strikes(const struct model *model) {
@@ -142,22 +160,70 @@ static void strike_once(const struct machine *machine, uint32_t slot, uint32_t b
         changes_add(changes, slot, struck);
 }
 
+static struct force force_of(const struct model *model, const struct strike *strike) {
+    return (struct force){.slot = strike->slot,
+                          .bits = strike->bits,
+                          .strikes_left = model->bursts,
+                          .duration = strike->duration,
+                          .due = limit_at_time(strike->time)};
+}
+
+static bool is_protected(const struct system *system, uint32_t slot) {
+    return map_ecc_code(&system->map, slot_of_data(slot)) != ECC_NONE;
+}
+
+bool site_strikes_protected_word(const struct system *system, const struct site *site) {
+    for (unsigned i = 0; system->map.has_protection && i < site_part_count(site); i++)
+        if (is_protected(system, site_part(site, i).slot))
+            return true;
+    return false;
+}
+
+// For a fault that may change any part of the state. It strikes a copy, and gives the differences.
+static void strike_copy(const struct model *model, const struct machine *machine,
+                        const struct strike *strikes, unsigned count, struct changes *changes) {
+    const struct system *system = machine->system;
+    g_autofree struct state *state =
+        g_memdup2(machine->state, system->state_words * sizeof(uint32_t));
+    struct machine copy = *machine;
+    struct change in_memory = {0};
+    copy.state = state;
+    for (unsigned i = 0; i < count; i++) {
+        struct force force = force_of(model, &strikes[i]);
+        if (is_protected(system, force.slot))
+            force.slot = codeword_open(&copy, force.slot);
+        uint32_t slot = force.slot;
+        if (i == 0 && slot >= MAP_FIRST_SLOT)
+            in_memory =
+                (struct change){slot, force_strike(&copy, &force, machine_get(&copy, slot))};
+        else if (i == 0)
+            force_strike_in_place(&copy, &force);
+        if (i < system->forces.count)
+            machine_forces(&copy)[i] = force;
+    }
+    changes_add_range(changes, (const uint32_t *)state, (const uint32_t *)machine->state, 0,
+                      system->state_words);
+    if (in_memory.slot)
+        changes_add(changes, in_memory.slot, in_memory.value);
+}
+
 void model_changes(const struct model *model, const struct machine *machine,
                    const struct site *site, unsigned index, struct changes *changes) {
     const struct system *system = machine->system;
-    if (system->forces.count == 0 && site->strike_count == 0) {
+    bool needs_copy = site_strikes_protected_word(system, site);
+    if (system->forces.count == 0 && site->strike_count == 0 && !needs_copy) {
         strike_once(machine, site->slot, 1U << (site->first_bit + index) % 32, changes);
         return;
     }
     struct strike only = model_single_strike(model, site, index);
     const struct strike *strikes = site->strike_count ? site->strikes : &only;
     changes->count = 0;
-    for (unsigned i = 0; i < MAX(site->strike_count, 1U); i++) {
-        struct force force = {.slot = strikes[i].slot,
-                              .bits = strikes[i].bits,
-                              .strikes_left = model->bursts,
-                              .duration = strikes[i].duration,
-                              .due = limit_at_time(strikes[i].time)};
+    if (needs_copy) {
+        strike_copy(model, machine, strikes, site_part_count(site), changes);
+        return;
+    }
+    for (unsigned i = 0; i < site_part_count(site); i++) {
+        struct force force = force_of(model, &strikes[i]);
         uint32_t word = machine_get(machine, force.slot);
         uint32_t struck = i == 0 ? force_strike(machine, &force, word) : word;
         if (struck != word)

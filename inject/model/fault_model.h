@@ -9,11 +9,12 @@
 struct model {
     const char *name;
     enum force_effect effect;
-    uint64_t shortest, longest; // Bounds on how long a bit is held against writes; 0 to NEVER.
-    uint32_t bursts;            // How often it strikes.
-    unsigned bits;              // How many it changes in each word.
-    bool is_scattered;          // Those bits lie anywhere in the word, and not side by side.
-    unsigned faults;            // How many are injected in each run.
+    uint64_t shortest, longest;   // Bounds on how long a bit is held against writes; 0 to NEVER.
+    uint32_t bursts;              // How often it strikes.
+    unsigned bits;                // How many it changes in each word.
+    bool is_scattered;            // Those bits lie anywhere in the word, and not side by side.
+    unsigned faults;              // How many are injected in each run.
+    bool is_detected_by_scrubber; // Even a bit that the program never reads may then end the run.
 };
 
 // It ends with NULL.
@@ -43,6 +44,9 @@ static inline struct strike model_single_strike(const struct model *model, const
 // Returns a strike at the site's first bit. `random` decides what the model leaves to chance.
 struct strike model_draw_strike(const struct model *model, const struct site *site,
                                 uint32_t target_bits, uint64_t random);
+
+// Whether the site's faults give a machine codewords.
+bool site_strikes_protected_word(const struct system *system, const struct site *site);
 
 // Replaces `changes` with what the site's `index`th fault does to a machine at the site's time.
 void model_changes(const struct model *model, const struct machine *machine,

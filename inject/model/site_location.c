@@ -1,6 +1,7 @@
 #include "inject/model/site_location.h"
 
 #include "base/number.h"
+#include "sim/machine/codewords.h"
 
 const struct register_info *register_in_slot(const struct system *system, uint32_t slot) {
     return slot == SLOT_PC ? &pc_register : arch_register_in_slot(system->core->arch, slot);
@@ -11,6 +12,8 @@ uint32_t register_bits(const struct core *core, const struct register_info *info
 }
 
 uint32_t slot_bits(const struct system *system, uint32_t slot) {
+    if (slot_is_check_bits(slot))
+        return ecc_check_mask(map_ecc_code(&system->map, slot_of_data(slot)));
     struct cache_cell cell = map_cache_cell(&system->map, slot);
     if (cell.cache)
         return cell.cache->parts[cell.part].bits;
@@ -19,13 +22,14 @@ uint32_t slot_bits(const struct system *system, uint32_t slot) {
 }
 
 void site_name_slot(struct site *site, const struct system *system) {
-    struct cache_cell cell = map_cache_cell(&system->map, site->slot);
-    if (cell.cache) {
-        site->register_name = cache_cell_name(cell);
-        return;
-    }
     if (site->slot >= MAP_FIRST_SLOT) {
-        site->address = map_address(&system->map, site->slot);
+        uint32_t slot = slot_of_data(site->slot);
+        struct cache_cell cell = map_cache_cell(&system->map, slot);
+        if (cell.cache)
+            site->register_name = cache_cell_name(cell);
+        else
+            site->address = map_address(&system->map, slot);
+        site->first_bit = (uint8_t)(site->first_bit % 32 + 32 * slot_is_check_bits(site->slot));
         return;
     }
     const struct register_info *info = register_in_slot(system, site->slot);
@@ -40,17 +44,21 @@ void strike_name_slot(struct strike *strike, const struct system *system) {
     strike->bit_offset = site.first_bit;
 }
 
+// The slot of a word of memory or of a cache, or else NO_SLOT.
+static uint32_t find_word(const struct site *site, const struct map *map) {
+    uint32_t slot = NO_SLOT;
+    if (site->register_name)
+        return cache_select_word(map->caches, site->register_name, &slot, NULL) ? slot : NO_SLOT;
+    slot = map_slot(map, site->address);
+    return slot != NO_SLOT && map_address(map, slot) == site->address ? slot : NO_SLOT;
+}
+
 bool site_find_slot(struct site *site, const struct system *system) {
     unsigned word = site->first_bit / 32U;
-    if (!site->register_name) {
-        site->slot = map_slot(&system->map, site->address);
-        return word == 0 && site->slot != NO_SLOT &&
-               map_address(&system->map, site->slot) == site->address;
-    }
-    if (cache_is_named_by(site->register_name)) {
-        site->slot = NO_SLOT;
-        return word == 0 &&
-               cache_select_word(system->map.caches, site->register_name, &site->slot, NULL);
+    if (site_holds_memory(site)) {
+        uint32_t slot = find_word(site, &system->map);
+        site->slot = word ? slot + CHECK_BITS_SLOT : slot;
+        return slot != NO_SLOT && word <= (map_ecc_code(&system->map, slot) != ECC_NONE);
     }
     const struct register_info *info =
         g_str_equal(site->register_name, pc_register.name)

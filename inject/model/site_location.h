@@ -8,7 +8,7 @@
 #include "sim/machine/system.h"
 
 // These set the name or the address from the slot. The first also makes `first_bit` count from the
-// start of the register, and so adds 32 in its high word.
+// start of the register, and so adds 32 in its high word. So it does for check bits.
 void site_name_slot(struct site *site, const struct system *system);
 void strike_name_slot(struct strike *strike, const struct system *system);
 

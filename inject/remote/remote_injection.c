@@ -49,6 +49,8 @@ static bool check_repeatable(const struct experiment_setup *setup, GError **erro
                           : named                   ? named
                           : setup->model.faults > 1 ? "`faults`"
                                                     : NULL;
+    if (setup->system->map.has_protection)
+        culprit = "protected memory";
     for (unsigned i = 0; i < setup->system->streams->len; i++)
         if (g_array_index(setup->system->streams, struct stream, i).kind == STREAM_WRITES)
             culprit = "`output` @writes";

@@ -3,6 +3,7 @@
 #include "inject/model/site_location.h"
 #include "inject/replay/single_experiment.h"
 #include "sim/interp/executor.h"
+#include "sim/machine/codewords.h"
 #include "sim/machine/fault_force.h"
 
 // Tells whether the word differs. The register file has scratch slots, which do not count.
@@ -28,6 +29,15 @@ static void compare_writes(struct paired_run *pair, const struct tracer *tracer)
     }
 }
 
+// A protected word goes wrong only when a read corrects it wrongly, or misses its errors.
+static void compare_protected_parts(struct paired_run *pair) {
+    for (unsigned i = 0; i < site_part_count(pair->fault); i++) {
+        uint32_t slot = slot_of_data(site_part(pair->fault, i).slot);
+        if (map_ecc_code(&pair->setup->system->map, slot) != ECC_NONE)
+            compare(pair, slot);
+    }
+}
+
 static bool have_one_pc(const struct paired_run *pair) {
     return pair->faulty->state->pc == pair->golden->state->pc;
 }
@@ -41,7 +51,7 @@ static void let_fault_strike(struct paired_run *pair) {
     if (!pair->are_together)
         return;
     for (unsigned i = 0; i < site_part_count(fault); i++)
-        compare(pair, site_part(fault, i).slot);
+        compare(pair, slot_of_data(site_part(fault, i).slot));
     pair->are_together = have_one_pc(pair);
     pair->diverged_at_injection = !pair->are_together;
 }
@@ -69,6 +79,7 @@ bool paired_run_step(struct paired_run *pair) {
         return false;
     bool golden_has_stepped = tracer_step(pair->golden_tracer);
     if (pair->are_together && golden_has_stepped && pair->faulty->state->end != END_EXCEPTION) {
+        compare_protected_parts(pair);
         compare_writes(pair, pair->tracer);
         compare_writes(pair, pair->golden_tracer);
     }
@@ -82,7 +93,7 @@ bool paired_run_fault_is_over(const struct paired_run *pair) {
     for (unsigned i = 0; i < pair->setup->system->forces.count; i++)
         if (forces[i].strikes_left || forces[i].is_holding)
             return false;
-    return pair->faulty->state->time >= pair->fault->time;
+    return pair->faulty->state->time >= pair->fault->time && !machine_has_codewords(pair->faulty);
 }
 
 struct location_text paired_run_name_slot(const struct paired_run *pair, uint32_t slot) {

@@ -7,18 +7,24 @@
 #include "inject/model/site_location.h"
 #include "sim/bus/output_comparator.h"
 #include "sim/interp/executor.h"
+#include "sim/machine/codewords.h"
+#include "sim/machine/fault_force.h"
 
 // This removes from the strike the bits that the step overwrites.
 static enum fate fate_in_step(const struct tracer *tracer, struct strike *strike) {
-    const struct use *use = tracer_use_of(tracer, strike->slot);
-    if (use && (use->fetched || (use->read & strike->bits)))
+    const struct use *found = tracer_use_of(tracer, strike->slot);
+    if (!found)
+        return FATE_UNUSED;
+    struct use use = use_of_cells(&tracer->machine->system->map, *found);
+    if (use.fetched || (use.read & strike->bits))
         return FATE_READ;
-    strike->bits &= use ? ~use->written : UINT32_MAX;
+    strike->bits &= ~use.written;
     return strike->bits ? FATE_UNUSED : FATE_OVERWRITTEN;
 }
 
 static void find_fate(struct experiment *experiment, const struct experiment_setup *setup) {
     struct strike strike = experiment->strikes[0];
+    strike.slot = slot_of_data(strike.slot);
     experiment->fate = FATE_UNKNOWN;
     if (experiment->strike_count > 1 || strike.duration || setup->model.bursts > 1 ||
         setup->model.effect == FORCE_SKIPS)
@@ -78,9 +84,10 @@ static void run_faulty(struct experiment *experiment, const struct experiment_se
     machine->hook_context = experiment->observation_log =
         OWN(experiment, observation_log_new(), observation_log_free);
     machine_run(machine, limit_at_time(experiment->site.time));
-    experiment->before = machine_get(machine, experiment->site.slot);
+    const struct strike *first = experiment->strikes;
+    experiment->before = force_word_at(machine, first->slot);
+    experiment->after = force_struck_word(machine, first->slot, first->bits, experiment->before);
     experiment_strike(&setup->model, machine, &experiment->site);
-    experiment->after = machine_get(machine, experiment->site.slot);
     experiment->verdict = run_and_classify(setup, machine);
     experiment->kind = setup->kinds[experiment->verdict.kind];
     enum outcome end = setup->kinds[classify_end(setup, machine)].outcome;

@@ -1,6 +1,7 @@
 #include "inject/waits/idle_fault_collapsing.h"
 
 #include "base/compare.h"
+#include "inject/protected/protected_word_engine.h"
 #include "inject/waits/shifted_runs.h"
 #include "sim/step/triggers.h"
 
@@ -85,6 +86,12 @@ static void begin_deriving(struct idle_loop_engine *self, const struct chunk *ch
     self->runs.verdicts = chunk->verdicts;
 }
 
+// A scrubber works by the clock.
+static bool is_alike_in_each_iteration(const struct shifted_runs *runs, const struct site *site) {
+    return site->strike_count <= 1 &&
+           !site_strikes_protected_word(runs->runner->setup->system, site);
+}
+
 // Returns whether the chunk has a wait.
 static bool derive(struct idle_loop_engine *self, const struct chunk *chunk) {
     struct shifted_runs *runs = &self->runs;
@@ -104,7 +111,7 @@ static bool derive(struct idle_loop_engine *self, const struct chunk *chunk) {
         g_array_set_size(self->occurrences, 0);
         for (; next.site < end && is_before(next.site, runs->wait.end);
              next.fault += next.site++->bits)
-            if (next.site->time >= runs->wait.start && next.site->strike_count <= 1)
+            if (next.site->time >= runs->wait.start && is_alike_in_each_iteration(runs, next.site))
                 g_array_append_val(self->occurrences, next);
         derive_in_wait(runs, self->occurrences);
     }
@@ -167,7 +174,7 @@ static void run(struct engine *engine, struct chunk *chunk) {
 
 struct engine *idle_loop_engine_new(const struct engine_plan *plan,
                                     const atomic_bool *is_cancelled) {
-    struct engine *inner = engine_new(plan, is_cancelled);
+    struct engine *inner = protected_word_engine_new(plan, is_cancelled);
     if (!plan_uses(plan, SHORTCUT_WAITS))
         return inner;
     struct idle_loop_engine *self =

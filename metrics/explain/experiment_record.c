@@ -47,6 +47,8 @@ struct table *experiment_record_begin(const struct printer *out, const char *cam
     table_number_if(table_field(table, "latency"), is_detected, verdict->time - site->time);
     table_number_if(table_field(table, "latency_cycles"), is_detected,
                     verdict->cycle - site->cycle);
+    if (setup->system->map.has_protection)
+        table_number(table_field(table, "hw_corrected"), verdict->is_hardware_corrected);
     g_autoptr(GArray) values =
         observations_of_run(setup->criteria->observer, experiment->observation_log, verdict->notes);
     if (!is_one_bit(site) || values->len > 0) {

@@ -8,6 +8,7 @@
 #include "inject/experiment/classify.h"
 #include "metrics/golden/format_observations.h"
 #include "sim/bus/non_console_output.h"
+#include "sim/machine/codewords.h"
 #include "sim/machine/device.h"
 #include "sim/trace/end_description.h"
 
@@ -25,7 +26,8 @@ char *describe_code(const struct system *system, uint32_t pc) {
 
 // Returns text like "bit 3" or "bits 0, 4". The caller frees it.
 static char *describe_bits(const struct strike *strike) {
-    GString *text = g_string_new(strike->bits & (strike->bits - 1) ? "bits" : "bit");
+    GString *text = g_string_new(slot_is_check_bits(strike->slot) ? "check " : "");
+    g_string_append(text, strike->bits & (strike->bits - 1) ? "bits" : "bit");
     for (uint32_t bits = strike->bits; bits; bits &= bits - 1)
         g_string_append_printf(text, "%s %d", bits == strike->bits ? "" : ",",
                                strike->bit_offset + __builtin_ctz(bits));
@@ -39,9 +41,10 @@ static void print_bits(const struct printer *out, const struct experiment *exper
     const char *verb = verbs[system->forces.effect];
     g_autofree char *bits = describe_bits(strike);
     g_autofree char *location =
-        !map_is_memory_slot(&system->map, strike->slot)
+        !map_is_memory_slot(&system->map, slot_of_data(strike->slot))
             ? g_strdup(strike->location.text)
-            : program_describe(system->program, map_address(&system->map, strike->slot));
+            : program_describe(system->program,
+                               map_address(&system->map, slot_of_data(strike->slot)));
     if (!is_first)
         print_labelled(out, verb, "%s of %s", bits, location);
     else if (experiment->before == experiment->after)
@@ -120,6 +123,8 @@ static void print_end(const struct printer *out, const struct experiment *experi
         how = ending_describe_exception(machine);
     else if (state->end == END_EXIT)
         how = g_strdup_printf("exit with status %d", (int32_t)state->end_detail);
+    else if (state->end == END_BAD_WORD)
+        how = ending_describe_bad_word(machine);
     else if (state->end == END_MISMATCH)
         how = g_strdup_printf("a store unlike the golden run's, just before PC %s", pc);
     else
@@ -330,5 +335,7 @@ void explanation_print_result(const struct printer *out, const struct experiment
     if (experiment->kind.outcome == OUTCOME_VF || experiment->followed_by)
         print_wrong_outputs(out, experiment, setup);
     print_observations(out, experiment, setup->criteria->observer);
+    if (experiment->verdict.is_hardware_corrected)
+        print_labelled(out, "ECC", "made a correction");
     print_outcome(out, experiment);
 }

@@ -81,6 +81,8 @@ static uint32_t read_for_fill(struct machine *machine, const struct cache *cache
         return machine_read_bits(machine, slot, UINT32_MAX);
     if (machine->watcher)
         machine->watcher->access(machine->watcher, ACCESS_FETCH, slot, UINT32_MAX);
+    if (machine_has_codewords(machine))
+        codeword_decode(machine, slot);
     return machine_get(machine, slot);
 }
 

@@ -1,6 +1,7 @@
 #include "sim/interp/interpreter.h"
 
 #include "sim/jit/jit.h"
+#include "sim/machine/codewords.h"
 #include "sim/step/fast_access.h"
 #include "sim/step/fast_registers.h"
 
@@ -224,6 +225,24 @@ static bool has_jit(struct executor *executor) {
     return executor->translates;
 }
 
+// Whether the operation is fetched from a word that has a codeword, or accesses one.
+static bool meets_codeword(const struct decode_cache *cache, const struct op *op) {
+    const struct machine *machine = cache->machine;
+    const struct map *map = &machine->system->map;
+    uint32_t index = (uint32_t)(op - cache->ops);
+    if (op->kind == OP_UNDECODED)
+        return false;
+    if (machine_codeword_of(machine, map_code_slot(map, index)) ||
+        (op->parcels > 1 && machine_codeword_of(machine, map_code_slot(map, index + 1))))
+        return true;
+    if (!op_is_access(op))
+        return false;
+    uint32_t address = machine->words[op->a] + machine->words[op->b] + op->imm;
+    struct ram_access ram = fastmem_find(machine, address, op_access_shape(op).bytes, false);
+    return !ram.slot || machine_codeword_of(machine, ram.slot) ||
+           machine_codeword_of(machine, ram.high_slot);
+}
+
 // The counters must be up to date. False when the run is to stop, with the machine as it is.
 ALWAYS_INLINE bool run_jit(struct loop *loop, struct context *context) {
     const struct op *ops = context->executor->code.ops;
@@ -310,7 +329,7 @@ void interpreter_run(struct executor *executor, struct limit limit) {
         return;
     if (machine->system->forces.count)
         forces_guard(machine, &executor->guard);
-    const void *const *table = context.log ? logging : executor->guard.holds_operand ? holding : handlers;
+    const void *const *table = context.log ? logging : executor->guard.holds_operand || machine_has_codewords(machine) ? holding : handlers;
     uint32_t *const r = machine->words;
     struct loop loop = {
         .r = r,
@@ -390,6 +409,7 @@ log_access:
     goto *handlers[loop.op->handler];
 hold:
     forces_hold(machine);
+    OR_STOP(!machine_has_codewords(machine) || !meets_codeword(&executor->code, loop.op));
     goto *handlers[loop.op->handler];
 stop:
     if (table == holding)

@@ -21,10 +21,11 @@ static uint32_t find_copy(const struct machine *machine, enum cache_kind kind, u
 }
 
 uint32_t cache_copy_of(const struct machine *machine, enum cache_kind kind, uint32_t slot) {
-    if (!machine->watcher || !machine->watches_caches)
+    if ((!machine->watcher || !machine->watches_caches) && !machine_has_codewords(machine))
         return find_copy(machine, kind, slot);
     struct machine unwatched = *machine;
     unwatched.watcher = NULL;
+    unwatched.only_peeks = true;
     return find_copy(&unwatched, kind, slot);
 }
 

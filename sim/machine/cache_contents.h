@@ -6,7 +6,7 @@
 #ifndef SIM_MACHINE_CACHE_CONTENTS_H
 #define SIM_MACHINE_CACHE_CONTENTS_H
 
-#include "sim/machine/machine.h"
+#include "sim/machine/codewords.h"
 
 // Every read that a cache makes of itself goes through here.
 static inline uint32_t cache_read_cell(const struct machine *machine, const struct cache *cache,
@@ -14,6 +14,8 @@ static inline uint32_t cache_read_cell(const struct machine *machine, const stru
     if (machine->watcher && machine->watches_caches)
         machine->watcher->access(machine->watcher,
                                  cache->kind == ICACHE ? ACCESS_FETCH : ACCESS_READ, slot, bits);
+    if (G_UNLIKELY(machine_has_codewords(machine)))
+        codeword_decode((struct machine *)machine, slot);
     return machine_get(machine, slot) & bits;
 }
 
@@ -22,6 +24,10 @@ static inline void cache_write_cell(struct machine *machine, uint32_t slot, uint
                                     uint32_t value) {
     if (machine->watcher && machine->watches_caches)
         machine->watcher->access(machine->watcher, ACCESS_WRITE, slot, bits);
+    if (G_UNLIKELY(machine_has_codewords(machine))) {
+        codeword_write(machine, slot, bits, value);
+        return;
+    }
     uint32_t old = machine_get(machine, slot);
     if ((old ^ value) & bits)
         machine_put(machine, slot, merge_bits(old, bits, value));

@@ -1,5 +1,6 @@
 #include "sim/machine/fault_force.h"
 
+#include "sim/machine/codewords.h"
 #include "sim/machine/fetch.h"
 
 static struct limit limit_after(const struct state *now, uint64_t length, bool is_cycles) {
@@ -50,6 +51,18 @@ uint32_t force_strike(const struct machine *machine, struct force *force, uint32
     return word;
 }
 
+uint32_t force_word_at(const struct machine *machine, uint32_t slot) {
+    uint32_t word = machine_get(machine, slot_of_data(slot));
+    return slot_is_check_bits(slot)
+               ? ecc_encode(map_ecc_code(&machine->system->map, slot_of_data(slot)), word)
+               : word;
+}
+
+void force_strike_in_place(struct machine *machine, struct force *force) {
+    uint32_t slot = force->slot;
+    machine_put(machine, slot, force_strike(machine, force, machine_get(machine, slot)));
+}
+
 void force_add_changes(const struct force *force, uint32_t slot, struct changes *changes) {
     static const struct force idle;
     size_t first = changes->count;
@@ -66,9 +79,8 @@ void forces_advance(struct machine *machine) {
             force->release = (struct limit){0};
             forget_if_done(force);
         }
-        uint32_t slot = force->slot;
         if (force->strikes_left && limit_reached(force->due, machine->state))
-            machine_put(machine, slot, force_strike(machine, force, machine_get(machine, slot)));
+            force_strike_in_place(machine, force);
     }
     forces_hold(machine);
 }

@@ -25,6 +25,10 @@ uint32_t force_struck_word(const struct machine *machine, uint32_t slot, uint32_
                            uint32_t word);
 // Strikes now, and gives what `word`, the contents of the force's slot, becomes.
 uint32_t force_strike(const struct machine *machine, struct force *force, uint32_t word);
+// Strikes the machine itself.
+void force_strike_in_place(struct machine *machine, struct force *force);
+// What a fault at that slot would find there. It may be any slot that faults name.
+uint32_t force_word_at(const struct machine *machine, uint32_t slot);
 
 // Adds what turns an idle force at that slot into this one.
 void force_add_changes(const struct force *force, uint32_t slot, struct changes *changes);

@@ -1,6 +1,7 @@
 #include "sim/machine/machine.h"
 
 #include "sim/machine/cache_contents.h"
+#include "sim/machine/codewords.h"
 #include "sim/machine/device.h"
 
 static void flag_lines(struct machine *machine) {
@@ -66,13 +67,18 @@ void machine_free(struct machine *machine) {
 uint32_t machine_read_bits(struct machine *machine, uint32_t slot, uint32_t bits) {
     if (machine->watcher)
         machine->watcher->access(machine->watcher, ACCESS_READ, slot, bits);
+    if (G_UNLIKELY(machine_has_codewords(machine)))
+        codeword_decode(machine, slot);
     return machine_get(machine, slot) & bits;
 }
 
 void machine_write_bits(struct machine *machine, uint32_t slot, uint32_t bits, uint32_t value) {
     if (machine->watcher)
         machine->watcher->access(machine->watcher, ACCESS_WRITE, slot, bits);
-    machine_put(machine, slot, (machine_get(machine, slot) & ~bits) | (value & bits));
+    if (G_UNLIKELY(machine_has_codewords(machine)))
+        codeword_write(machine, slot, bits, value);
+    else
+        machine_put(machine, slot, merge_bits(machine_get(machine, slot), bits, value));
 }
 
 void machine_read(struct machine *machine, struct span span, uint8_t *bytes) {

@@ -56,6 +56,7 @@ struct crash {
     bool has_fault;
     enum access_fault fault;
     uint32_t address;
+    uint32_t bad_slot; // Only for END_BAD_WORD.
 };
 
 // Counts the entries into handlers. Compare two copies to learn what a step did.
@@ -92,6 +93,7 @@ struct machine {
     // The watcher is told which cells of caches and memory an access really uses. Otherwise it sees
     // the program's accesses as if there were no caches.
     bool watches_caches;
+    bool only_peeks;             // Reads leave codewords alone.
     GByteArray *const *recorded; // By stream: collects its bytes, or is NULL.
     GByteArray *const *expected; // By stream: is compared with its bytes, or is NULL.
     void *hook_context;

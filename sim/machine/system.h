@@ -112,6 +112,7 @@ struct system_config {
     struct setting *program;
     struct load_config load;
     struct setting_list boards; // The last counts, but its file may build on those before it.
+    struct setting_list protections;
     struct setting_list until;
     struct setting *until_text;
     struct setting_list patches;
@@ -149,6 +150,7 @@ struct system {
     bool watches_stores;                  // Some stream records stores.
     const struct stream_monitor *monitor; // Or NULL.
     struct force_rules forces;
+    uint32_t codewords_slot, codeword_count; // See sim/machine/codewords.h.
 };
 
 // It has neither a program nor a board yet.

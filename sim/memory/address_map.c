@@ -42,6 +42,7 @@ static void add_area(struct map *map, const struct region *region) {
     area->region = *region;
     area->first_slot = map->slot_count + region->base % PAGE_BYTES / 4;
     map->slot_count = ((area->first_slot + region->size / 4) / PAGE_WORDS + 1) * PAGE_WORDS;
+    map->has_protection |= region->protection.code != ECC_NONE;
     map->has_part_pages |= (region->base | region->size) % PAGE_BYTES != 0;
 }
 
@@ -110,6 +111,8 @@ bool map_init(struct map *map, const struct board *board, GError **error) {
     map->memory_end = map->slot_count;
     for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
         map->caches[kind] = cache_lay_out(board, kind, &map->slot_count);
+    for (const struct cache *cache = map->caches; cache < map->caches + CACHE_COUNT; cache++)
+        map->has_protection |= cache->config.protection.code != ECC_NONE;
     map->has_caches = map->slot_count > map->memory_end;
     if (board->strays == STRAY_ALIASES)
         choose_alias(map);
@@ -163,6 +166,28 @@ const struct area *map_cached_area(const struct map *map, const struct cache *ca
         return NULL;
     uint64_t offset = (address & -cache->config.line_bytes) - area->region.base;
     return offset + cache->config.line_bytes <= area->region.size ? area : NULL;
+}
+
+// A cache protects its data and its tags, which the scrubber reads in that order.
+static struct protected_word protected_cell(struct cache_cell cell, uint32_t slot) {
+    const struct cache_array *parts = cell.cache->parts;
+    if (cell.part != CACHE_DATA && cell.part != CACHE_TAG)
+        return (struct protected_word){0};
+    uint32_t before = cell.part == CACHE_TAG ? parts[CACHE_DATA].words : 0;
+    return (struct protected_word){cell.cache->config.protection, parts[cell.part].bits,
+                                   before + slot - parts[cell.part].first_slot,
+                                   parts[CACHE_DATA].words + parts[CACHE_TAG].words, true};
+}
+
+struct protected_word map_protected_word(const struct map *map, uint32_t slot) {
+    struct cache_cell cell = map_cache_cell(map, slot);
+    if (cell.cache)
+        return protected_cell(cell, slot);
+    const struct area *area = map_area_of_slot(map, slot);
+    if (!area)
+        return (struct protected_word){0};
+    return (struct protected_word){area->region.protection, UINT32_MAX, slot - area->first_slot,
+                                   area->region.size / 4, area->region.is_writable};
 }
 
 uint32_t map_address(const struct map *map, uint32_t slot) {

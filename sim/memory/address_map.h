@@ -44,6 +44,7 @@ struct map {
     // in the state array, with the region's load and store wait states in the low bits. For other
     // pages it has zero.
     uint32_t *pages;
+    bool has_protection;      // Some region or modelled cache has parity or an ECC.
     bool has_part_pages;      // Some region begins or ends inside one.
     const struct area *alias; // The region that unmapped addresses alias, or NULL,
     uint32_t alias_mask;      // and the address bits that select within it.
@@ -97,6 +98,21 @@ static inline struct cache_cell map_cache_cell(const struct map *map, uint32_t s
 // a device, a tightly coupled memory, a line that is only partly in memory, or an absent cache.
 const struct area *map_cached_area(const struct map *map, const struct cache *cache,
                                    uint32_t address);
+
+// A word that has parity or an ECC, in its memory or cache.
+struct protected_word {
+    struct protection protection; // Its code is ECC_NONE for any other slot.
+    uint32_t bits;                // Those that exist, without the check bits.
+    uint32_t index, words;        // Its place in the scrubber's round.
+    bool is_writable;
+};
+
+struct protected_word map_protected_word(const struct map *map, uint32_t slot);
+
+// The code that protects a slot, which may be any.
+static inline enum ecc_code map_ecc_code(const struct map *map, uint32_t slot) {
+    return map->has_protection ? map_protected_word(map, slot).protection.code : ECC_NONE;
+}
 
 // The address of a memory slot.
 uint32_t map_address(const struct map *map, uint32_t slot);

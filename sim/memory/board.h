@@ -3,6 +3,7 @@
 #define SIM_MEMORY_BOARD_H
 
 #include "sim/elf/program.h"
+#include "sim/memory/ecc.h"
 
 enum { WAIT_STATE_LIMIT = 63, DEVICE_SETTING_COUNT = 8, DEVICE_LIMIT = 512, REGION_LIMIT = 64 };
 
@@ -31,6 +32,7 @@ struct region {
     uint8_t fetch_wait, load_wait, store_wait; // Cycles added to each access.
     uint8_t burst; // Cycles for each further word of a cache line; 0 if it takes a whole access.
     struct memory_chip chip;
+    struct protection protection;
     const char *origin; // The "file:line" that describes it, or NULL.
 };
 
@@ -42,6 +44,7 @@ struct cache_config {
     uint32_t bytes; // 0 if there is no such cache.
     uint32_t line_bytes, ways;
     bool writes_through;
+    struct protection protection;
 };
 
 struct device {

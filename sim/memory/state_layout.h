@@ -21,6 +21,7 @@ enum run_end {
     END_MISMATCH,  // A store differs from the expected one.
     END_SIGNAL,    // A Linux process sent itself one, as abort() does.
     END_EXCEPTION, // One that no handler of the program takes.
+    END_BAD_WORD,  // Parity or an ECC has found an error that it cannot correct.
 };
 
 enum state_flag {
@@ -29,6 +30,9 @@ enum state_flag {
     STATE_OVERTIME = 1 << 1,
     STATE_HAS_SEEN_CLOCK = 1 << 2, // The run has depended on the instruction or cycle count.
     STATE_ECC_CORRECTED = 1 << 3,  // An ECC has corrected a word, or has believed so.
+    STATE_HAS_CODEWORDS = 1 << 4,  // See sim/machine/codewords.h.
+    STATE_HAS_BAD_CELL = 1 << 5,   // A word has an error for good, which every read corrects.
+    STATE_HOLDS_DEVICE = 1 << 6,   // A fault may be holding bits of a device's register.
 };
 
 struct state {
@@ -39,7 +43,8 @@ struct state {
     uint64_t cycles;
     uint64_t next_event; // The cycle of the next device event.
     uint32_t end;
-    uint32_t end_detail; // The status, the signal, the exception, or the address that detected.
+    // The status, the signal, the exception, the address that detected, or an enum ecc_code.
+    uint32_t end_detail;
 };
 
 enum {

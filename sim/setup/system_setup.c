@@ -1,6 +1,7 @@
 #include "sim/setup/system_setup.h"
 
 #include "base/number.h"
+#include "sim/boards/protection_setting.h"
 #include "sim/machine/device.h"
 #include "sim/machine/host_calls.h"
 #include "sim/machine/initial_state.h"
@@ -129,6 +130,7 @@ static bool build(struct system *system, const struct system_config *config, GEr
     system->board = board_choose(config->boards, config->input != NULL, system->program, error);
     if (!system->board ||
         (config->models_caches && !board_model_caches(system->board, system->program, error)) ||
+        !board_apply_protections(system->board, config->protections, error) ||
         !map_init(&system->map, system->board, error))
         return false;
     system->core = system->board->core;

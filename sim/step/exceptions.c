@@ -45,7 +45,8 @@ bool exception_raise(struct machine *machine, struct cpu *cpu) {
     if (host && host->answer(machine, cpu))
         return true;
     uint32_t kind = 1U << cpu->exception;
-    struct crash crash = {cpu->exception, cpu->pc, cpu->has_fault, cpu->fault, cpu->fault_address};
+    struct crash crash = {cpu->exception,     cpu->pc, cpu->has_fault, cpu->fault,
+                          cpu->fault_address, 0};
     if (arch->enter_handler && machine->finds_handlers && !(machine->delivered & kind) &&
         has_handler(machine, cpu))
         machine->delivered |= kind;

@@ -1,6 +1,7 @@
 #include "sim/step/reference_step.h"
 
 #include "sim/bus/cached_access.h"
+#include "sim/machine/codewords.h"
 #include "sim/machine/fault_force.h"
 #include "sim/step/exceptions.h"
 #include "sim/step/triggers.h"
@@ -84,6 +85,15 @@ static uint32_t fetch_through_cache(struct machine *machine, uint32_t index, str
     return (uint32_t)waits;
 }
 
+static void decode_codewords_of_fetch(struct machine *machine, uint32_t index) {
+    const struct map *map = &machine->system->map;
+    struct op op;
+    codeword_decode(machine, map_code_slot(map, index));
+    machine_decode(machine, index, &op);
+    if (op.parcels > 1)
+        codeword_decode(machine, map_code_slot(map, map_next_parcel(map, index)));
+}
+
 static void execute(struct decode_cache *cache, struct cpu *cpu, uint32_t index) {
     struct machine *machine = cache->machine;
     const struct map *map = &machine->system->map;
@@ -97,13 +107,21 @@ static void execute(struct decode_cache *cache, struct cpu *cpu, uint32_t index)
         cpu_fault(cpu, FAULT_FETCH, cpu->pc);
         return;
     }
+    bool is_in_icache = map->has_caches && map_cached_area(map, &map->caches[ICACHE], cpu->pc);
+    if (G_UNLIKELY(machine_has_codewords(machine)) && !is_in_icache)
+        decode_codewords_of_fetch(machine, index);
     struct op op;
     decode_cache_get(cache, index, &op);
     uint32_t miss_cycles = 0;
-    if (map->has_caches && map_cached_area(map, &map->caches[ICACHE], cpu->pc))
+    if (is_in_icache)
         miss_cycles = fetch_through_cache(machine, index, &op);
     else if (machine->watcher)
         report_fetch(machine->watcher, map, index, &op);
+    if (G_UNLIKELY(machine->state->end == END_BAD_WORD)) {
+        cpu->cycles = 1;
+        cpu->next_pc = cpu->pc;
+        return;
+    }
     cpu->word = op.word;
     const struct arch *arch = cpu->core->arch;
     if (arch->execute_in_modes && (machine->watches_modes || is_in_special_mode(machine)))
@@ -141,6 +159,8 @@ static inline void hold_forces(struct machine *machine) {
 static inline uint32_t prepare(struct machine *machine) {
     if (has_active_force(machine))
         forces_advance(machine);
+    if (G_UNLIKELY(machine_has_codewords(machine)))
+        codewords_scrub(machine);
     uint32_t index = map_code_index(&machine->system->map, machine->state->pc);
     if (triggers_fire(machine, index))
         hold_forces(machine);
@@ -177,12 +197,16 @@ void reference_step(struct decode_cache *cache) {
     if (goes_on)
         state->pc = cpu->next_pc;
     hold_forces(machine);
+    if (G_UNLIKELY(machine_has_codewords(machine)))
+        codewords_close(machine);
     if (goes_on && (state->cycles >= state->next_event || state->registers[REG_INTERRUPT_LINES]))
         machine_settle(machine);
 }
 
 struct limit limit_before_scheduled_action(const struct machine *machine, struct limit limit) {
     limit = triggers_next(machine, limit);
+    if (G_UNLIKELY(machine_has_codewords(machine)))
+        limit = codewords_next_scrub(machine, limit);
     return machine->system->forces.count ? forces_next(machine, limit) : limit;
 }
 

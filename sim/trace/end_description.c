@@ -5,9 +5,15 @@
 
 const char *ending_name(enum run_end end) {
     static const char *const names[] = {
-        [RUNNING] = "timeout",       [END_EXIT] = "exit",       [END_UNTIL] = "until",
-        [END_DETECTED] = "detected", [END_TIMEOUT] = "timeout", [END_EXCEPTION] = "exception",
-        [END_MISMATCH] = "mismatch", [END_SIGNAL] = "signal",
+        [RUNNING] = "timeout",
+        [END_EXIT] = "exit",
+        [END_UNTIL] = "until",
+        [END_DETECTED] = "detected",
+        [END_TIMEOUT] = "timeout",
+        [END_EXCEPTION] = "exception",
+        [END_MISMATCH] = "mismatch",
+        [END_SIGNAL] = "signal",
+        [END_BAD_WORD] = "uncorrectable error",
     };
     return names[end];
 }
@@ -33,6 +39,19 @@ static char *with_last_handled(const struct system *system, const struct crash *
         return g_strdup(text);
     g_autofree char *cause = ending_describe_crash(system, handled);
     return g_strdup_printf("%s; the last exception that went to a handler was %s", text, cause);
+}
+
+char *ending_describe_bad_word(const struct machine *machine) {
+    const struct program *program = machine->system->program;
+    const struct map *map = &machine->system->map;
+    struct cache_cell cell = map_cache_cell(map, machine->crash.bad_slot);
+    g_autofree char *word =
+        cell.cache ? g_strdup(cache_cell_name(cell))
+                   : program_describe(program, map_address(map, machine->crash.bad_slot));
+    g_autofree char *pc = program_describe(program, machine->crash.pc);
+    return g_strdup_printf(
+        "%s error in %s at PC %s",
+        machine->state->end_detail == ECC_PARITY ? "a parity" : "an uncorrectable ECC", word, pc);
 }
 
 char *ending_describe_exception(const struct machine *machine) {

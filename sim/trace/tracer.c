@@ -26,6 +26,7 @@ static void note_access(struct watcher *watcher, enum access_kind kind, uint32_t
                         uint32_t bits) {
     struct tracer *tracer = (struct tracer *)watcher;
     struct use *use = use_of(tracer, slot);
+    use->is_merged |= kind == ACCESS_WRITE && !use->written && bits != UINT32_MAX;
     if (kind == ACCESS_READ)
         use->read |= bits & ~use->written;
     else if (kind == ACCESS_WRITE)

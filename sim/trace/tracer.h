@@ -16,6 +16,7 @@ struct use {
     uint32_t before;                        // The whole word, before the step.
     uint32_t read_by_hook, written_by_hook; // Those of the bits used before the fetch.
     uint32_t fetched;                       // The bits that are part of the instruction.
+    bool is_merged;                         // The first write was of a part of the word.
 };
 
 struct bus_transfer {
@@ -56,6 +57,19 @@ static inline const struct use *tracer_use_of(const struct tracer *tracer, uint3
         if (tracer->uses[i].slot == slot)
             return &tracer->uses[i];
     return NULL;
+}
+
+// The use as the memory's cells see it. Parity and an ECC cover a whole word, so any read is of all
+// its bits, and so is the write of a part.
+static inline struct use use_of_cells(const struct map *map, struct use use) {
+    if (map_ecc_code(map, use.slot) == ECC_NONE)
+        return use;
+    uint32_t all = map_protected_word(map, use.slot).bits;
+    use.is_merged &= all == UINT32_MAX; // A tag is always written whole.
+    use.read_by_hook = use.read_by_hook || (use.is_merged && use.written_by_hook) ? all : 0;
+    use.read = use.read || use.is_merged ? all : 0;
+    use.fetched = use.fetched ? all : 0;
+    return use;
 }
 
 // The bits that the simulator read, and not the instruction: for a hook, the end of the run or a

@@ -107,7 +107,7 @@ assert_refused() {
 # Its experiments, then any flips and observations, whose lines start with those words.
 rows_of() {
     sqlite3 "$1" "SELECT id, time, pc, location, bit, weight, outcome, detail, latency,
-                         latency_cycles FROM experiments ORDER BY id;
+                         latency_cycles, hw_corrected FROM experiments ORDER BY id;
                   SELECT 'flip', id, part, time, pc, location, bit, duration FROM flips
                          ORDER BY id, part, bit;
                   SELECT 'observation', id, loop, name, quote(value) FROM observations

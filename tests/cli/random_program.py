@@ -124,6 +124,23 @@ OPTIONS = [
     ["", "--ftti=2us", "--detected={data:#x}:4=0x55AA", "--ftti=300cycles --output=@devices"],
 ]
 
+# For faults in other storage, these replace the line of fault models.
+MODELS = ["", "", "--model=clear", "--trigger=time --samples=1500", "--trigger=write",
+          "--model=stuck0 --samples=300", "--model=stuck1 --samples=300",
+          "--model=stuck1 --bits=2 --trigger=read --samples=300",
+          "--bits=3 --spread=random --samples=600", "--bits=2 --samples=400",
+          "--model=intermittent --period=90 --samples=300",
+          "--model=set --duration=U(0us,4us) --samples=300", "--faults=3 --samples=400"]
+STORAGE = {
+    "protected": [
+        MODELS,
+        ["--protect=ram=secded", "--protect=ram=secded:2us", "--protect=ram=parity",
+         "--protect=ram=parity:500cycles"],
+        ["--targets={data:#x}:32", "--targets={data:#x}:32,r3,pc", "--targets=code,{data:#x}:32"],
+    ],
+    "devices": [MODELS, ["--targets=devices", "--targets=devices", "--targets=devices,r3"]],
+}
+
 
 class Writer:
     def __init__(self, core: dict, chance: random.Random) -> None:
@@ -162,10 +179,11 @@ class Writer:
                           self.core["end"], ""])
 
 
-def options(core: dict, chance: random.Random) -> list[str]:
+def options(core: dict, chance: random.Random, storage: str | None) -> list[str]:
+    lines = [*OPTIONS[:-2], *STORAGE[storage], OPTIONS[-1]] if storage else OPTIONS
     start = chance.randrange(12, 50)
     fixed = f"--during={start}..{start + 20} --output=r3 --output=@console --board=board.yaml"
-    chosen = " ".join(chance.choice(line) for line in OPTIONS)
+    chosen = " ".join(chance.choice(line) for line in lines)
     return f"{fixed} --output={{data:#x}}:32 {chosen}".format(data=core["data"]).split()
 
 
@@ -179,7 +197,8 @@ def main() -> None:
     core = {"mpc565": MPC565, "nios2": NIOS2}[sys.argv[1]]
     chance = random.Random(int(sys.argv[2]))
     program = Writer(core, chance).program()
-    write_files(program, chance.choice(core["boards"]), options(core, chance))
+    storage = sys.argv[3] if len(sys.argv) > 3 else None
+    write_files(program, chance.choice(core["boards"]), options(core, chance, storage))
 
 
 if __name__ == "__main__":

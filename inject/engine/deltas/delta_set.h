@@ -18,6 +18,7 @@ struct delta_set {
     struct state_delta *deltas;
     uint32_t count, capacity;
     struct changes changes;
+    bool has_codewords; // Its machines must then run alone; see sim/machine/codewords.h.
 };
 
 // Frees its arrays.
@@ -39,7 +40,8 @@ static inline const struct change *delta_changes(const struct delta_set *set,
 // A set of some of its state deltas, which shares its arrays. Nothing may be added to it.
 static inline struct delta_set delta_set_part(const struct delta_set *set, uint32_t first,
                                               uint32_t count) {
-    return (struct delta_set){set->time, &set->deltas[first], count, count, set->changes};
+    return (struct delta_set){set->time, &set->deltas[first], count,
+                              count,     set->changes,        set->has_codewords};
 }
 
 // Sorts by the lowest `bits` of the keys, and keeps the order of equal ones. `spare` has room for

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "sim/boards/board_value_text.h"
+#include "sim/boards/protection_setting.h"
 #include "sim/boards/yaml/board_file.h"
 #include "sim/machine/device.h"
 #include "sim/names/location.h"
@@ -80,6 +81,7 @@ static void write_memory(GString *text, const struct region *region) {
         g_string_append_printf(text, ", waits: {fetch: %u, load: %u, store: %u}",
                                region->fetch_wait, region->load_wait, region->store_wait);
     }
+    protection_write_yaml(text, region->protection);
     g_string_append(text, "}\n");
 }
 
@@ -191,12 +193,14 @@ static void write_caches(GString *text, const struct platform *platform,
         const struct cache_config *cache = &board->caches[kind];
         g_autofree char *size = board_spell_size(cache->bytes);
         const char *policy = cache->writes_through ? ", write: through" : ", write: back";
-        if (cache->bytes)
-            g_string_append_printf(text, "  %s: {size: %s, line: %u, ways: %u%s}\n",
-                                   cache_names[kind], size, cache->line_bytes, cache->ways,
-                                   kind == DCACHE ? policy : "");
-        else
+        if (!cache->bytes) {
             g_string_append_printf(text, "  %s: none\n", cache_names[kind]);
+            continue;
+        }
+        g_string_append_printf(text, "  %s: {size: %s, line: %u, ways: %u%s", cache_names[kind],
+                               size, cache->line_bytes, cache->ways, kind == DCACHE ? policy : "");
+        protection_write_yaml(text, cache->protection);
+        g_string_append(text, "}\n");
     }
 }
 

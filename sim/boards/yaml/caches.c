@@ -1,4 +1,5 @@
 // The `caches` section.
+#include "sim/boards/protection_setting.h"
 #include "sim/boards/validate_board.h"
 #include "sim/boards/yaml/board_file.h"
 
@@ -14,9 +15,11 @@ static bool read_policy(const struct yaml *node, enum cache_kind kind, struct ca
     return true;
 }
 
-static bool read_cache(const struct yaml *entry, enum cache_kind kind, struct cache_config *cache,
+static bool read_cache(struct board *board, const struct yaml *entry, enum cache_kind kind,
                        GError **error) {
-    static const char *const keys[] = {"size", "line", "ways", "write", NULL};
+    struct cache_config *cache = &board->caches[kind];
+    static const char *const keys[] = {"size",       "line",  "ways", "write",
+                                       "protection", "scrub", NULL};
     if (entry->kind == YAML_TEXT && yaml_same_word(entry->text, "none")) {
         cache->bytes = 0;
         return true;
@@ -26,7 +29,8 @@ static bool read_cache(const struct yaml *entry, enum cache_kind kind, struct ca
         !yaml_size(yaml_find(entry, "size"), 0, UINT32_MAX, &bytes, error) ||
         !yaml_size(yaml_find(entry, "line"), 0, UINT32_MAX, &line_bytes, error) ||
         !yaml_number(yaml_find(entry, "ways"), 0, UINT32_MAX, &ways, error) ||
-        !read_policy(yaml_find(entry, "write"), kind, cache, error))
+        !read_policy(yaml_find(entry, "write"), kind, cache, error) ||
+        !protection_read_yaml(board, entry, &cache->protection, error))
         return false;
     if (!bytes && !yaml_find(entry, "size"))
         return yaml_refuse(entry, error, "%s is new to the board, so give its size", entry->key);
@@ -42,7 +46,7 @@ bool board_file_read_caches(const struct board_file *file, GError **error) {
         return false;
     for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++) {
         const struct yaml *entry = yaml_find(section, cache_names[kind]);
-        if (entry && !read_cache(entry, kind, &file->board->caches[kind], error))
+        if (entry && !read_cache(file->board, entry, kind, error))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 // `remove`, `memories` and `devices`. An entry with the name of a part changes that part.
 #include "base/closest_name.h"
+#include "sim/boards/protection_setting.h"
 #include "sim/boards/yaml/board_file.h"
 
 static void remove_values_of(struct board *board, const struct device *device) {
@@ -112,8 +113,8 @@ static bool read_timing(const struct board_file *file, const struct yaml *entry,
 }
 
 static bool read_memory(const struct board_file *file, const struct yaml *entry, GError **error) {
-    static const char *const keys[] = {"address", "size",  "writable", "waits",
-                                       "kind",    "width", "latency",  NULL};
+    static const char *const keys[] = {"address", "size",    "writable",   "waits", "kind",
+                                       "width",   "latency", "protection", "scrub", NULL};
     struct board *board = file->board;
     remove_device(board, entry->key);
     if (!board_region_named(board, entry->key))
@@ -123,6 +124,7 @@ static bool read_memory(const struct board_file *file, const struct yaml *entry,
     return yaml_check_keys(entry, keys, error) &&
            board_file_extent(entry, 0, &region->base, &region->size, error) &&
            read_timing(file, entry, region, error) &&
+           protection_read_yaml(board, entry, &region->protection, error) &&
            yaml_flag(yaml_find(entry, "writable"), &region->is_writable, error);
 }
 
