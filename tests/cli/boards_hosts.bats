@@ -176,7 +176,7 @@ END
     printf '%s\n' 'from: de0-nano' 'devices:' \
         '  timer: {watchdog: yes, always_run: yes, fixed_period: yes, period: 60}' >dog.yaml
     assert_engines_agree program.elf --board dog.yaml --samples 3000
-    grep -q 'DHW|watchdog reset' reference
+    grep -q 'DHW|watchdog reset' <(reference_rows)
     sed -i s/60/20/ dog.yaml
     assert_refused 1 'watchdog reset at PC' -- run program.elf --board dog.yaml
 }

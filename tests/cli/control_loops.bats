@@ -161,7 +161,7 @@ VERDICT='[.outcome, .detail // empty] | join(" ")'
             'NI latent'
         assert_engines_agree "${options[@]}" --log command --under control_step --inject-loops 20..22 \
             --samples 600 -- '--engine fast' '--without lanes --jobs 3'
-        assert_contains "$(<reference)" 'VF|@environment' 'VF|command' NI
+        assert_contains "$(reference_rows)" 'VF|@environment' 'VF|command' NI
     done
 }
 
@@ -175,7 +175,7 @@ from itertools import combinations
 print(sum(a > b for a, b in combinations([$numbers], 2)))")"
         assert_equal "$(logged "${sort[@]}")" end:inversions=0
         assert_engines_agree "${sort[@]}" --samples 1500
-        grep -q '^observation.*inversions|[1-9]' reference
+        grep -q '^observation.*inversions|[1-9]' <(reference_rows)
     done
 }
 
@@ -215,7 +215,7 @@ ASM
     local elf
     for elf in ppc.elf nios2.elf; do
         assert_engines_agree "$elf" --cut '<--' --samples 3000
-        assert_contains "$(<reference)" "'correct'" "'incorrect'" "'missing'"
+        assert_contains "$(reference_rows)" "'correct'" "'incorrect'" "'missing'"
     done
 }
 

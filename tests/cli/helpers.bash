@@ -142,31 +142,36 @@ digest_of() {
 
 # assert_engines_agree ARGUMENTS... [-- SETTINGS...]
 # The fast engine must give the reference engine's rows under each setting, such as '--jobs 3'.
-# They are left in $BATS_TEST_TMPDIR/reference.
 assert_engines_agree() {
     local arguments=() setting words digest db=$BATS_TEST_TMPDIR/rows.db
-    local reference=$BATS_TEST_TMPDIR/reference
     while (($#)) && [[ $1 != -- ]]; do
         arguments+=("$1")
         shift
     done
     shift || true
-    campaign_rows "${arguments[@]}" --engine reference >"$reference"
-    [[ -s $reference ]] && digest=$(digest_of "$db") || return
+    campaign_anew "${arguments[@]}" --engine reference && digest=$(digest_of "$db") &&
+        mv "$db" "$BATS_TEST_TMPDIR/reference.db" && : >"$BATS_TEST_TMPDIR/reference.rows" || return
     for setting in "${@:---engine fast}"; do
         read -ra words <<<"$setting"
         campaign_anew "${arguments[@]}" "${words[@]}" || return
         [[ $(digest_of "$db") == "$digest" ]] && continue
         rows_of "$db" >"$BATS_TEST_TMPDIR/fast"
-        cmp -s "$reference" "$BATS_TEST_TMPDIR/fast" && continue
+        reference_rows | cmp -s - "$BATS_TEST_TMPDIR/fast" && continue
         echo "with $setting:" >&2
-        diff "$reference" "$BATS_TEST_TMPDIR/fast" | head -n 20 >&2
+        reference_rows | diff - "$BATS_TEST_TMPDIR/fast" | head -n 20 >&2
         return 1
     done
 }
 
+# reference_rows
+# Those that assert_engines_agree saw last. They are unpacked only when they are first needed.
+reference_rows() {
+    local rows=$BATS_TEST_TMPDIR/reference.rows
+    [[ -s $rows ]] || rows_of "$BATS_TEST_TMPDIR/reference.db" >"$rows" || return
+    cat "$rows"
+}
+
 # reference_outcomes
-# Those that assert_engines_agree saw last.
 reference_outcomes() {
-    grep '^[0-9]' "$BATS_TEST_TMPDIR/reference" | cut -d '|' -f 7 | sort -u | xargs
+    sqlite3 "$BATS_TEST_TMPDIR/reference.db" 'SELECT DISTINCT outcome FROM experiments ORDER BY 1' | xargs
 }

@@ -260,7 +260,7 @@ END
     assert_engines_agree busy.elf --input input --targets gpr,pc,cr,msr,srr0,srr1,sprg0 \
         -- "${widths[@]}" '--without lanes' '--without merging'
     assert_equal "$(reference_outcomes)" 'DHW NI TO VF'
-    assert_contains "$(cut -d '|' -f 4,8 "$BATS_TEST_TMPDIR/reference" | sort -u)" \
+    assert_contains "$(reference_rows | cut -d '|' -f 4,8 | sort -u)" \
         'msr|privileged instruction' 'r5|watchdog reset' 'srr0|machine check'
 }
 

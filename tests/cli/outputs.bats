@@ -145,7 +145,7 @@ END
     assert_contains "$("$FLIPSIM" run "${port[@]}" --format csv)" ',ports' '""serial"": ""A""'
     # The store reads all of r9, and the port sends its low byte.
     assert_engines_agree "${port[@]}" --targets r9
-    assert_equal "$(grep -c 'VF|@device:serial' reference)" 8
+    assert_equal "$(reference_rows | grep -c 'VF|@device:serial')" 8
     assert_contains "$("$FLIPSIM" inject "${port[@]}" --at 2 --flip r9:1)" \
         'Output   @device:serial' '  is     C' '  not    A'
 }

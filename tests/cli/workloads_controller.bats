@@ -112,5 +112,5 @@ END
     assert_engines_agree "$WORKLOADS/mpc565/controller.elf" --set loops=3 --set period_us=30 \
         --timeout 2x --during 'external_vector#2..motor_step#2'
     assert_contains "$(reference_outcomes)" DHW NI TO VF
-    grep -q '|f[0-9]*|' reference
+    grep -q '|f[0-9]*|' <(reference_rows)
 }

@@ -41,7 +41,7 @@ after_flip() {
 @test "a wrong dose and then a hang is a value failure, and inject shows both" {
     compile_c dose.elf -O1 <"$CASES/dose.c"
     assert_engines_agree dose.elf --targets dose
-    assert_equal "$(grep -c '|VF|@console' reference)" 32
+    assert_equal "$(reference_rows | grep -c '|VF|@console')" 32
     assert_contains "$("$FLIPSIM" inject dose.elf --at 0 --flip dose:20)" 'End      timeout' \
         '  is     ==\n00100003\n==\n' 'wrong output had left before the time-out'
     assert_equal "$(outcome_of dose.elf --at 0 --flip dose:20 --ftti 1s)" 'VF @console'
