@@ -12,3 +12,6 @@ foreach(suite ${suites})
         add_skipped_suite(cli_${name} "bats 1.8 or later is not installed")
     endif()
 endforeach()
+
+# These spend their time in other programs, so `./dev integration` runs them.
+set_tests_properties(cli_dwarf cli_install cli_page cli_slurm PROPERTIES LABELS integration)

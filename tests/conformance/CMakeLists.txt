@@ -7,6 +7,7 @@ add_test(NAME conformance_torture
          COMMAND ${CMAKE_COMMAND} -E env FLIPSIM=$<TARGET_FILE:flipsim>
                  TORTURE_DIR=${CMAKE_CURRENT_BINARY_DIR}/sample
                  ${CMAKE_CURRENT_SOURCE_DIR}/torture --may-skip --jobs 1 --every 40 ppc)
+set_tests_properties(conformance_torture PROPERTIES LABELS integration)
 
 require_libraries(conformance_random_memory PkgConfig::check)
 add_executable(test_nios2_objdump nios2_objdump.c ../unit/runner.c ../unit/isa/nios2/random.c)
