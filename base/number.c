@@ -48,6 +48,14 @@ struct number_text number_grouped(uint64_t number) {
     return grouped;
 }
 
+struct number_text number_significant(double number) {
+    if (number >= 1000 && number < 1e15)
+        return number_grouped((uint64_t)(number + 0.5));
+    struct number_text text;
+    g_snprintf(text.text, sizeof text.text, "%.4g", number);
+    return text;
+}
+
 char *describe_seconds(double seconds) {
     uint64_t whole = (uint64_t)MIN(seconds + 0.5, 1e18);
     if (whole < 10)

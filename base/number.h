@@ -22,6 +22,9 @@ struct number_text {
 // 1234567 as "1,234,567". The result lasts until the end of the full expression.
 #define GROUPED(number) (number_grouped(number).text)
 struct number_text number_grouped(uint64_t number);
+// To four significant digits, like "0.001235", "12.35" or "1,234,567", and without final zeros.
+#define SIGNIFICANT(number) (number_significant(number).text)
+struct number_text number_significant(double number);
 // Inserts the commas into a whole number of any length, which may have a sign.
 void number_group_digits(GString *number);
 

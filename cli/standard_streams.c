@@ -25,7 +25,7 @@ const struct printer *terminal_printer(struct printer *out, struct markup *marku
     out->stream = stdout;
     if (choice < FIRST_MARKUP) {
         out->format = choice;
-    } else {
+    } else if (choice < CHOICE_JUNIT) {
         markup->language = choice - FIRST_MARKUP;
         out->markup = markup;
     }

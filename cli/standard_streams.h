@@ -7,7 +7,12 @@
 #include "sim/memory/board.h"
 
 // --format takes these after those of enum format, in the order of enum markup_language.
-enum { FIRST_MARKUP = FORMAT_JSON + 1 };
+// The last two are documents of their own, for which TERMINAL gives a plain printer.
+enum {
+    FIRST_MARKUP = FORMAT_JSON + 1,
+    CHOICE_JUNIT = FIRST_MARKUP + MARKUP_LATEX + 1,
+    CHOICE_SARIF
+};
 
 // A printer for results, by the value of --format. It writes to stdout, and its warnings to stderr.
 #define TERMINAL(choice) terminal_printer(&(struct printer){0}, &(struct markup){0}, choice)

@@ -1,8 +1,10 @@
 // Works out which campaigns the arguments name, and compares two of them or many pairs.
+#include "base/number.h"
 #include "cli/command.h"
 #include "cli/output_files.h"
 #include "metrics/compare/comparison_plots.h"
 #include "metrics/compare/conclusion.h"
+#include "metrics/compare/regression_gate.h"
 #include "metrics/compare/study_tables.h"
 
 // The campaigns that the arguments name for each side.
@@ -73,6 +75,39 @@ static struct tally *count_side(const struct choice *choice, enum side side, GEr
                           grouping_named("function"), error);
 }
 
+// A number without its sign could be a share or a percentage.
+static bool read_allowance(void *allowance, struct setting *setting, GError **error) {
+    return (g_str_has_suffix(setting->text, "%") &&
+            number_parse_share(setting->text, 0, G_MAXFLOAT, allowance)) ||
+           refuse(error, "give a percentage like 5%%");
+}
+
+static bool check_gate(const struct config *config, GError **error) {
+    const struct setting *of_gate =
+        FIRST_GIVEN(config->report.allowance,
+                    config->format.value == CHOICE_JUNIT ? config->format.given : NULL);
+    return (config->report.fail_if_worse ||
+            setting_forbid(of_gate, "it belongs to the gate; add `fail-if-worse`", error)) &&
+           setting_resolve(config->report.allowance, read_allowance, &(double){0}, error);
+}
+
+// Takes either a comparison or a study.
+static bool apply_gate(const struct config *config, const struct comparison *comparison,
+                       const struct study *study, GError **error) {
+    if (!config->report.fail_if_worse)
+        return true;
+    double allowance = 0;
+    setting_resolve(config->report.allowance, read_allowance, &allowance, NULL);
+    OWNED(gate_log) log = gate_log_new();
+    if (study)
+        regression_check_study(study, allowance, log);
+    else
+        regression_check_pair(comparison, allowance, log);
+    if (config->format.value == CHOICE_JUNIT)
+        gate_log_print_junit(TERMINAL(CHOICE_JUNIT), log, "flipsim compare");
+    return gate_log_conclude(log, error);
+}
+
 static bool compare_two(const struct invocation *invocation, const struct choice *choice,
                         GError **error) {
     const struct config *config = invocation->config;
@@ -90,9 +125,11 @@ static bool compare_two(const struct invocation *invocation, const struct choice
     if (!comparison)
         return false;
     unsigned top = (unsigned)config->report.top.value;
-    comparison_print(TERMINAL(invocation->format), comparison, top);
+    if (invocation->format != CHOICE_JUNIT)
+        comparison_print(TERMINAL(invocation->format), comparison, top);
     OWNED(plot) plot = config->plot ? comparison_plot(comparison, top) : NULL;
-    return output_save_plot(plot, config->plot, error);
+    return output_save_plot(plot, config->plot, error) &&
+           apply_gate(config, comparison, NULL, error);
 }
 
 static bool compare_pairs(const struct invocation *invocation, const struct pairing *pairing,
@@ -107,9 +144,10 @@ static bool compare_pairs(const struct invocation *invocation, const struct pair
     OWNED(study) study = study_new(pairing, confidence.given ? confidence.value : 0, error);
     if (!study)
         return false;
-    study_print(TERMINAL(invocation->format), study, table);
+    if (invocation->format != CHOICE_JUNIT)
+        study_print(TERMINAL(invocation->format), study, table);
     OWNED(plot) plot = config->plot ? study_plot(study) : NULL;
-    return output_save_plot(plot, config->plot, error);
+    return output_save_plot(plot, config->plot, error) && apply_gate(config, NULL, study, error);
 }
 
 static bool compare_across(const struct invocation *invocation, GError **error) {
@@ -128,7 +166,8 @@ static bool compare_across(const struct invocation *invocation, GError **error) 
 
 bool compare_command(const struct invocation *invocation, GError **error) {
     const struct config *config = invocation->config;
-    if (!output_check_plot(config->plot, error) || !output_check_folder(config->plot, error))
+    if (!check_gate(config, error) || !output_check_plot(config->plot, error) ||
+        !output_check_folder(config->plot, error))
         return false;
     if (config->report.across)
         return compare_across(invocation, error);

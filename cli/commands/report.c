@@ -1,8 +1,9 @@
-// `flipsim report` prints stored results, or writes the HTML page.
+// `flipsim report` prints stored results, writes the HTML page, and applies the gate.
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/output_files.h"
 #include "metrics/page/page.h"
+#include "metrics/report/sarif_log.h"
 #include "metrics/summary/report_plots.h"
 #include "metrics/summary/summary.h"
 
@@ -69,47 +70,135 @@ static bool save_plot(const GPtrArray *tallies, const struct setting *path, GErr
     return plot && output_save_plot(plot, path, error);
 }
 
-static bool write_page(struct store *store, const char *const *names,
-                       const struct page_request *request, const char *path, GError **error) {
-    g_autoptr(GError) gate_failure = NULL;
-    g_autofree char *html = page_render(store, names, request, &gate_failure, error);
-    if (!html)
+static bool check_document(const struct config *config, GError **error) {
+    const struct report_config *report = &config->report;
+    bool is_sarif = config->format.value == CHOICE_SARIF;
+    if (config->format.value < CHOICE_JUNIT)
+        return true;
+    bool is_by_line = report->by && grouping_typed(report->by->text) == grouping_named("line");
+    const struct setting *unused =
+        is_sarif ? FIRST_GIVEN(is_by_line ? NULL : report->by, settings_last(report->rates),
+                               report->ftti, first_of_pool(report), config->table, config->plot)
+                 : FIRST_GIVEN(report->by, report->top.given, config->table, config->plot);
+    if (unused)
+        return refuse(error, "--format %s has no use for --%s; leave one of them out",
+                      is_sarif ? "sarif" : "junit", unused->label);
+    return is_sarif || report->fail_above.count ||
+           refuse(error, "--format junit reports the gate; give its threshold with --fail-above");
+}
+
+struct report {
+    const struct config *config;
+    struct summary_request request;
+    struct gate gate;
+    struct gate_log *log;
+    struct failure_rates *rates; // Or NULL.
+    struct store *store;
+    const char *const *names;
+    GPtrArray *analyses; // NULL unless it is a safety report.
+};
+DEFINE_OBJECT(report)
+
+static bool read_rates(struct report *report, GError **error) {
+    const struct report_config *config = &report->config->report;
+    if (config->pool && report->request.safety && gate_counts_failures(&report->gate))
+        return refuse(error, "the gate of a pool is a rate, as in --fail-above 10FIT");
+    if (!config->rates.count)
+        return isinf(report->gate.fit) ||
+               refuse(error,
+                      "a gate in FIT needs the raw rates of the storage, as in --rate ram=100");
+    report->rates = OWN(report, failure_rates_read(config->rates, error), failure_rates_free);
+    return report->rates != NULL;
+}
+
+static struct report *report_new(const struct config *config, const char *database,
+                                 GError **error) {
+    OWNED(report) report = OBJECT_NEW(report, .config = config);
+    report->log = OWN(report, gate_log_new(), gate_log_free);
+    const struct grouping *grouping =
+        config->format.value == CHOICE_SARIF ? grouping_named("line") : NULL;
+    if (!check_document(config, error) ||
+        !summary_request_read(config, grouping, &report->request, error) ||
+        !check_page(config, database, error) ||
+        !gate_read(config->report.fail_above, &report->gate, error) || !read_rates(report, error) ||
+        !output_check_plot(config->plot, error) || !output_check_folder(config->plot, error))
+        return NULL;
+    report->store = OWN(report, store_open(database, STORE_READ, error), store_free);
+    char **names =
+        report->store ? reader_chosen_names(report->store, config->campaigns, error) : NULL;
+    report->names = (const char *const *)OWN(report, names, g_strfreev);
+    return names ? g_steal_pointer(&report) : NULL;
+}
+
+static bool analyse_safety(struct report *report, GError **error) {
+    const struct report_config *config = &report->config->report;
+    struct safety_request request = {report->rates, config->ftti, config->pool != NULL,
+                                     config->equally != NULL, report->request.confidence};
+    report->analyses =
+        OWN(report, safety_analyse_all(report->store, report->names, &request, error),
+            g_ptr_array_unref);
+    for (unsigned i = 0; report->analyses && i < report->analyses->len; i++)
+        gate_check_rate(&report->gate, report->analyses->pdata[i], report->log);
+    return report->analyses != NULL;
+}
+
+// The page is written even if the gate fails, as that is when it is most wanted.
+static bool write_page(const struct report *report, GError **error) {
+    const struct report_config *config = &report->config->report;
+    struct page_request request = {report->request.confidence, config->sources, &report->gate,
+                                   report->log, report->analyses};
+    g_autofree char *html = page_render(report->store, report->names, &request, error);
+    if (!html || !g_str_equal(config->html->text, "-"))
+        return html && file_write(config->html->text, html, error);
+    (void)fputs(html, stdout);
+    return true;
+}
+
+static GPtrArray *print_sarif(const struct printer *out, const struct report *report,
+                              GError **error) {
+    g_autofree char *root = g_get_current_dir();
+    g_autoptr(GPtrArray) tallies =
+        summary_count(report->store, report->names, &report->request, error);
+    return tallies && sarif_print(out, tallies, root, error) ? g_steal_pointer(&tallies) : NULL;
+}
+
+// Returns the tallies, if the plot or the gate needs them, and else an empty array.
+static GPtrArray *print_results(const struct printer *out, const struct report *report,
+                                GError **error) {
+    unsigned format = report->config->format.value;
+    if (format == CHOICE_SARIF)
+        return print_sarif(out, report, error);
+    if (format != CHOICE_JUNIT && !report->analyses)
+        return summary_print(out, report->store, report->names, &report->request, error);
+    if (format != CHOICE_JUNIT)
+        (out->format == FORMAT_TEXT ? safety_print_text : safety_print_records)(
+            out, report->analyses, report->request.safety);
+    return gate_counts_failures(&report->gate)
+               ? summary_count(report->store, report->names, &report->request, error)
+               : tally_list_new();
+}
+
+static bool print_report(const struct printer *out, const struct report *report, GError **error) {
+    const struct config *config = report->config;
+    g_autoptr(GPtrArray) tallies = print_results(out, report, error);
+    if (!tallies || (config->plot && !save_plot(tallies, config->plot, error)))
         return false;
-    if (g_str_equal(path, "-"))
-        (void)fputs(html, stdout);
-    else if (!file_write(path, html, error))
-        return false;
-    return !gate_failure || give_up(error, "%s", gate_failure->message);
+    for (unsigned i = 0; i < tallies->len; i++)
+        if (!gate_check(&report->gate, tallies->pdata[i], report->log, error))
+            return false;
+    if (config->format.value == CHOICE_JUNIT)
+        gate_log_print_junit(out, report->log, "flipsim report");
+    return true;
 }
 
 bool report_command(const struct invocation *invocation, GError **error) {
     const struct config *config = invocation->config;
-    const char *database = invocation->arguments[0];
-    struct summary_request request;
-    struct gate gate;
-    if (!summary_request_read(config, &request, error) ||
-        !gate_read(config->report.fail_above, &gate, error) ||
-        !check_page(config, database, error) || !output_check_plot(config->plot, error) ||
-        !output_check_folder(config->plot, error))
+    OWNED(report) report = report_new(config, invocation->arguments[0], error);
+    if (!report || (report->request.safety && !analyse_safety(report, error)))
         return false;
-    OWNED(store) store = store_open(database, STORE_READ, error);
-    g_auto(GStrv) chosen = store ? reader_chosen_names(store, config->campaigns, error) : NULL;
-    if (!chosen)
-        return false;
-
-    const char *const *names = (const char *const *)chosen;
     const struct printer *out = TERMINAL(invocation->format);
-    if (first_of_pool(&config->report) || request.is_by_labels)
-        return report_pool(out, store, names, &request, config, error);
-    if (config->report.html) {
-        struct page_request page = {request.confidence, config->report.sources, &gate};
-        return write_page(store, names, &page, config->report.html->text, error);
-    }
-    g_autoptr(GPtrArray) tallies = summary_print(out, store, names, &request, error);
-    if (tallies && config->plot && !save_plot(tallies, config->plot, error))
-        return false;
-    for (unsigned i = 0; tallies && i < tallies->len; i++)
-        if (!gate_check(&gate, tallies->pdata[i], error))
-            return false;
-    return tallies != NULL;
+    if (!report->analyses && (first_of_pool(&config->report) || report->request.is_by_labels))
+        return report_pool(out, report->store, report->names, &report->request, config, error);
+    return (config->report.html ? write_page(report, error) : print_report(out, report, error)) &&
+           gate_log_conclude(report->log, error);
 }

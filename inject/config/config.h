@@ -44,7 +44,10 @@ struct report_config {
     struct setting *pool, *equally, *cross;
     struct setting_list where, joins;
 
-    struct setting *across, *baseline;
+    struct setting_list rates;
+    struct setting *ftti;
+
+    struct setting *across, *baseline, *fail_if_worse, *allowance;
 };
 
 struct predict_config {

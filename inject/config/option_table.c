@@ -37,6 +37,7 @@ enum { JOB_LIMIT = 1024 };
 #define DATABASE STRING(database), .is_whole_file = true
 #define CAMPAIGNS LIST(TEXT, campaigns), .is_whole_file = true
 #define LABELS LIST(TEXT, labels), .takes_map = true, .merges = true
+#define TABLE_FORMATS "text", "csv", "json", "markdown", "latex"
 #define TOP NUMBER(report.top, 1, UINT32_MAX)
 #define OUTPUTS LIST(OUTPUT, experiment.criteria.outputs), .role = ROLE_EXPERIMENT
 #define ENVIRONMENTS LIST(LIBRARY, experiment.loops.environments), .role = ROLE_EXPERIMENT
@@ -246,7 +247,7 @@ static const struct option_spec debugger[] = {
 
 static const struct option_spec common[] = {
     {"format", "FORMAT", "text, csv, json, markdown or latex" DEFAULT("text"),
-     CHOICE(format, NAMES("text", "csv", "json", "markdown", "latex")), .is_whole_file = true},
+     CHOICE(format, NAMES(TABLE_FORMATS)), .is_whole_file = true},
     {0},
 };
 
@@ -304,18 +305,32 @@ static const struct option_spec of_report[] = {
      LIST(TEXT, report.sources)},
     {"by", "WHAT",
      "Rank by function, line, variable, register, instruction, bit or exception; break the "
-     "outcomes down by location, category or task; or add campaigns up by LABEL,LABEL...",
+     "outcomes down by location, category or task; give the diagnostic coverage by mechanism; or "
+     "add campaigns up by LABEL,LABEL...",
      ONE(TEXT, report.by)},
     {"top", "N", "Only so many rows of a ranking (default: 20 as text, else all)", TOP},
     {"table", "NAME",
      "Only outcomes, details, latency, observations or comparison; or experiments, with the "
-     "function, file, line and variable of each (default: the first five as text, else outcomes)",
+     "function, file, line and variable of each (default: the first five as text, else outcomes). "
+     "Of a safety report, only rates, mechanisms or fmeda",
      ONE(TEXT, table)},
+    {"rate", "KIND=FIT_PER_MBIT,...",
+     "Give failure rates, from the raw rate of registers, ram, flash, cache, devices or one region",
+     LIST(TEXT, report.rates)},
+    {"ftti", "TIME",
+     "In a safety report, a detection counts only this soon after its fault (default: the "
+     "campaign's)",
+     ONE(TEXT, report.ftti)},
+    {"format", "FORMAT",
+     "text, csv, json, markdown or latex; junit for --fail-above; or sarif for the weakest "
+     "lines" DEFAULT("text"),
+     CHOICE(format, NAMES(TABLE_FORMATS, "junit", "sarif"))},
     {"confidence", "PERCENT", "Of the intervals of a sample (default: the campaign's, or 95%)",
      CONFIDENCE},
-    {"fail-above", "COUNT|PERCENT",
+    {"fail-above", "COUNT|PERCENT|RATE",
      "End with status 1 if a campaign has, or by its confidence limits may have, more value "
-     "failures: a weighted count like 250000, or a per-read share like 2.5%",
+     "failures: a weighted count like 250000, or a per-read share like 2.5%. With --rate, "
+     "also a residual rate like 10FIT",
      LIST(TEXT, report.fail_above)},
     {"plot", "FILE.svg", "Draw the value failures of each campaign or row", ONE(TEXT, plot)},
     {0},
@@ -347,6 +362,15 @@ static const struct option_spec of_compare[] = {
      ONE(TEXT, report.baseline)},
     {"table", "NAME", "Of many pairs, only totals, worst, pairs or unpaired (default: all)",
      ONE(TEXT, table)},
+    {"fail-if-worse", NULL,
+     "End with status 1 if value failures have risen, alone or with hangs, or if there is no "
+     "verdict",
+     ONE(TEXT, report.fail_if_worse)},
+    {"allow", "PERCENT", "The rise that --fail-if-worse lets pass (default: none)",
+     ONE(TEXT, report.allowance)},
+    {"format", "FORMAT",
+     "text, csv, json, markdown or latex; or junit for --fail-if-worse" DEFAULT("text"),
+     CHOICE(format, NAMES(TABLE_FORMATS, "junit"))},
     {"plot", "FILE.svg", "Draw the value failures, before and after", ONE(TEXT, plot)},
     {"top", "N", "Only so many functions (default: 20 as text, else all)", TOP},
     {"confidence", "PERCENT", "Of the intervals of samples (default: the first campaign's)",

@@ -167,13 +167,8 @@ bool output_monitor_owns_slot(const struct output_monitor *monitor, uint32_t slo
 
 static bool read_ftti(void *context, struct setting *setting, GError **error) {
     struct output_monitor *monitor = context;
-    const struct system *system = monitor->setup->system;
-    struct when when;
-    bool is_time = g_ascii_isdigit(setting->text[0]) &&
-                   when_parse(system->program, system->board, setting->text, &when, NULL) &&
-                   when.limit.cycles != NEVER;
-    monitor->ftti = is_time ? when.limit.cycles : NEVER;
-    return is_time || refuse(error, "give a time with its unit, such as 10ms, 500us or 4000cycles");
+    return cycles_parse(monitor->setup->system->board->clock_hz, setting->text, &monitor->ftti,
+                        error);
 }
 
 static bool does_a_variable_hold_at_start(const struct experiment_setup *setup) {

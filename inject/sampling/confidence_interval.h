@@ -11,6 +11,11 @@ struct interval {
     double low, high;
 };
 
+struct estimate {
+    double value;
+    struct interval limits;
+};
+
 // For a share from 0 to 1, seen in `hits` of `trials`, with at most `unseen` not sampled.
 struct interval interval_of_share(uint64_t hits, uint64_t trials, uint64_t unseen,
                                   double confidence);

@@ -31,6 +31,11 @@ json_t *number_json(long double number) {
     return is_integer ? json_integer((json_int_t)number) : json_real((double)number);
 }
 
+json_t *limits_json(struct interval limits) {
+    json_t *low = number_json(limits.low);
+    return json_is_null(low) ? low : json_pack("[oo]", low, number_json(limits.high));
+}
+
 json_t *example_json(const struct example *example) {
     if (!example->id)
         return json_null();

@@ -6,7 +6,7 @@
 // clang-format off
 __asm__(".pushsection .rodata\n"
         "page_style:\n" ASSET("page.css") ".byte 0\n"
-        "page_script:\n" ASSET("widgets.js") ASSET("overview.js") ASSET("map.js")
+        "page_script:\n" ASSET("widgets.js") ASSET("overview.js") ASSET("safety.js") ASSET("map.js")
             ASSET("rankings.js") ASSET("code.js") ASSET("details.js") ASSET("page.js") ".byte 0\n"
         ".popsection");
 // clang-format on
@@ -49,22 +49,33 @@ static int append_script_text(const char *piece, size_t size, void *text) {
 }
 
 static void append_json_element(GString *html, const struct tally *tally,
-                                const struct fault_map *map, struct setting_list source_folders) {
+                                const struct fault_map *map, const struct safety_analysis *analysis,
+                                struct setting_list source_folders) {
     enum { DIGITS = 15 };
     json_auto_t *campaign = figures_json(tally);
     json_object_set_new(campaign, "map", fault_map_json(tally, map));
     json_object_set_new(campaign, "code", listing_json(tally, source_folders));
     json_object_set_new(campaign, "origin", provenance_json(tally));
+    json_object_set_new(campaign, "safety", safety_json(analysis));
     g_string_append(html, "<script type=\"application/json\" class=\"campaign\">");
     json_dump_callback(campaign, append_script_text, html,
                        JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
     g_string_append(html, "</script>\n");
 }
 
-// Counts all that the page shows of a campaign in one pass over the database.
-static bool append_campaign(GString *html, struct store *store, const char *name,
-                            const struct page_request *request, GError **gate_failure,
-                            GError **error) {
+// The caller frees the result, which is NULL for an unfinished campaign.
+static struct safety_analysis *analysis_of(struct store *store, const char *name, unsigned index,
+                                           const struct page_request *request) {
+    const GPtrArray *given = request->analyses;
+    if (given)
+        return object_ref(given->pdata[MIN(index, given->len - 1)]);
+    return safety_analyse(store, NAMES(name),
+                          &(struct safety_request){.confidence = request->confidence}, NULL);
+}
+
+// Counts all but the safety figures of a campaign in one pass over the database.
+static bool append_campaign(GString *html, struct store *store, const char *name, unsigned index,
+                            const struct page_request *request, GError **error) {
     OWNED(tally) tally = tally_new();
     if (!tally_open(tally, store, name, error))
         return false;
@@ -80,18 +91,17 @@ static bool append_campaign(GString *html, struct store *store, const char *name
 
     if (request->confidence > 0)
         tally->confidence = request->confidence;
-    append_json_element(html, tally, map, request->source_folders);
-    if (!*gate_failure)
-        gate_check(request->gate, tally, gate_failure);
-    return true;
+    OWNED(safety_analysis) analysis = analysis_of(store, name, index, request);
+    append_json_element(html, tally, map, analysis, request->source_folders);
+    return gate_check(request->gate, tally, request->log, error);
 }
 
 char *page_render(struct store *store, const char *const *names, const struct page_request *request,
-                  GError **gate_failure, GError **error) {
+                  GError **error) {
     g_autoptr(GString) html = g_string_new(NULL);
     append_head(html);
-    for (; *names; names++)
-        if (!append_campaign(html, store, *names, request, gate_failure, error))
+    for (unsigned i = 0; names[i]; i++)
+        if (!append_campaign(html, store, names[i], i, request, error))
             return NULL;
     g_string_append_printf(html, "<script>%s</script>\n</body>\n</html>\n", page_script);
     return g_string_free(g_steal_pointer(&html), false);

@@ -11,11 +11,14 @@ struct page_request {
     double confidence;                  // Without one, each campaign has its own.
     struct setting_list source_folders; // Where to look for source files that have moved.
     const struct gate *gate;
+    struct gate_log *log; // It gets the gate's checks of each campaign's value failures.
+    // Of struct safety_analysis: one for each campaign, or one for all. If this is NULL, the page
+    // has the mechanisms of each campaign that is finished.
+    const GPtrArray *analyses;
 };
 
-// Returns the HTML, which the caller frees. `names` ends with NULL. If a campaign fails the gate,
-// this sets `*gate_failure` and still returns the page, as that is when it is most wanted.
+// Returns the HTML, which the caller frees. `names` ends with NULL.
 char *page_render(struct store *store, const char *const *names, const struct page_request *request,
-                  GError **gate_failure, GError **error);
+                  GError **error);
 
 #endif

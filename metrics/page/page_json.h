@@ -6,12 +6,13 @@
 #include <jansson.h>
 
 #include "metrics/page/fault_map.h"
-#include "metrics/tally/tally.h"
+#include "metrics/safety/safety_analysis.h"
 
 json_t *figures_json(const struct tally *tally);
 json_t *fault_map_json(const struct tally *tally, const struct fault_map *map);
 json_t *listing_json(const struct tally *tally, struct setting_list source_folders);
 json_t *provenance_json(const struct tally *tally);
+json_t *safety_json(const struct safety_analysis *analysis); // NULL becomes null.
 
 // Escapes control characters, and cuts the text to the length of a line. NULL becomes null.
 json_t *shown_text_json(const char *text);
@@ -21,6 +22,7 @@ json_t *take_text_json(char *text);
 json_t *message_json(const char *message);
 // NaN becomes null.
 json_t *number_json(long double number);
+json_t *limits_json(struct interval limits);
 json_t *example_json(const struct example *example);
 
 #endif

@@ -5,11 +5,6 @@
 
 enum { RANKED_ROWS = 250, OBSERVED_ROWS = 250, CANDIDATE_ROWS = 3 };
 
-static json_t *limits_json(struct interval limits) {
-    json_t *low = number_json(limits.low);
-    return json_is_null(low) ? low : json_pack("[oo]", low, number_json(limits.high));
-}
-
 static json_t *figure_json(struct figure figure) {
     return json_pack("{so so so so}", "amount", number_json(figure.amount), "percent",
                      number_json(figure.percent), "amountLimits", limits_json(figure.amount_limits),

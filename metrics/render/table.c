@@ -363,6 +363,14 @@ void table_fixed(struct table *table, double number, int decimals) {
     add_if_finite(table, number);
 }
 
+void table_significant(struct table *table, double number) {
+    if (table->out.format == FORMAT_TEXT)
+        g_string_assign(table->cell, SIGNIFICANT(number));
+    else
+        g_string_printf(table->cell, "%.12g", number);
+    add_if_finite(table, number);
+}
+
 void table_json(struct table *table, json_t *value) {
     g_autoptr(GString) json = g_string_new(NULL);
     append_json(json, value);

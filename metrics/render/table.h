@@ -72,6 +72,8 @@ void table_word(struct table *table, uint32_t word); // A number in JSON, else l
 void table_word_if(struct table *table, bool has_word, uint32_t word);
 void table_real(struct table *table, double number); // Text has two decimals, CSV and JSON six.
 void table_fixed(struct table *table, double number, int decimals);
+// For a number of any magnitude. Text has four significant digits, CSV and JSON twelve.
+void table_significant(struct table *table, double number);
 
 // A number that is already formatted. It is not escaped, so it keeps its minus sign in CSV.
 void table_literal(struct table *table, const char *number);

@@ -20,16 +20,23 @@ char *heading_extent(const struct tally *tally) {
                            facts->is_by_weight ? "bit-cycles" : "faults");
 }
 
-char *heading_model(const struct tally *tally) {
+char *heading_fault_model(const struct tally *tally) {
     const struct stored_campaign *campaign = tally->campaign;
     const struct model_config *model = &campaign->config->experiment.model;
     const struct setting *refinements[] = {model->bits.given, model->spread.given, model->duration,
                                            model->period, model->bursts.given};
-    const char *trigger = setting_text(campaign->config->experiment.faults.trigger);
     GString *line = g_string_new(campaign->facts.model);
     for (size_t i = 0; i < G_N_ELEMENTS(refinements); i++)
         if (refinements[i])
             g_string_append_printf(line, ", %s %s", refinements[i]->label, refinements[i]->text);
+    return g_string_free(line, false);
+}
+
+char *heading_model(const struct tally *tally) {
+    const struct stored_campaign *campaign = tally->campaign;
+    const char *trigger = setting_text(campaign->config->experiment.faults.trigger);
+    g_autofree char *model = heading_fault_model(tally);
+    GString *line = g_string_new(model);
     if (campaign->facts.trigger && !facts_have_trigger(&campaign->facts, "list"))
         g_string_append_printf(line, ". Trigger: %s", trigger ? trigger : campaign->facts.trigger);
     return g_string_free(line, false);

@@ -14,19 +14,58 @@ static const struct summary_table *const summary_tables[] = {&outcomes_table,   
                                                              &latency_table,    &observations_table,
                                                              &comparison_table, &experiments_table};
 
-bool summary_request_read(const struct config *config, struct summary_request *request,
-                          GError **error) {
-    const char *names[G_N_ELEMENTS(summary_tables) + 1] = {0};
+// In the order of enum safety_table.
+static const char *const safety_table_names[] = {"rates", "mechanisms", "fmeda"};
+
+static bool is_by_mechanism(const struct setting *by) {
+    g_autofree char *text = by ? g_strstrip(g_strdup(by->text)) : NULL;
+    return text && g_ascii_strcasecmp(text, "mechanism") == 0;
+}
+
+// `named` is the safety table that `table` names, or SAFETY_NONE.
+static bool read_safety_request(const struct config *config, enum safety_table named,
+                                struct summary_request *request, GError **error) {
+    const struct report_config *report = &config->report;
+    bool is_by = is_by_mechanism(report->by);
+    if (!named && !is_by && !report->rates.count && !report->ftti)
+        return true;
+    request->safety = named                           ? named
+                      : is_by || !report->rates.count ? SAFETY_MECHANISMS
+                                                      : SAFETY_ALL;
+    const struct setting *unused =
+        FIRST_GIVEN(is_by && request->safety == SAFETY_MECHANISMS ? NULL : report->by,
+                    named ? NULL : config->table, report->top.given, config->plot,
+                    settings_last(report->where), settings_last(report->joins), report->cross);
+    if (!setting_forbid(
+            unused, "a safety report has no use for this; ask for it in another command", error))
+        return false;
+    if (report->equally && !report->pool)
+        return refuse(error, "`equally` belongs to a pool; add `pool`");
+    return report->rates.count ||
+           setting_forbid(request->safety == SAFETY_MECHANISMS ? report->equally : config->table,
+                          "it needs the raw rates of the storage, as in `rate` ram=100", error);
+}
+
+bool summary_request_read(const struct config *config, const struct grouping *grouping,
+                          struct summary_request *request, GError **error) {
+    const char *names[G_N_ELEMENTS(summary_tables) + G_N_ELEMENTS(safety_table_names) + 1] = {0};
+    memcpy(&names[G_N_ELEMENTS(summary_tables)], safety_table_names, sizeof safety_table_names);
     for (size_t i = 0; i < G_N_ELEMENTS(summary_tables); i++)
         names[i] = summary_tables[i]->name;
     struct real_setting confidence = config->experiment.faults.confidence;
     *request = (struct summary_request){.top = (unsigned)config->report.top.value,
                                         .confidence = confidence.given ? confidence.value : 0};
     unsigned table = 0;
-    request->grouping = config->report.by ? grouping_typed(config->report.by->text) : NULL;
-    request->is_by_labels = config->report.by && !request->grouping;
     if (!setting_choose(config->table, names, &table, error))
         return false;
+    int safety_index = (int)table - (int)G_N_ELEMENTS(summary_tables);
+    if (!read_safety_request(config, safety_index < 0 ? SAFETY_NONE : SAFETY_RATES + safety_index,
+                             request, error))
+        return false;
+    if (request->safety)
+        return true;
+    request->grouping = config->report.by ? grouping_typed(config->report.by->text) : grouping;
+    request->is_by_labels = config->report.by && !request->grouping;
     if (request->is_by_labels)
         return true;
     request->table = config->table || request->grouping ? summary_tables[table] : NULL;
@@ -101,11 +140,9 @@ void summary_print_overview(const struct printer *out, const GPtrArray *tallies)
     print(out, "\n");
 }
 
-GPtrArray *summary_print(const struct printer *out, struct store *store, const char *const *names,
+GPtrArray *summary_count(struct store *store, const char *const *names,
                          const struct summary_request *request, GError **error) {
     g_autoptr(GPtrArray) tallies = tally_list_new();
-    if (request->table == &experiments_table)
-        return experiments_print(out, store, names, error) ? g_steal_pointer(&tallies) : NULL;
     for (; *names; names++) {
         struct tally *tally = tally_campaign(store, *names, request->grouping, error);
         if (!tally)
@@ -116,6 +153,15 @@ GPtrArray *summary_print(const struct printer *out, struct store *store, const c
             tally->ranking->top = request->top;
         g_ptr_array_add(tallies, tally);
     }
-    summary_print_tallies(out, tallies, request);
     return g_steal_pointer(&tallies);
+}
+
+GPtrArray *summary_print(const struct printer *out, struct store *store, const char *const *names,
+                         const struct summary_request *request, GError **error) {
+    if (request->table == &experiments_table)
+        return experiments_print(out, store, names, error) ? tally_list_new() : NULL;
+    GPtrArray *tallies = summary_count(store, names, request, error);
+    if (tallies)
+        summary_print_tallies(out, tallies, request);
+    return tallies;
 }

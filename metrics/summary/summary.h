@@ -5,18 +5,21 @@
 
 #include "metrics/render/printer.h"
 #include "metrics/report/pooled_campaigns.h"
+#include "metrics/summary/safety_tables.h"
 
 // Which tables to print. Every field may be zero.
 struct summary_request {
     const struct summary_table *table; // Without one, text has all, and CSV and JSON the outcomes.
     const struct grouping *grouping;
     bool is_by_labels; // `by` names no grouping, so it is for a pool to look among the labels.
-    unsigned top;      // The most rows that a ranking has.
-    double confidence; // Without one, each campaign has its own.
+    enum safety_table safety; // If there is one, only the confidence is set besides.
+    unsigned top;             // The most rows that a ranking has.
+    double confidence;        // Without one, each campaign has its own.
 };
 
-bool summary_request_read(const struct config *config, struct summary_request *request,
-                          GError **error);
+// `grouping` applies unless the configuration has one, and may be NULL.
+bool summary_request_read(const struct config *config, const struct grouping *grouping,
+                          struct summary_request *request, GError **error);
 
 // `tallies` holds struct tally, counted by the request's grouping.
 void summary_print_tallies(const struct printer *out, const GPtrArray *tallies,
@@ -26,7 +29,10 @@ void summary_print_tallies(const struct printer *out, const GPtrArray *tallies,
 // each.
 void summary_print_overview(const struct printer *out, const GPtrArray *tallies);
 
-// Counts and prints the named campaigns, and returns their tallies. `names` ends with NULL.
+// Counts the named campaigns, and returns their tallies. `names` ends with NULL.
+GPtrArray *summary_count(struct store *store, const char *const *names,
+                         const struct summary_request *request, GError **error);
+// The same, but it prints them too.
 GPtrArray *summary_print(const struct printer *out, struct store *store, const char *const *names,
                          const struct summary_request *request, GError **error);
 

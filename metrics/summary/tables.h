@@ -16,6 +16,7 @@ void heading_print_note(const struct printer *out, const char *note);
 // These return text like "exhaustive, 1,000 faults" and "flip. Trigger: read". The caller frees it.
 char *heading_extent(const struct tally *tally);
 char *heading_model(const struct tally *tally);
+char *heading_fault_model(const struct tally *tally); // The same without the trigger.
 
 // A table that text has once for each campaign, and CSV and JSON once for all.
 struct summary_table {

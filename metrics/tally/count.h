@@ -23,6 +23,17 @@ static inline struct count count_sum(const struct count *a, const struct count *
                           a->squares + b->squares};
 }
 
+// Neighbouring bits mostly have the same verdict, so each run of them is counted at once.
+static inline unsigned verdicts_count_alike(const struct verdict *first,
+                                            const struct verdict *end) {
+    const struct verdict *next = first + 1;
+    while (next < end && next->kind == first->kind && next->time == first->time &&
+           next->cycle == first->cycle &&
+           next->is_hardware_corrected == first->is_hardware_corrected)
+        next++;
+    return (unsigned)(next - first);
+}
+
 // A site with the verdict of each of its faults.
 struct judged_site {
     const struct site *site;

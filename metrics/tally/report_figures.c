@@ -94,7 +94,8 @@ static uint64_t key_of_sample(const struct stored_campaign *campaign) {
 
 struct sum_term view_term_of(const struct tally *tally, struct weighted_sample sample,
                              bool is_binomial, bool is_joint) {
-    sample.scale = (double)scale_of(tally);
+    // Runs with several faults stand for no population, so they are not scaled up to one.
+    sample.scale = tally->faults_per_run > 1 ? 1 : (double)scale_of(tally);
     if (!view_has_limits(tally))
         return sum_term_exact(sample.scale * sample.weight);
     return (struct sum_term){sample, tally->all.total.faults, is_binomial,

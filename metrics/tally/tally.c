@@ -12,16 +12,6 @@ static void add_latency(const struct tally *tally, enum outcome outcome, const s
     histogram_add(latencies->cycles, verdict->cycle - site->cycle, times);
 }
 
-// Neighbouring bits mostly have the same verdict, so each run of them is counted at once.
-static unsigned count_alike(const struct verdict *first, const struct verdict *end) {
-    const struct verdict *next = first + 1;
-    while (next < end && next->kind == first->kind && next->time == first->time &&
-           next->cycle == first->cycle &&
-           next->is_hardware_corrected == first->is_hardware_corrected)
-        next++;
-    return (unsigned)(next - first);
-}
-
 void tally_add_site(struct tally *tally, const struct verdict_kind *kinds, const struct site *site,
                     const struct verdict *verdicts) {
     uint8_t faults_of_kind[VERDICT_KIND_LIMIT] = {0};
@@ -29,7 +19,7 @@ void tally_add_site(struct tally *tally, const struct verdict_kind *kinds, const
     unsigned kind_count = 0;
     const struct verdict *end = verdicts + site->bits;
     for (unsigned alike; verdicts < end; verdicts += alike) {
-        alike = count_alike(verdicts, end);
+        alike = verdicts_count_alike(verdicts, end);
         seen[kind_count] = verdicts->kind;
         kind_count += !faults_of_kind[verdicts->kind];
         faults_of_kind[verdicts->kind] += (uint8_t)alike;

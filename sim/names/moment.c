@@ -13,8 +13,7 @@ static const struct {
     double per_second; // 0 for cycles.
 } units[] = {{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"µs", 1e6}, {"ns", 1e9}, {"cycles", 0}};
 
-static bool parse_amount(const struct board *board, const char *text, struct when *when,
-                         GError **error) {
+static bool parse_amount(uint64_t clock_hz, const char *text, struct when *when, GError **error) {
     uint64_t count;
     if (number_parse(text, &count) && count <= (uint64_t)LATEST) {
         when->limit.time = count;
@@ -28,7 +27,7 @@ static bool parse_amount(const struct board *board, const char *text, struct whe
         return true;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
-        double scale = units[i].per_second > 0 ? (double)board->clock_hz / units[i].per_second : 1;
+        double scale = units[i].per_second > 0 ? (double)clock_hz / units[i].per_second : 1;
         if (g_ascii_strcasecmp(unit, units[i].name) == 0 && amount * scale <= LATEST) {
             when->limit.cycles = (uint64_t)llround(amount * scale);
             return true;
@@ -76,17 +75,25 @@ bool when_parse(const struct program *program, const struct board *board, const 
                 struct when *when, GError **error) {
     *when = (struct when){.limit = {NEVER, NEVER}};
     bool is_amount = g_ascii_isdigit(text[0]) && g_ascii_strncasecmp(text, "0x", 2) != 0;
-    return is_amount ? parse_amount(board, text, when, error)
+    return is_amount ? parse_amount(board->clock_hz, text, when, error)
                      : parse_visit(program, text, when, error);
 }
 
 bool length_parse(const struct board *board, const char *text, struct when *length,
                   GError **error) {
     *length = (struct when){.limit = {NEVER, NEVER}};
-    return (g_ascii_isdigit(text[0]) && parse_amount(board, text, length, NULL)) ||
+    return (g_ascii_isdigit(text[0]) && parse_amount(board->clock_hz, text, length, NULL)) ||
            refuse(error,
                   "'%s' is not a length of time; give one like 20us, or a count of instructions",
                   text);
+}
+
+bool cycles_parse(uint64_t clock_hz, const char *text, uint64_t *cycles, GError **error) {
+    struct when length = {.limit = {NEVER, NEVER}};
+    bool is_amount = g_ascii_isdigit(text[0]) && parse_amount(clock_hz, text, &length, NULL);
+    *cycles = length.limit.cycles;
+    return (is_amount && *cycles != NEVER) ||
+           refuse(error, "give a time with its unit, such as 10ms, 500us or 4000cycles");
 }
 
 char **when_split_range(const char *text) {

@@ -17,6 +17,9 @@ bool when_parse(const struct program *program, const struct board *board, const 
 // A length of time is a count or a time. It is never an address, so 0x10 is a count here.
 bool length_parse(const struct board *board, const char *text, struct when *length, GError **error);
 
+// A time with its unit, and so not a count of instructions.
+bool cycles_parse(uint64_t clock_hz, const char *text, uint64_t *cycles, GError **error);
+
 // Tells when a moment has come in a run that is followed step by step.
 struct when_watch {
     struct when when;

@@ -26,7 +26,8 @@ function showCampaign(campaign) {
     rememberCampaign();
     document.title = `${campaign.name} – flipsim report`;
     document.querySelector('main')?.replaceChildren(title(campaign), outcomesSection(campaign),
-        findingsSection(campaign), mapSection(campaign), rankingsSection(campaign, code.show),
+        ...campaign.safety ? [safetySection(campaign.safety)] : [], findingsSection(campaign),
+        mapSection(campaign), rankingsSection(campaign, code.show),
         code.node, detectionSection(campaign), ...campaigns.length > 1 ? [campaignsSection()] : [],
         originSection(campaign));
 }
@@ -41,6 +42,9 @@ function campaignsSection() {
     const exposure = campaign => campaign.weighted?.outcomes[VF];
     /** @param {Campaign} campaign */
     const share = campaign => campaign.perRead.outcomes[VF].percent;
+    /** @param {Campaign} campaign */
+    const residual = ({safety}) =>
+        (safety?.unit === 'FIT' && !safety.pool ? safety.total.amounts.residual.value : null);
     return section('campaigns', 'All campaigns',
         'Compare programs by bit-cycles, never by shares. flipsim compare gives the details.',
         element('div.card', table([
@@ -50,6 +54,8 @@ function campaignsSection() {
                 cell: row => (row.weighted ? whole(row.weighted.outcomes[VF].amount) : '–')},
             campaigns.some(row => exposure(row)?.amountLimits) && {title: 'Range',
                 style: 'number.faint', cell: row => range(exposure(row)?.amountLimits ?? null, compact)},
+            campaigns.some(row => residual(row) !== null) && {title: 'Residual FIT', style: 'number',
+                key: residual, cell: row => significant(residual(row))},
             {title: 'Silent faults', style: 'number', key: share, cell: row => percent(share(row))},
             {title: 'Outcomes', cell: row => stack(row.perRead.outcomes.map(({amount}) => amount))},
             {title: 'Cycles', style: 'number', key: row => row.facts.cycles,
@@ -58,7 +64,9 @@ function campaignsSection() {
 }
 
 function navigation() {
-    const sections = {outcomes: 'Outcomes', findings: 'Findings', map: 'Fault space',
+    const sections = {outcomes: 'Outcomes',
+        ...campaigns.some(({safety}) => safety) && {safety: 'Safety'},
+        findings: 'Findings', map: 'Fault space',
         rankings: 'Rankings', code: 'Code', detection: 'Detection',
         ...campaigns.length > 1 && {campaigns: 'All campaigns'}, origin: 'Reproduce'};
     return element('nav', element('b', 'flipsim'), campaigns.length > 1 && campaignMenu,

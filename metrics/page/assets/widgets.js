@@ -23,6 +23,14 @@
  *     failures?: number, example?: ?Example]} Instruction
  * @typedef {{path: string, isFound: boolean, note: ?string,
  *     lines: Object<number, string>}} SourceFile
+ * @typedef {{value: ?number, limits: ?Limits}} Estimate
+ * @typedef {{name: string, isInKind: boolean, bits: number, rate: ?number, raw: ?number,
+ *     amounts: Object<string, Estimate>, coverage: Estimate}} StorageRow
+ * @typedef {{name: string, by: ?string, effect: string, amount: Estimate, share: Estimate,
+ *     inTime: ?number, fromRead: ?number}} Mechanism
+ * @typedef {{pool: ?string, unit: string, confidence: ?number, ftti: ?number, storage: StorageRow[],
+ *     total: StorageRow, mechanisms: Mechanism[], metric: [all: ?number, used: ?number],
+ *     notes: string[], terms: string[][], disclaimers: string[]}} Safety
  *
  * @typedef {object} Campaign
  * @property {string} name
@@ -33,6 +41,7 @@
  * @property {?View} weighted
  * @property {Object<string, Ranking>} rankings
  * @property {Object<string, ?Latency>} latency
+ * @property {?Safety} safety
  * @property {FaultClass[]} details
  * @property {FaultClass[]} observations
  * @property {{columns: number, parts: number, hasSpans: boolean, registers: Band[],

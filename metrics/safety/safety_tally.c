@@ -1,0 +1,125 @@
+#include "metrics/safety/safety_tally.h"
+
+#include "metrics/safety/applicability.h"
+#include "sim/names/moment.h"
+
+struct safety_tally *safety_tally_open(struct store *store, const char *name, GError **error) {
+    OWNED(safety_tally) counts = OBJECT_NEW(safety_tally, .ftti = NEVER);
+    counts->tally = OWN(counts, tally_new(), tally_free);
+    if (!tally_open(counts->tally, store, name, error) || !check_is_finished(counts->tally, error))
+        return NULL;
+    counts->inventory = OWN(counts, storage_inventory_load(counts->tally->campaign->text_facts),
+                            storage_inventory_free);
+    counts->parts = OWN_LIST(counts, g_free);
+    g_ptr_array_set_size(counts->parts, counts->inventory ? (int)counts->inventory->parts->len : 1);
+    return g_steal_pointer(&counts);
+}
+
+struct counter {
+    struct safety_tally *counts;
+    bool is_pruned;            // A site stands for the cycles before it.
+    bool has_unit_weights;     // See safety_tally_count.
+    uint64_t last_scope_cycle; // Of the latest site that is known to be inside the scope.
+    GHashTable *part_by_name;  // The index plus one, by the address of a location's name.
+    bool has_stray_site;
+};
+
+static int find_part(struct counter *counter, const struct site *site) {
+    const struct storage_inventory *inventory = counter->counts->inventory;
+    if (!inventory)
+        return 0;
+    if (!site->register_name)
+        return storage_inventory_find(inventory, site);
+    void *known = g_hash_table_lookup(counter->part_by_name, site->register_name);
+    if (!known) {
+        known = GINT_TO_POINTER(storage_inventory_find(inventory, site) + 1);
+        g_hash_table_insert(counter->part_by_name, (char *)site->register_name, known);
+    }
+    return GPOINTER_TO_INT(known) - 1;
+}
+
+// The faults of a pruned site struck 0, 1, 2... cycles before its read. If that read comes after
+// the scope's end, they struck earlier still.
+static double share_in_time(const struct counter *counter, const struct site *site,
+                            uint64_t latency) {
+    uint64_t ftti = counter->counts->ftti;
+    if (ftti == NEVER || !counter->is_pruned || site->weight == 0)
+        return latency <= ftti;
+    const struct campaign_facts *facts = &counter->counts->tally->campaign->facts;
+    if (facts->scope_cycles < facts->cycles && site->cycle >= counter->last_scope_cycle)
+        latency += site->cycle - counter->last_scope_cycle;
+    return latency > ftti ? 0 : MIN(1, (double)(ftti - latency + 1) / (double)site->weight);
+}
+
+static void add_weight(struct weight_sums *sums, double weight, unsigned faults) {
+    sums->weight += faults * weight;
+    sums->squares += faults * weight * weight;
+}
+
+static void count_faults(const struct counter *counter, struct part_tally *part,
+                         const struct site *site, const struct verdict *verdict, unsigned faults) {
+    enum outcome outcome = counter->counts->tally->campaign->kinds[verdict->kind].outcome;
+    bool is_corrected = verdict->is_hardware_corrected && outcome == OUTCOME_NI;
+    struct weight_sums *sums =
+        part->endings[is_corrected ? ENDING_HARDWARE_CORRECTED : verdict->kind];
+    double weight = counter->has_unit_weights ? 1 : (double)site->weight;
+    add_weight(&sums[TIMING_ANY], weight, faults);
+    if (!outcome_is_detection(outcome))
+        return;
+    uint64_t latency = verdict->cycle - site->cycle;
+    double share = share_in_time(counter, site, latency);
+    add_weight(&sums[TIMING_IN_TIME], weight * share, faults);
+    add_weight(&sums[TIMING_LATE], weight * (1 - share), faults);
+    if (latency <= counter->counts->ftti)
+        add_weight(&sums[TIMING_IN_TIME_OF_READ], weight, faults);
+}
+
+static void count_site(void *context, const struct site *site, const struct verdict *verdicts) {
+    struct counter *counter = context;
+    struct count *total = &counter->counts->tally->all.total;
+    total->faults += site->bits;
+    total->weight += site->bits * (counter->has_unit_weights ? 1 : site->weight);
+    int index = find_part(counter, site);
+    counter->has_stray_site |= index < 0;
+    if (index < 0)
+        return;
+    void **part = &counter->counts->parts->pdata[index];
+    if (!*part)
+        *part = g_new0(struct part_tally, 1);
+    if (site->is_per_read)
+        counter->last_scope_cycle = site->cycle;
+    const struct verdict *end = verdicts + site->bits;
+    for (unsigned alike; verdicts < end; verdicts += alike) {
+        alike = verdicts_count_alike(verdicts, end);
+        count_faults(counter, *part, site, verdicts, alike);
+    }
+}
+
+static bool read_ftti(struct safety_tally *counts, const struct setting *given, GError **error) {
+    const struct stored_campaign *campaign = counts->tally->campaign;
+    const struct setting *ftti = FIRST_GIVEN(given, campaign->config->experiment.criteria.ftti);
+    const char *why_not = why_times_are_unknown(counts->tally);
+    if (!ftti || (why_not && !given))
+        return true;
+    if (why_not)
+        return refuse(error, "`ftti` cannot be applied to campaign '%s', as %s", campaign->name,
+                      why_not);
+    return cycles_parse(campaign->facts.clock_hz, ftti->text, &counts->ftti, error) ||
+           prefix_error_with_setting(ftti, error);
+}
+
+bool safety_tally_count(struct safety_tally *counts, struct store *store,
+                        const struct setting *ftti, GError **error) {
+    const struct stored_campaign *campaign = counts->tally->campaign;
+    g_autoptr(GHashTable) part_by_name = g_hash_table_new(NULL, NULL);
+    struct counter counter = {.counts = counts,
+                              .is_pruned = campaign_is_pruned(counts->tally),
+                              .has_unit_weights = campaign->facts.is_by_weight ||
+                                                  view_why_unweighted(counts->tally),
+                              .part_by_name = part_by_name};
+    return read_ftti(counts, ftti, error) &&
+           reader_sites(store, campaign, count_site, &counter, error) &&
+           (!counter.has_stray_site ||
+            refuse(error, "campaign '%s' is damaged: it has a fault outside its board's storage",
+                   campaign->name));
+}
