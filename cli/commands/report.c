@@ -75,11 +75,11 @@ static bool check_document(const struct config *config, GError **error) {
     bool is_sarif = config->format.value == CHOICE_SARIF;
     if (config->format.value < CHOICE_JUNIT)
         return true;
-    bool is_by_line = report->by && grouping_typed(report->by->text) == grouping_named("line");
+    bool is_by_line =
+        is_sarif && report->by && grouping_typed(report->by->text) == grouping_named("line");
     const struct setting *unused =
-        is_sarif ? FIRST_GIVEN(is_by_line ? NULL : report->by, settings_last(report->rates),
-                               report->ftti, first_of_pool(report), config->table, config->plot)
-                 : FIRST_GIVEN(report->by, report->top.given, config->table, config->plot);
+        FIRST_GIVEN(is_by_line ? NULL : report->by, is_sarif ? NULL : report->top.given,
+                    config->table, config->plot);
     if (unused)
         return refuse(error, "--format %s has no use for --%s; leave one of them out",
                       is_sarif ? "sarif" : "junit", unused->label);
@@ -132,8 +132,12 @@ static struct report *report_new(const struct config *config, const char *databa
 
 static bool analyse_safety(struct report *report, GError **error) {
     const struct report_config *config = &report->config->report;
-    struct safety_request request = {report->rates, config->ftti, config->pool != NULL,
-                                     config->equally != NULL, report->request.confidence};
+    struct safety_request request = {report->rates,
+                                     config->ftti,
+                                     config->pool != NULL,
+                                     config->equally != NULL,
+                                     report->request.confidence,
+                                     report->request.safety_grouping};
     report->analyses =
         OWN(report, safety_analyse_all(report->store, report->names, &request, error),
             g_ptr_array_unref);
@@ -154,25 +158,25 @@ static bool write_page(const struct report *report, GError **error) {
     return true;
 }
 
-static GPtrArray *print_sarif(const struct printer *out, const struct report *report,
-                              GError **error) {
-    g_autofree char *root = g_get_current_dir();
-    g_autoptr(GPtrArray) tallies =
-        summary_count(report->store, report->names, &report->request, error);
-    return tallies && sarif_print(out, tallies, root, error) ? g_steal_pointer(&tallies) : NULL;
+static bool print_analyses(const struct printer *out, const struct report *report, GError **error) {
+    const struct summary_request *request = &report->request;
+    if (report->config->format.value == CHOICE_SARIF) {
+        g_autofree char *root = g_get_current_dir();
+        return sarif_print(out, report->analyses, request->top, root, error);
+    }
+    (out->format == FORMAT_TEXT ? safety_print_text : safety_print_records)(
+        out, report->analyses, request->safety, request->top);
+    return true;
 }
 
 // Returns the tallies, if the plot or the gate needs them, and else an empty array.
 static GPtrArray *print_results(const struct printer *out, const struct report *report,
                                 GError **error) {
-    unsigned format = report->config->format.value;
-    if (format == CHOICE_SARIF)
-        return print_sarif(out, report, error);
-    if (format != CHOICE_JUNIT && !report->analyses)
+    bool has_tables = report->config->format.value != CHOICE_JUNIT;
+    if (has_tables && !report->analyses)
         return summary_print(out, report->store, report->names, &report->request, error);
-    if (format != CHOICE_JUNIT)
-        (out->format == FORMAT_TEXT ? safety_print_text : safety_print_records)(
-            out, report->analyses, report->request.safety);
+    if (has_tables && !print_analyses(out, report, error))
+        return NULL;
     return gate_counts_failures(&report->gate)
                ? summary_count(report->store, report->names, &report->request, error)
                : tally_list_new();

@@ -194,7 +194,8 @@ static bool is_exempt(const struct option_spec *option) {
            option_is_among(
                option,
                OPTIONS(OPTION(experiment.criteria.detected), OPTION(experiment.criteria.corrected),
-                       OPTION(experiment.criteria.lockstep), OPTION(experiment.faults.sampling),
+                       OPTION(experiment.criteria.lockstep), OPTION(experiment.system.protections),
+                       OPTION(experiment.faults.sampling),
                        OPTION(experiment.faults.whole_registers), OPTION(experiment.system.boards),
                        OPTION(experiment.faults.targets), OPTION(experiment.criteria.outputs),
                        OPTION(experiment.scope.inside), OPTION(experiment.scope.under)));

@@ -4,9 +4,8 @@
 
 #include "base/number.h"
 #include "metrics/render/escape.h"
-#include "metrics/report/ranking_certainty.h"
 #include "metrics/report/shell_commands.h"
-#include "metrics/safety/applicability.h"
+#include "metrics/safety/weak_spots.h"
 
 #define RULE "silent-data-corruption"
 #define SCHEMA \
@@ -14,17 +13,20 @@
 
 enum { USUAL_RESULTS = 20, LEAST_WARNING_PERCENT = 10 };
 
-// A relative path outside the root was compiled in another checkout, and most likely from its root.
+// A program from another checkout names that one's files, which may be under the root as well.
 static json_t *artifact_json(const struct line *line, const char *root) {
     g_autofree char *folder = g_canonicalize_filename(line->folder ? line->folder : ".", root);
-    g_autofree char *path = g_canonicalize_filename(line->path, folder);
+    g_autofree char *compiled = g_canonicalize_filename(line->path, folder);
+    g_autofree char *inside = g_strconcat(folder, "/", NULL);
+    g_autofree char *here = g_canonicalize_filename(
+        g_str_has_prefix(compiled, inside) ? compiled + strlen(inside) : line->path, root);
     g_autofree char *prefix = g_strconcat(root, g_str_has_suffix(root, "/") ? "" : "/", NULL);
-    g_autofree char *own = g_strconcat(folder, "/", NULL);
-    const char *base = g_str_has_prefix(path, prefix)                                   ? prefix
-                       : g_str_has_prefix(path, own) && !g_path_is_absolute(line->path) ? own
-                                                                                        : NULL;
-    g_autofree char *uri = g_uri_escape_string(path + (base ? strlen(base) : 0), "/", false);
-    if (base)
+    bool has_moved = !g_str_has_prefix(compiled, prefix) && g_file_test(here, G_FILE_TEST_EXISTS);
+    const char *path = has_moved ? here : compiled;
+    bool is_under_root = g_str_has_prefix(path, prefix);
+    g_autofree char *uri =
+        g_uri_escape_string(path + (is_under_root ? strlen(prefix) : 0), "/", false);
+    if (is_under_root)
         return json_pack("{ss ss}", "uri", uri, "uriBaseId", "%SRCROOT%");
     return json_pack("{ss+}", "uri", "file://", uri);
 }
@@ -39,49 +41,50 @@ static json_t *message_json(const char *text) {
     return json_pack("{so}", "text", text_json(escaped->str));
 }
 
-static char *describe_row(const struct tally *tally, const struct tally_row *row,
-                          const struct row_share *share) {
+static char *describe_spot(const struct safety_analysis *analysis, const struct weak_spot *spot) {
+    const struct example *example = &spot->row->example;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%.3g%% of the silent data corruption", share->percent);
-    struct interval limits = certainty_share_limits(tally, row, OUTCOME_VF);
-    if (!isnan(limits.low))
-        g_string_append_printf(text, " (%.3g%% to %.3g%%, at %g%% confidence)", limits.low,
-                               limits.high, 100 * tally->confidence);
-    g_autofree char *replay = commands_replay(tally, row->example.id);
-    g_string_append_printf(text,
-                           " in campaign '%s' comes from faults in what this line reads or stores. "
-                           "For example, bit %u of %s: %s",
-                           tally->campaign->name, row->example.bit, row->example.location.text,
-                           replay);
+    g_string_printf(text,
+                    "Faults in what this line reads or stores cause %.3g%% of the silent data "
+                    "corruption: %s %s",
+                    spot->percent, SIGNIFICANT(spot->amount.value), analysis->unit);
+    if (analysis->confidence > 0)
+        g_string_append_printf(text, " (%s to %s, at %g%% confidence)",
+                               SIGNIFICANT(spot->amount.limits.low),
+                               SIGNIFICANT(spot->amount.limits.high), 100 * analysis->confidence);
+    g_autofree char *replay = commands_replay(spot->tally, example->id);
+    g_string_append_printf(text, ". For example, bit %u of %s: %s", example->bit,
+                           example->location.text, replay);
     return g_string_free(text, false);
 }
 
-static json_t *result_json(const struct tally *tally, const struct tally_row *row,
+static json_t *result_json(const struct safety_analysis *analysis, const struct weak_spot *spot,
                            const struct line *line, const char *root) {
-    struct row_share share = view_row_share(tally, row, OUTCOME_VF);
-    g_autofree char *text = describe_row(tally, row, &share);
-    json_t *properties =
-        json_pack("{sf sI}", "sharePercent", share.percent, "example", (json_int_t)row->example.id);
-    if (!view_why_unweighted(tally))
-        json_object_set_new(properties, "bitCycles", json_real((double)share.weighted.amount));
+    g_autofree char *text = describe_spot(analysis, spot);
+    json_t *properties = json_pack("{sf sf ss}", "sharePercent", spot->percent, "amount",
+                                   spot->amount.value, "unit", analysis->unit);
     return json_pack("{ss si ss so s[{s{so s{sI}}}] so}", "ruleId", RULE, "ruleIndex", 0, "level",
-                     share.percent >= LEAST_WARNING_PERCENT ? "warning" : "note", "message",
+                     spot->percent >= LEAST_WARNING_PERCENT ? "warning" : "note", "message",
                      message_json(text), "locations", "physicalLocation", "artifactLocation",
                      artifact_json(line, root), "region", "startLine", (json_int_t)line->number,
                      "properties", properties);
 }
 
-static json_t *results_json(const struct tally *tally, const char *root) {
-    const struct ranking *ranking = tally->ranking;
-    const struct lines *lines = program_lines(tally->symboliser->program);
+static const struct lines *lines_of(const struct safety_analysis *analysis) {
+    return program_lines(safety_first_tally(analysis)->symboliser->program);
+}
+
+static json_t *results_json(const struct safety_analysis *analysis, unsigned most,
+                            const char *root) {
+    g_autoptr(GArray) spots = weak_spots_list(analysis);
     json_t *results = json_array();
-    size_t most = ranking->top ? ranking->top : USUAL_RESULTS;
-    for (unsigned i = 0; i < ranking->rows->len && json_array_size(results) < most; i++) {
-        const struct tally_row *row = ranking->rows->pdata[i];
+    for (unsigned i = 0; i < spots->len && json_array_size(results) < most; i++) {
+        const struct weak_spot *spot = &g_array_index(spots, struct weak_spot, i);
+        uint64_t blame = spot->row->blame;
         const struct line *line =
-            row->blame == BLAME_NONE ? NULL : lines_at(lines, (uint32_t)row->blame);
-        if (row->example.id && line)
-            json_array_append_new(results, result_json(tally, row, line, root));
+            blame == BLAME_NONE ? NULL : lines_at(lines_of(analysis), (uint32_t)blame);
+        if (line)
+            json_array_append_new(results, result_json(analysis, spot, line, root));
     }
     return results;
 }
@@ -101,25 +104,23 @@ static json_t *tool_json(void) {
 }
 
 // The identifier ends in a slash, which makes all of it the run's category.
-static json_t *run_json(const struct tally *tally, const char *root) {
-    g_autofree char *id = g_strdup_printf("flipsim/%s/", tally->campaign->name);
+static json_t *run_json(const struct safety_analysis *analysis, unsigned most, const char *root) {
+    g_autofree char *id = g_strdup_printf("flipsim/%s/", analysis->name);
     return json_pack("{so s{so} so}", "tool", tool_json(), "automationDetails", "id", text_json(id),
-                     "results", results_json(tally, root));
+                     "results", results_json(analysis, most, root));
 }
 
-bool sarif_print(const struct printer *out, const GPtrArray *tallies, const char *root,
-                 GError **error) {
+bool sarif_print(const struct printer *out, const GPtrArray *analyses, unsigned top,
+                 const char *root, GError **error) {
     json_auto_t *runs = json_array();
-    for (unsigned i = 0; i < tallies->len; i++) {
-        const struct tally *tally = tallies->pdata[i];
-        if (!check_is_finished(tally, error))
-            return false;
-        if (program_lines(tally->symboliser->program)->runs->len == 0)
+    for (unsigned i = 0; i < analyses->len; i++) {
+        const struct safety_analysis *analysis = analyses->pdata[i];
+        if (lines_of(analysis)->runs->len == 0)
             return refuse(error,
-                          "the program of campaign '%s' has no source lines for SARIF to point to; "
+                          "the program of '%s' has no source lines for SARIF to point to; "
                           "build it with -g, and run the campaign again",
-                          tally->campaign->name);
-        json_array_append_new(runs, run_json(tally, root));
+                          analysis->name);
+        json_array_append_new(runs, run_json(analysis, top ? top : USUAL_RESULTS, root));
     }
     enum { DIGITS = 15 };
     json_auto_t *log = json_pack("{ss ss sO}", "$schema", SCHEMA, "version", "2.1.0", "runs", runs);

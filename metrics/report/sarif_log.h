@@ -3,12 +3,14 @@
 #ifndef METRICS_REPORT_SARIF_LOG_H
 #define METRICS_REPORT_SARIF_LOG_H
 
-#include "metrics/render/printer.h"
-#include "metrics/tally/tally.h"
+#include <stdbool.h>
 
-// `tallies` holds struct tally, ranked by line. Each becomes a run. Files under `root`, an absolute
-// path, are named relative to it. Refuses an unfinished campaign, and a program without lines.
-bool sarif_print(const struct printer *out, const GPtrArray *tallies, const char *root,
-                 GError **error);
+#include "metrics/render/printer.h"
+
+// `analyses` holds struct safety_analysis, ranked by line. Each becomes a run with at most `top`
+// results, or the usual number if that is 0. Files under `root`, an absolute path, are named
+// relative to it. Refuses a program without lines.
+bool sarif_print(const struct printer *out, const GPtrArray *analyses, unsigned top,
+                 const char *root, GError **error);
 
 #endif

@@ -149,9 +149,8 @@ struct mechanism safety_all_mechanisms(const struct safety_analysis *analysis) {
 }
 
 static int compare_largest_first(const void *left, const void *right) {
-    const struct mechanism *a = left;
-    const struct mechanism *b = right;
-    return (a->amount.value < b->amount.value) - (a->amount.value > b->amount.value);
+    return estimates_largest_first(((const struct mechanism *)left)->amount,
+                                   ((const struct mechanism *)right)->amount);
 }
 
 void safety_add_mechanisms(struct safety_analysis *analysis) {

@@ -8,8 +8,8 @@
 
 const char *safety_amount_name(enum safety_amount amount) {
     static const char *const names[AMOUNT_COUNT] = {
-        "silent", "hang",       "late",     "detected", "corrected",
-        "safe",   "unassessed", "residual", "covered",  "wrong_state"};
+        "silent",     "hang",     "late",    "detected",    "corrected", "safe",
+        "unassessed", "residual", "covered", "wrong_state", "unmodelled"};
     return names[amount];
 }
 
@@ -140,7 +140,7 @@ static const char *unit_of(const struct safety_analysis *analysis) {
 struct safety_analysis *safety_analyse(struct store *store, const char *const *names,
                                        const struct safety_request *request, GError **error) {
     OWNED(safety_analysis)
-    analysis = OBJECT_NEW(safety_analysis, .rates = request->rates,
+    analysis = OBJECT_NEW(safety_analysis, .rates = request->rates, .grouping = request->grouping,
                           .total = {.name = "total", .kind = STORAGE_KIND_COUNT, .part = -1});
     analysis->name = OWN(analysis, g_strjoinv(" + ", (char **)names), g_free);
     analysis->members = OWN_ARRAY(analysis, struct safety_member);

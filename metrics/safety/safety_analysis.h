@@ -13,8 +13,9 @@ struct safety_request {
     const struct failure_rates *rates; // If this is NULL, all bits count alike.
     const struct setting *ftti;        // Or NULL.
     bool is_pooled;
-    bool is_equal;     // Each input of a pool runs for the same share of the time.
-    double confidence; // If this is 0, each campaign has its own.
+    bool is_equal;                   // Each input of a pool runs for the same share of the time.
+    double confidence;               // If this is 0, each campaign has its own.
+    const struct grouping *grouping; // For weak_spots_list, or NULL.
 };
 
 // What becomes of a fault. These add up to the raw rate.
@@ -30,6 +31,7 @@ enum safety_amount {
     AMOUNT_RESIDUAL,    // The first three.
     AMOUNT_COVERED,     // The next two.
     AMOUNT_WRONG_STATE, // Of the safe faults, those that left the final state different.
+    AMOUNT_UNMODELLED,  // Of the silent faults, those whose run the model could not follow.
     AMOUNT_COUNT
 };
 
@@ -81,6 +83,7 @@ struct safety_member {
 
 struct safety_analysis {
     const struct failure_rates *rates; // NULL without any.
+    const struct grouping *grouping;   // Or NULL.
     char *name;                        // The campaigns', joined.
     GArray *members;                   // Of struct safety_member.
     const char *unit;                  // Of amounts: FIT, or else bit-cycles, faults or runs.

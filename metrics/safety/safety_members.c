@@ -103,7 +103,7 @@ bool safety_add_members(struct safety_analysis *analysis, struct store *store,
     for (unsigned i = 0; i < analysis->members->len; i++) {
         struct safety_member *member = safety_member_at(analysis, i);
         struct safety_tally *counts = member->counts;
-        if (!safety_tally_count(counts, store, request->ftti, error))
+        if (!safety_tally_count(counts, store, request->ftti, request->grouping, error))
             return false;
         if (request->confidence > 0)
             counts->tally->confidence = request->confidence;

@@ -20,6 +20,7 @@ const struct safety_term *safety_term_of(enum safety_amount amount) {
         [AMOUNT_UNASSESSED] = {"not assessed", NULL, NULL},
         [AMOUNT_RESIDUAL] = {"silent, hang, late", undetected_iso, undetected_iec},
         [AMOUNT_COVERED] = {"detected, corrected", "multiple-point", "dangerous detected"},
+        [AMOUNT_UNMODELLED] = {"silent, beyond the model", NULL, NULL},
         [AMOUNT_WRONG_STATE] = {"safe, final state wrong", NULL, NULL},
     };
     return &terms[amount];
@@ -113,8 +114,13 @@ static void note_time(const struct safety_analysis *analysis, GPtrArray *notes) 
                       GROUPED(bits));
 }
 
-static void note_safe(const struct safety_analysis *analysis, GPtrArray *notes) {
+static void note_doubtful(const struct safety_analysis *analysis, GPtrArray *notes) {
     const struct storage_row *total = &analysis->total;
+    if (total->amounts[AMOUNT_UNMODELLED].value > 0)
+        text_list_add(notes,
+                      "%s FIT count as silent only because the simulator cannot follow their runs; "
+                      "`table` details names the causes.",
+                      SIGNIFICANT(total->amounts[AMOUNT_UNMODELLED].value));
     if (total->unused_fit > 0)
         text_list_add(notes,
                       "%s FIT are in bits that the run never uses. They are safe only until "
@@ -135,7 +141,7 @@ GPtrArray *safety_notes(const struct safety_analysis *analysis) {
         note_unstruck(analysis, notes);
         note_missing_rates(analysis, notes);
         note_time(analysis, notes);
-        note_safe(analysis, notes);
+        note_doubtful(analysis, notes);
     } else if (why_unweighted) {
         text_list_add(notes, "Each experiment counts once, as %s.", why_unweighted);
     } else {

@@ -21,7 +21,8 @@ struct counter {
     bool has_unit_weights;     // See safety_tally_count.
     uint64_t last_scope_cycle; // Of the latest site that is known to be inside the scope.
     GHashTable *part_by_name;  // The index plus one, by the address of a location's name.
-    bool has_stray_site;
+    const struct grouping *grouping;
+    GError *error; // The first.
 };
 
 static int find_part(struct counter *counter, const struct site *site) {
@@ -74,24 +75,47 @@ static void count_faults(const struct counter *counter, struct part_tally *part,
         add_weight(&sums[TIMING_IN_TIME_OF_READ], weight, faults);
 }
 
+// Returns NULL after an error.
+static struct part_tally *part_of(struct counter *counter, const struct site *site) {
+    struct safety_tally *counts = counter->counts;
+    int index = find_part(counter, site);
+    if (index < 0 && !counter->error)
+        error_set(&counter->error, ERROR_BAD_INPUT,
+                  "campaign '%s' is damaged: it has a fault outside its board's storage",
+                  counts->tally->campaign->name);
+    if (counter->error)
+        return NULL;
+    struct part_tally *part = counts->parts->pdata[index];
+    if (part)
+        return part;
+    part = counts->parts->pdata[index] = g_new0(struct part_tally, 1);
+    if (counter->grouping)
+        part->ranking =
+            OWN(counts,
+                ranking_new(counter->grouping, counts->tally->symboliser, NULL, &counter->error),
+                ranking_free);
+    return counter->error ? NULL : part;
+}
+
 static void count_site(void *context, const struct site *site, const struct verdict *verdicts) {
     struct counter *counter = context;
-    struct count *total = &counter->counts->tally->all.total;
-    total->faults += site->bits;
-    total->weight += site->bits * (counter->has_unit_weights ? 1 : site->weight);
-    int index = find_part(counter, site);
-    counter->has_stray_site |= index < 0;
-    if (index < 0)
+    struct tally *tally = counter->counts->tally;
+    struct site weighed = *site;
+    weighed.weight = counter->has_unit_weights ? 1 : site->weight;
+    count_add(&tally->all.total, &weighed, site->bits);
+    struct part_tally *part = part_of(counter, site);
+    if (!part)
         return;
-    void **part = &counter->counts->parts->pdata[index];
-    if (!*part)
-        *part = g_new0(struct part_tally, 1);
+    if (part->ranking) {
+        struct judged_site judged = judge_site(&weighed, verdicts, tally->campaign->kinds);
+        ranking_add(part->ranking, &judged);
+    }
     if (site->is_per_read)
         counter->last_scope_cycle = site->cycle;
     const struct verdict *end = verdicts + site->bits;
     for (unsigned alike; verdicts < end; verdicts += alike) {
         alike = verdicts_count_alike(verdicts, end);
-        count_faults(counter, *part, site, verdicts, alike);
+        count_faults(counter, part, site, verdicts, alike);
     }
 }
 
@@ -109,17 +133,27 @@ static bool read_ftti(struct safety_tally *counts, const struct setting *given, 
 }
 
 bool safety_tally_count(struct safety_tally *counts, struct store *store,
-                        const struct setting *ftti, GError **error) {
+                        const struct setting *ftti, const struct grouping *grouping,
+                        GError **error) {
     const struct stored_campaign *campaign = counts->tally->campaign;
     g_autoptr(GHashTable) part_by_name = g_hash_table_new(NULL, NULL);
     struct counter counter = {.counts = counts,
                               .is_pruned = campaign_is_pruned(counts->tally),
                               .has_unit_weights = campaign->facts.is_by_weight ||
                                                   view_why_unweighted(counts->tally),
-                              .part_by_name = part_by_name};
-    return read_ftti(counts, ftti, error) &&
-           reader_sites(store, campaign, count_site, &counter, error) &&
-           (!counter.has_stray_site ||
-            refuse(error, "campaign '%s' is damaged: it has a fault outside its board's storage",
-                   campaign->name));
+                              .part_by_name = part_by_name,
+                              .grouping = grouping};
+    bool is_counted = read_ftti(counts, ftti, error) &&
+                      (!grouping || tally_add_symboliser(counts->tally, store, error)) &&
+                      reader_sites(store, campaign, count_site, &counter, error);
+    g_autoptr(GError) failure = counter.error;
+    if (is_counted && failure) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    for (unsigned i = 0; is_counted && grouping && i < counts->parts->len; i++) {
+        const struct part_tally *part = counts->parts->pdata[i];
+        is_counted = !part || ranking_finish(part->ranking, error);
+    }
+    return is_counted;
 }

@@ -26,10 +26,11 @@ struct weight_sums {
 
 struct part_tally {
     struct weight_sums endings[ENDING_COUNT][TIMING_COUNT];
+    struct ranking *ranking; // NULL without a grouping.
 };
 
 struct safety_tally {
-    struct tally *tally; // Of its counts it has only the total, and that without the squares.
+    struct tally *tally;                 // Of its counts it has only the total.
     struct storage_inventory *inventory; // NULL if the campaign has none.
     GPtrArray *parts; // Of struct part_tally, or NULL for a part without faults. At least one.
     uint64_t ftti;    // In cycles, or NEVER.
@@ -40,8 +41,9 @@ struct safety_tally *safety_tally_open(struct store *store, const char *name, GE
 DEFINE_OBJECT(safety_tally)
 
 // Without an `ftti`, the campaign's own applies where it can. In a campaign without weights, and in
-// a sample by weight, each fault weighs 1.
+// a sample by weight, each fault weighs 1. The grouping may be NULL.
 bool safety_tally_count(struct safety_tally *counts, struct store *store,
-                        const struct setting *ftti, GError **error);
+                        const struct setting *ftti, const struct grouping *grouping,
+                        GError **error);
 
 #endif

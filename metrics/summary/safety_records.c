@@ -3,8 +3,10 @@
 
 #include <math.h>
 
+#include "metrics/report/shell_commands.h"
 #include "metrics/safety/failure_modes.h"
 #include "metrics/safety/safety_notes.h"
+#include "metrics/safety/weak_spots.h"
 #include "metrics/summary/tables.h"
 
 static void add_estimate(struct table *table, const char *name, struct estimate estimate) {
@@ -98,13 +100,36 @@ static void add_failure_modes(struct table *table, const struct safety_analysis 
     }
 }
 
+static void add_weak_spots(struct table *table, const struct safety_analysis *analysis,
+                           unsigned top) {
+    g_autoptr(GArray) spots = weak_spots_list(analysis);
+    for (unsigned i = 0; i < spots->len && (!top || i < top); i++) {
+        const struct weak_spot *spot = &g_array_index(spots, struct weak_spot, i);
+        table_text(table_row(table, "campaign"), analysis->name);
+        table_number(table_field(table, "rank"), i + 1);
+        table_text(table_field(table, "group"), spot->row->name);
+        table_text(table_field(table, "about"), spot->row->about);
+        table_significant(table_field(table, "share"), spot->percent);
+        add_estimate(table, "fit", spot->amount);
+        table_take_text(table_field(table, "replay"),
+                        commands_replay(spot->tally, spot->row->example.id));
+        end_record(table, analysis);
+    }
+}
+
 void safety_print_records(const struct printer *out, const GPtrArray *analyses,
-                          enum safety_table chosen) {
+                          enum safety_table chosen, unsigned top) {
     struct table *table = table_new(out, TABLE_ROWS);
-    for (unsigned i = 0; i < analyses->len; i++)
-        (chosen == SAFETY_MECHANISMS ? add_mechanisms
-         : chosen == SAFETY_FMEDA    ? add_failure_modes
-                                     : add_rates)(table, analyses->pdata[i]);
+    for (unsigned i = 0; i < analyses->len; i++) {
+        if (chosen == SAFETY_RANKING)
+            add_weak_spots(table, analyses->pdata[i], top);
+        else if (chosen == SAFETY_MECHANISMS)
+            add_mechanisms(table, analyses->pdata[i]);
+        else if (chosen == SAFETY_FMEDA)
+            add_failure_modes(table, analyses->pdata[i]);
+        else
+            add_rates(table, analyses->pdata[i]);
+    }
     table_finish(table);
     for (unsigned i = 0; i < analyses->len; i++) {
         const struct safety_analysis *analysis = analyses->pdata[i];

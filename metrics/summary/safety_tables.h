@@ -7,11 +7,19 @@
 #include "metrics/safety/safety_analysis.h"
 
 // With SAFETY_ALL, text has the first two tables, and CSV and JSON the first.
-enum safety_table { SAFETY_NONE, SAFETY_RATES, SAFETY_MECHANISMS, SAFETY_FMEDA, SAFETY_ALL };
+enum safety_table {
+    SAFETY_NONE,
+    SAFETY_RATES,
+    SAFETY_MECHANISMS,
+    SAFETY_FMEDA,
+    SAFETY_RANKING,
+    SAFETY_ALL
+};
 
+// `top` is the most rows of a ranking, or 0 for the default.
 void safety_print_text(const struct printer *out, const GPtrArray *analyses,
-                       enum safety_table table);
+                       enum safety_table table, unsigned top);
 void safety_print_records(const struct printer *out, const GPtrArray *analyses,
-                          enum safety_table table);
+                          enum safety_table table, unsigned top);
 
 #endif

@@ -4,8 +4,10 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "metrics/report/shell_commands.h"
 #include "metrics/safety/failure_modes.h"
 #include "metrics/safety/safety_notes.h"
+#include "metrics/safety/weak_spots.h"
 #include "metrics/summary/tables.h"
 
 enum bound { BOUND_VALUE, BOUND_LOW, BOUND_HIGH };
@@ -110,6 +112,41 @@ static void print_mechanisms(const struct printer *out, const struct safety_anal
     table_finish(table);
 }
 
+static void add_fit(struct table *table, const struct safety_analysis *analysis,
+                    struct estimate fit) {
+    table_significant(table_field(table, "FIT"), fit.value);
+    if (analysis->confidence > 0) {
+        table_significant(table_field(table, "low"), fit.limits.low);
+        table_significant(table_field(table, "high"), fit.limits.high);
+    }
+}
+
+static void print_ranking(const struct printer *out, const struct safety_analysis *analysis,
+                          unsigned top) {
+    const struct grouping *grouping = analysis->grouping;
+    g_autoptr(GArray) spots = weak_spots_list(analysis);
+    print_title(out, "Silent failure rate by %s%s", grouping->name, spots->len ? "" : ": none");
+    if (spots->len == 0)
+        return;
+    const struct weak_spot *first = (const struct weak_spot *)spots->data;
+    unsigned shown = MIN(spots->len, top ? top : TEXT_ROWS);
+    struct table *table = table_new(out, TABLE_ROWS);
+    for (const struct weak_spot *spot = first; spot < first + shown; spot++) {
+        table_text(table_row(table, grouping->name), spot->row->name);
+        table_real(table_field(table, "share %"), spot->percent);
+        add_fit(table, analysis, spot->amount);
+        table_number(table_field(table, "example"), spot->row->example.id);
+        if (analysis->members->len > 1)
+            table_text(table_field(table, "of campaign"), spot->tally->campaign->name);
+        if (grouping->about)
+            table_text(table_field(table, "about"), spot->row->about);
+    }
+    table_finish(table);
+    cells_print_rest(out, shown, spots->len);
+    g_autofree char *command = commands_replay(first->tally, first->row->example.id);
+    print(out, "\nReplay an example: %s\n", command);
+}
+
 static void print_fmeda(const struct printer *out, const struct safety_analysis *analysis) {
     print_title(out, "Failure modes in FIT");
     g_autoptr(GArray) modes = failure_modes_list(analysis);
@@ -120,17 +157,13 @@ static void print_fmeda(const struct printer *out, const struct safety_analysis 
         table_text(table_field(table, "effect"), safety_term_of(mode->effect)->title);
         table_text(table_field(table, "mechanism"), mode->mechanism);
         table_significant(table_field(table, "share %"), mode->percent);
-        table_significant(table_field(table, "FIT"), mode->fit.value);
-        if (analysis->confidence > 0) {
-            table_significant(table_field(table, "low"), mode->fit.limits.low);
-            table_significant(table_field(table, "high"), mode->fit.limits.high);
-        }
+        add_fit(table, analysis, mode->fit);
     }
     table_finish(table);
 }
 
 static void print_analysis(const struct printer *out, const struct safety_analysis *analysis,
-                           enum safety_table table) {
+                           enum safety_table table, unsigned top) {
     for (unsigned i = 0; i < analysis->members->len; i++) {
         print(out, "%s", i ? "\n" : "");
         heading_print(out, safety_member_at(analysis, i)->counts->tally);
@@ -141,6 +174,8 @@ static void print_analysis(const struct printer *out, const struct safety_analys
         print_mechanisms(out, analysis);
     if (table == SAFETY_FMEDA)
         print_fmeda(out, analysis);
+    if (table == SAFETY_RANKING)
+        print_ranking(out, analysis, top);
     g_autoptr(GPtrArray) notes = safety_notes(analysis);
     print(out, "%s", notes->len ? "\n" : "");
     for (unsigned i = 0; i < notes->len; i++)
@@ -188,10 +223,10 @@ static void print_terms(const struct printer *out) {
 }
 
 void safety_print_text(const struct printer *out, const GPtrArray *analyses,
-                       enum safety_table table) {
+                       enum safety_table table, unsigned top) {
     for (unsigned i = 0; i < analyses->len; i++) {
         print(out, "%s", i ? "\n\n" : "");
-        print_analysis(out, analyses->pdata[i], table);
+        print_analysis(out, analyses->pdata[i], table, top);
     }
     if (table != SAFETY_ALL)
         return;

@@ -22,19 +22,32 @@ static bool is_by_mechanism(const struct setting *by) {
     return text && g_ascii_strcasecmp(text, "mechanism") == 0;
 }
 
+static enum safety_table choose_safety_table(const struct report_config *report,
+                                             const struct grouping *ranked) {
+    if (ranked)
+        return SAFETY_RANKING;
+    if (is_by_mechanism(report->by))
+        return SAFETY_MECHANISMS;
+    return report->rates.count ? SAFETY_ALL : report->ftti ? SAFETY_MECHANISMS : SAFETY_NONE;
+}
+
 // `named` is the safety table that `table` names, or SAFETY_NONE.
 static bool read_safety_request(const struct config *config, enum safety_table named,
                                 struct summary_request *request, GError **error) {
     const struct report_config *report = &config->report;
-    bool is_by = is_by_mechanism(report->by);
-    if (!named && !is_by && !report->rates.count && !report->ftti)
+    const struct grouping *by = report->by ? grouping_typed(report->by->text) : NULL;
+    if (!request->safety_grouping && report->rates.count && by && by->is_ranking &&
+        !by->ranks_exceptions && !named)
+        request->safety_grouping = by;
+    request->safety = named ? named : choose_safety_table(report, request->safety_grouping);
+    if (!request->safety)
         return true;
-    request->safety = named                           ? named
-                      : is_by || !report->rates.count ? SAFETY_MECHANISMS
-                                                      : SAFETY_ALL;
+    bool is_ranked = request->safety == SAFETY_RANKING;
+    bool uses_by = is_ranked ? by == request->safety_grouping
+                             : request->safety == SAFETY_MECHANISMS && is_by_mechanism(report->by);
     const struct setting *unused =
-        FIRST_GIVEN(is_by && request->safety == SAFETY_MECHANISMS ? NULL : report->by,
-                    named ? NULL : config->table, report->top.given, config->plot,
+        FIRST_GIVEN(uses_by ? NULL : report->by, named ? NULL : config->table,
+                    is_ranked ? NULL : report->top.given, config->plot,
                     settings_last(report->where), settings_last(report->joins), report->cross);
     if (!setting_forbid(
             unused, "a safety report has no use for this; ask for it in another command", error))
@@ -42,7 +55,8 @@ static bool read_safety_request(const struct config *config, enum safety_table n
     if (report->equally && !report->pool)
         return refuse(error, "`equally` belongs to a pool; add `pool`");
     return report->rates.count ||
-           setting_forbid(request->safety == SAFETY_MECHANISMS ? report->equally : config->table,
+           setting_forbid(request->safety == SAFETY_MECHANISMS || is_ranked ? report->equally
+                                                                            : config->table,
                           "it needs the raw rates of the storage, as in `rate` ram=100", error);
 }
 
@@ -53,7 +67,8 @@ bool summary_request_read(const struct config *config, const struct grouping *gr
     for (size_t i = 0; i < G_N_ELEMENTS(summary_tables); i++)
         names[i] = summary_tables[i]->name;
     struct real_setting confidence = config->experiment.faults.confidence;
-    *request = (struct summary_request){.top = (unsigned)config->report.top.value,
+    *request = (struct summary_request){.safety_grouping = grouping,
+                                        .top = (unsigned)config->report.top.value,
                                         .confidence = confidence.given ? confidence.value : 0};
     unsigned table = 0;
     if (!setting_choose(config->table, names, &table, error))
@@ -64,7 +79,7 @@ bool summary_request_read(const struct config *config, const struct grouping *gr
         return false;
     if (request->safety)
         return true;
-    request->grouping = config->report.by ? grouping_typed(config->report.by->text) : grouping;
+    request->grouping = config->report.by ? grouping_typed(config->report.by->text) : NULL;
     request->is_by_labels = config->report.by && !request->grouping;
     if (request->is_by_labels)
         return true;
@@ -149,7 +164,7 @@ GPtrArray *summary_count(struct store *store, const char *const *names,
             return NULL;
         if (request->confidence > 0)
             tally->confidence = request->confidence;
-        if (request->top)
+        if (tally->ranking)
             tally->ranking->top = request->top;
         g_ptr_array_add(tallies, tally);
     }

@@ -12,12 +12,13 @@ struct summary_request {
     const struct summary_table *table; // Without one, text has all, and CSV and JSON the outcomes.
     const struct grouping *grouping;
     bool is_by_labels; // `by` names no grouping, so it is for a pool to look among the labels.
-    enum safety_table safety; // If there is one, only the confidence is set besides.
-    unsigned top;             // The most rows that a ranking has.
-    double confidence;        // Without one, each campaign has its own.
+    enum safety_table safety;               // If there is one, the fields above are zero.
+    const struct grouping *safety_grouping; // For SAFETY_RANKING.
+    unsigned top;                           // The most rows that a ranking has.
+    double confidence;                      // Without one, each campaign has its own.
 };
 
-// `grouping` applies unless the configuration has one, and may be NULL.
+// With a `grouping`, the request is for a safety analysis ranked by that, even without rates.
 bool summary_request_read(const struct config *config, const struct grouping *grouping,
                           struct summary_request *request, GError **error);
 

@@ -41,6 +41,14 @@ struct judged_site {
     uint32_t faults_with[OUTCOME_COUNT]; // A bit for each fault that has the outcome.
 };
 
+static inline struct judged_site judge_site(const struct site *site, const struct verdict *verdicts,
+                                            const struct verdict_kind *kinds) {
+    struct judged_site judged = {site, verdicts, {0}};
+    for (unsigned i = 0; i < site->bits; i++)
+        judged.faults_with[kinds[verdicts[i].kind].outcome] |= 1U << i;
+    return judged;
+}
+
 // The faults that share one detail of an outcome, or one value of an observation.
 struct fault_class {
     const char *subject, *name;

@@ -55,11 +55,11 @@ static void count_site(void *context, const struct site *stored, const struct ve
     struct tally *tally = counter->tally;
     struct site site = tally_site_as_counted(&tally->campaign->facts, stored);
     tally_add_site(tally, tally->campaign->kinds, &site, verdicts);
-    struct judged_site judged = {&site, verdicts, {0}};
-    for (unsigned i = 0; tally->ranking && i < site.bits; i++)
-        judged.faults_with[tally->campaign->kinds[verdicts[i].kind].outcome] |= 1U << i;
-    for (unsigned i = 0; i < tally->rankings->len; i++)
-        ranking_add(tally->rankings->pdata[i], &judged);
+    if (tally->ranking) {
+        struct judged_site judged = judge_site(&site, verdicts, tally->campaign->kinds);
+        for (unsigned i = 0; i < tally->rankings->len; i++)
+            ranking_add(tally->rankings->pdata[i], &judged);
+    }
     if (counter->visit)
         counter->visit(counter->context, &site, verdicts);
     if (!counter->error)

@@ -52,8 +52,16 @@ for case in suite:
     run -0 jq -r '.version, (.runs[0].results[] | [(.locations[0].physicalLocation |
         .artifactLocation.uri, .region.startLine), .level, .properties.sharePercent] | join(" "))' ten.sarif
     assert_equal "$(sort <<<"$output" | xargs)" '2.1.0 ten.s 7 warning 50 ten.s 9 warning 50'
+    assert_contains "$("$FLIPSIM" report ten.db --format sarif "${RATES[@]}" | jq -r '.runs[0].results[0].message.text')" \
+        '66.7% of the silent data corruption: 0.0024 FIT'
     assert_equal "$(cd .. && "$FLIPSIM" report "$BATS_FILE_TMPDIR/ten.db" --format sarif --top 1 |
         jq -r '.runs[0].results[].locations[0].physicalLocation.artifactLocation.uri')" "${PWD##*/}/ten.s"
+    # Another checkout of the same sources, and a folder without them.
+    local uri='.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri'
+    cd "$BATS_TEST_TMPDIR"
+    assert_equal "$("$FLIPSIM" report "$BATS_FILE_TMPDIR/ten.db" --format sarif | jq -r "$uri")" "file://$BATS_FILE_TMPDIR/ten.s"
+    cp "$BATS_FILE_TMPDIR/ten.s" .
+    assert_equal "$("$FLIPSIM" report "$BATS_FILE_TMPDIR/ten.db" --format sarif | jq -r "$uri")" ten.s
     cp "$BATS_TEST_DIRNAME/formats/1.db" .
     assert_refused 2 'build it with -g' -- report 1.db --format sarif
 }

@@ -3,6 +3,7 @@
 # another file fails the browser. It is slow to start, so each test asks it many things.
 
 load helpers
+load safety
 load weak
 
 setup_file() {
@@ -207,4 +208,12 @@ grouped_by_sql() {
     assert_refused 2 'no such folder' -- report weak.db --html page.html --source missing
     assert_refused 2 'every table' -- report weak.db --html page.html --by line
     assert_equal "$(sqlite3 weak.db 'PRAGMA integrity_check')" ok
+}
+
+@test "the page has the failure rates, the mechanisms and the gaps" {
+    prepare_ten_cycles
+    "$FLIPSIM" report ten.db "${RATES[@]}" --ftti 7cycles --html ten.html
+    browse ten.html 'text("#safety")'
+    assert_contains "$output" '0.0164 FIT are residual' 'ram 294,912 1,000 295 0.0024 0 0.0128 0.0096 0 295 0' \
+        'alarm detected by software 0.0096 36.9% 42.9% 100%' '320 bits of flash' 'no ASIL or SIL'
 }

@@ -167,6 +167,15 @@ detected|alarm|0.0224|multiple-point|dangerous detected
 silent||0.0024|single-point or residual|dangerous undetected'
 }
 
+@test "a ranking in FIT weighs each line by the rate of what it reads" {
+    assert_equal "$(figures '.[] | .group, .fit' ten.db --by line "${RATES[@]}")" 'ten.s:7 0.0024 ten.s:9 0.0012'
+    ten_campaign ranks.db ram --targets value,guard
+    ten_campaign ranks.db registers --targets r5
+    assert_equal "$(figures '.[] | .group, .share' ranks.db --pool --by line --rate ram=1,registers=3)" 'ten.s:9 75 ten.s:7 25'
+    run -0 "$FLIPSIM" report ten.db --by variable "${RATES[@]}"
+    assert_contains "$(tr -s ' ' <<<"$output")" 'value 66.67 0.0024'
+}
+
 @test "storage without a rate gets none, and is named" {
     run -0 "$FLIPSIM" report ten.db --rate 'RAM = 1e3 FIT' --rate cache=5
     assert_contains "$output" 'Residual rate: 0.0024 FIT' 'although in use: registers, flash' 'has no cache'
@@ -181,7 +190,7 @@ silent||0.0024|single-point or residual|dangerous undetected'
     done
     assert_refused 2 '--ftti 10' 'with its unit' -- report ten.db --ftti 10
     assert_refused 2 'raw rates' -- report ten.db --table fmeda
-    assert_refused 2 '--by line' 'no use' -- report ten.db --rate ram=1 --by line
+    assert_refused 2 '--by task' 'no use' -- report ten.db --rate ram=1 --by task
 }
 
 @test "a database of format 1 has mechanisms, and says why it has no rates" {
@@ -189,12 +198,4 @@ silent||0.0024|single-point or residual|dangerous undetected'
     assert_refused 2 'older versions' -- report 1.db --campaign tiny --rate ram=1
     assert_equal "$(figures '.[] | select(.effect == "silent") | .amount' 1.db --campaign tiny --by mechanism)" \
         "$(sqlite3 1.db "SELECT sum(weight) FROM experiments WHERE campaign = 'tiny' AND outcome = 'VF'")"
-}
-
-@test "the page has the rates, the mechanisms and the gaps" {
-    "$FLIPSIM" report ten.db "${RATES[@]}" --ftti 7cycles --html ten.html
-    run -0 python3 "$BATS_TEST_DIRNAME/browser.py" ten.html \
-        'document.querySelector("#safety").innerText.replace(/\s+/g, " ")'
-    assert_contains "$output" '0.0164 FIT are residual' 'ram 294,912 1,000 295 0.0024 0 0.0128 0.0096 0 295 0' \
-        'alarm detected by software 0.0096 36.9% 42.9% 100%' '320 bits of flash' 'no ASIL or SIL'
 }

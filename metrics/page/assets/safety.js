@@ -8,14 +8,15 @@ const EFFECT_COLOURS =
 function significant(number) {
     if (number === null)
         return '–';
-    return number !== 0 && number < 1e-5 ? number.toExponential(2) :
+    return number !== 0 && number < 1e-4 ? number.toExponential(2) :
         number.toLocaleString('en-US', {maximumSignificantDigits: 3});
 }
 
 /** A value, with a sample's limits below it.
  * @param {Estimate} estimate @param {(number: ?number) => string} format */
 const estimateCell = ({value, limits}, format) => [format(value),
-    value !== null && limits && limits[1] > limits[0] && element('small', range(limits, format))];
+    value !== null && limits && format(limits[0]) !== format(limits[1]) &&
+        element('small', range(limits, format))];
 
 /** @param {Safety} safety */
 function safetyHeadlines({total, metric}) {
