@@ -315,7 +315,8 @@ static const struct option_spec of_report[] = {
      "Of a safety report, only rates, mechanisms or fmeda",
      ONE(TEXT, table)},
     {"rate", "KIND=FIT_PER_MBIT,...",
-     "Give failure rates, from the raw rate of registers, ram, flash, cache, devices or one region",
+     "Give failure rates and rankings in FIT, from the raw rate of registers, ram, flash, cache, "
+     "devices or one region",
      LIST(TEXT, report.rates)},
     {"ftti", "TIME",
      "In a safety report, a detection counts only this soon after its fault (default: the "

@@ -68,6 +68,17 @@ commands() {
         '| O2    | checksum ' '>checksum</text>' label_hardening
 }
 
+@test "the guide to a safety case works, and its gates fail without the software check" {
+    use_c_library mpc565
+    tutorial_script "$SOURCE_DIR/docs/guides/making-a-safety-case.md" >script
+    run -0 bash -e script
+    assert_equal "${lines[*]}" 'matched matched matched matched'
+    assert_contains "$(cat fmeda.csv safety.html weak-lines.sarif rate.xml baseline.xml)" \
+        ',detected,safe_state,' '"unit":"FIT"' '"uri": "brake.c"' 'tests="1" failures="0"' 'tests="2" failures="0"'
+    assert_refused 1 'is worse' -- compare brake.db checked secded --fail-if-worse --allow 2%
+    assert_contains "$(flipsim compare brake.db plain secded)" 'Gain: '
+}
+
 @test "the annotated workloads build where they are installed, and place works on a copy" {
     make -C "$data/workloads/annotated" sort.elf crc.elf matrix.elf
     flipsim run "$data/workloads/annotated/sort.elf"

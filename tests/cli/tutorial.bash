@@ -4,7 +4,7 @@ TUTORIAL=$SOURCE_DIR/docs/getting-started/tutorial.md
 
 # tutorial_script [PAGE SOURCE.c]
 # Turns the page into a script. A block of shell runs, the first block of C is the source (brake.c), a
-# later one takes the place of control_step, a block of YAML is study.yaml, and each line of a block of
+# later one takes the place of its static function, a block of YAML is study.yaml, and each line of a block of
 # text must be one that the last commands printed.
 tutorial_script() {
     echo "source=${2:-brake.c}"
@@ -12,7 +12,8 @@ tutorial_script() {
 write_source() {
     [[ -e $source ]] || { cat >"$source"; return; }
     cat >function.c
-    sed -i -e '/^static void control_step/r function.c' -e '/^static void control_step/,/^}/d' "$source"
+    start=$(grep -o '^static void [a-z_]*' function.c)
+    sed -i -e "/^$start/r function.c" -e "/^$start/,/^}/d" "$source"
 }
 printed=$PWD/printed
 expect() {
