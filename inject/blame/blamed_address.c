@@ -3,6 +3,7 @@
 #include "base/compare.h"
 #include "inject/blame/find_reads_and_stores.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 
 // A fault without impact may never be read, and following it to the end of a long run would cost
 // more than its experiment. So it counts as unread after this many instructions.
@@ -76,7 +77,8 @@ static bool find_struck_code(const struct system *system, const struct strike *s
                              uint32_t *address) {
     bool is_memory = map_is_memory_slot(&system->map, strike->slot);
     *address = is_memory ? map_address(&system->map, strike->slot) : strike->pc;
-    return is_memory ? blame_is_code(system->program, *address) : strike->slot == SLOT_PC;
+    return is_memory ? blame_is_code(system->program, *address)
+                     : strike->slot == SLOT_PC || slot_is_device_word(strike->slot);
 }
 
 static void ask_about_site(const struct task *task, unsigned index) {

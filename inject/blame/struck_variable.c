@@ -172,6 +172,8 @@ const char *variable_finder_name(struct variable_finder *finder, const struct si
                                  unsigned bit) {
     if (!site->register_name)
         return name_in_memory(finder, site->time, site->address, bit);
+    if (site_is_in_device(site))
+        return g_string_chunk_insert_const(finder->texts, site->register_name);
     return site_is_in_cache(site) ? name_in_cache(finder, site, bit)
                                   : name_in_register(finder, site);
 }

@@ -4,6 +4,7 @@
 #include "inject/model/site_location.h"
 #include "sim/boards/validate_board.h"
 #include "sim/interp/executor.h"
+#include "sim/machine/device_words.h"
 
 struct survey {
     const struct experiment_setup *setup;
@@ -168,6 +169,20 @@ static void add_caches(const struct survey *survey) {
             add_cache(survey, &map->caches[kind], &reads);
 }
 
+// Even a device that the program never touches may interrupt it, so all its bits count as used.
+static void add_devices(const struct survey *survey) {
+    struct storage_part *part = NULL;
+    FOR_EACH_DEVICE_WORD (word, survey->setup->system) {
+        if (!part || word[-1].device != word->device)
+            part = storage_inventory_add(survey->inventory, STORAGE_DEVICES, word->device->name);
+        add_words(survey, part, word->slot, 1, word->bits);
+        storage_part_add_use(
+            part, word->number,
+            (struct word_use){.used = word->bits,
+                              .struck = targets_bits_of(survey->targets, word->slot)});
+    }
+}
+
 struct storage_inventory *storage_survey(struct experiment_setup *setup, const char *trigger) {
     const struct map *map = &setup->system->map;
     OWNED(targets) targets = targets_new(setup->system, setup->config->faults.targets, NULL);
@@ -177,5 +192,6 @@ struct storage_inventory *storage_survey(struct experiment_setup *setup, const c
     for (const struct area *area = map->areas; area < map->areas + map->area_count; area++)
         add_region(&survey, area);
     (map->has_caches ? add_caches : add_unmodelled_caches)(&survey);
+    add_devices(&survey);
     return survey.inventory;
 }

@@ -45,9 +45,9 @@ enum { JOB_LIMIT = 1024 };
 #define SAMPLES NUMBER(experiment.faults.samples, 1, SAMPLE_LIMIT), .role = ROLE_SAMPLE
 #define CONFIDENCE \
     SHARE(experiment.faults.confidence, LEAST_CONFIDENCE, MOST_CONFIDENCE), .role = ROLE_SAMPLE
-#define TARGETS                                                  \
-    SET(TARGETS, experiment.faults.targets), .role = ROLE_MODEL, \
-                                             .choices = NAMES("gpr", "fpr", "pc", "mem", "code")
+#define TARGETS                              \
+    SET(TARGETS, experiment.faults.targets), \
+        .role = ROLE_MODEL, .choices = NAMES("gpr", "fpr", "pc", "mem", "code", "devices")
 
 // No command has these as flags. A command line has the program as an operand, and campaign files
 // and databases have it by this name.
@@ -166,7 +166,7 @@ static const struct option_spec model[] = {
 
 static const struct option_spec faults[] = {
     {"targets", "LIST",
-     "gpr, fpr, pc, mem, code, registers, symbols, sections or address ranges "
+     "gpr, fpr, pc, mem, code, devices, a device, registers, symbols, sections or address ranges "
      "(default: the user registers, pc and mem)",
      TARGETS},
     {"trigger", "WHEN",

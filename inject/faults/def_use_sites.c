@@ -1,9 +1,11 @@
 #include "inject/faults/def_use_sites.h"
 
+#include "inject/faults/device_liveness.h"
 #include "inject/faults/scope.h"
 #include "inject/faults/site_counter.h"
 #include "inject/faults/target_bit_numbering.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 #include "sim/trace/run_to_moment.h"
 
 enum { INSTRUCTIONS_BETWEEN_CANCEL_CHECKS = 1 << 24 };
@@ -27,6 +29,8 @@ struct sites {
     struct machine *machine;
     struct tracer *tracer;
     struct liveness *liveness;
+    bool follows_devices; // They are targets of reads or writes, so every step must be seen.
+    struct device_liveness *devices;  // Only for reads.
     struct site_totals before, after; // Up to the start and the end of the current step.
     const atomic_bool *is_cancelled;  // Or NULL.
     bool has_ended;
@@ -84,6 +88,10 @@ static void begin_run(struct sites *sites) {
     sites->log = OWN(sites, step_log_new(sites->machine), step_log_free);
     if (sites->is_pruned)
         sites->liveness = OWN(sites, liveness_new(&system->map), liveness_free);
+    sites->follows_devices = targets_have_devices(sites->targets) && !sites->space;
+    if (sites->follows_devices && sites->trigger->kind == INJECT_ON_READ)
+        sites->devices =
+            OWN(sites, device_liveness_new(sites->machine, sites->targets), device_liveness_free);
     sites->counter =
         OWN(sites, site_counter_new(sites->trigger, sites->targets, sites->liveness, sites->log),
             site_counter_free);
@@ -227,6 +235,30 @@ static void add_rest_of_registers(struct sites *sites) {
         pending_at(sites, i)->is_read_at_pc = true;
 }
 
+static void note_uses_of_devices(struct sites *sites, bool is_inside) {
+    device_liveness_note_step(sites->devices, sites->tracer, sites->has_ended);
+    for (struct device_use use;
+         device_liveness_next_use(sites->devices, sites->after.clock, &use);) {
+        if (sites->is_pruned)
+            add_weighted(sites, use.slot, use.run, is_inside);
+        else if (is_inside && !sites->has_ended)
+            add_unweighted(sites, use.slot, UINT32_MAX >> (32 - use.run.count) << use.run.first);
+    }
+}
+
+// A store may change any register of its device.
+static void note_stores_to_devices(struct sites *sites) {
+    const struct system *system = sites->setup->system;
+    const GArray *transfers = sites->tracer->transfers;
+    for (unsigned i = 0; i < transfers->len; i++) {
+        const struct bus_transfer *transfer = &g_array_index(transfers, struct bus_transfer, i);
+        const struct device *device = device_of_transfer(&system->map, transfer);
+        FOR_EACH_DEVICE_WORD (word, system)
+            if (transfer->is_store && word->device == device)
+                add_unweighted(sites, word->slot, word->bits);
+    }
+}
+
 static void note_reads(struct sites *sites, bool is_inside) {
     const struct tracer *tracer = sites->tracer;
     if (sites->has_ended) {
@@ -241,12 +273,16 @@ static void note_reads(struct sites *sites, bool is_inside) {
     }
     if (sites->takes_whole_registers && is_inside && !sites->has_ended)
         add_rest_of_registers(sites);
+    if (sites->devices)
+        note_uses_of_devices(sites, is_inside);
 }
 
 static void note_writes(struct sites *sites) {
     const struct tracer *tracer = sites->tracer;
     for (unsigned i = 0; i < tracer->use_count; i++)
         add_unweighted_with_check_bits(sites, tracer->uses[i].slot, tracer->uses[i].written);
+    if (sites->follows_devices)
+        note_stores_to_devices(sites);
     for (struct site *site = pending_at(sites, 0); site < pending_at(sites, sites->pending->len);
          site++) {
         site->time = tracer->time + 1;
@@ -283,6 +319,8 @@ static void note_step(struct sites *sites, bool is_admitted, bool is_inside) {
 static void take_reference_step(struct sites *sites) {
     bool is_inside = scope_admits(sites->scope, sites->machine);
     bool is_admitted = injection_trigger_admits(sites->trigger, sites->machine->state);
+    if (sites->devices)
+        device_liveness_prepare(sites->devices);
     sites->has_ended = !tracer_step(sites->tracer);
     note_step(sites, is_admitted, is_inside && is_admitted);
 }
@@ -334,7 +372,7 @@ static void skip_alike_steps(struct sites *sites, const struct site_totals *most
 // is masked, and a log does not show that.
 static bool can_log(const struct sites *sites) {
     struct machine *machine = sites->machine;
-    return !machine->watches_modes && !machine->system->map.has_caches &&
+    return !sites->follows_devices && !machine->watches_modes && !machine->system->map.has_caches &&
            !executor_of(machine)->only_steps &&
            !(sites->watches_system_registers && machine->state->registers[REG_INTERRUPT_LINES]);
 }
@@ -484,10 +522,11 @@ static size_t take_snapshot(struct sites *sites) {
     return snapshot.liveness ? g_bytes_get_size(snapshot.liveness) : 0;
 }
 
-// A snapshot has neither the calls in progress nor the code that has become a target.
+// A snapshot lacks the calls in progress, the code that has become a target, and the devices.
 static void count_all(struct sites *sites) {
     uint64_t interval = MAX(sites->setup->end->time / MOST_SNAPSHOTS, SHORTEST_SNAPSHOT_INTERVAL);
-    bool can_resume = !scope_follows_calls(sites->scope) && !targets_have_code(sites->targets);
+    bool can_resume =
+        !scope_follows_calls(sites->scope) && !targets_have_code(sites->targets) && !sites->devices;
     size_t bytes = 0;
     for (uint64_t next = can_resume ? interval : NEVER; !sites->has_ended;) {
         if (sites->machine->state->time >= next && !step_log_has_steps(sites->log)) {

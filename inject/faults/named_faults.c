@@ -4,6 +4,7 @@
 #include "base/permutation.h"
 #include "inject/model/site_location.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 
 // One bit of a machine, which users name like r9:3, digest+2:7 or 0x3f7000:31.
 struct flip {
@@ -42,9 +43,8 @@ static bool flip_in_memory(const struct system *system, const struct location *l
     address = map_resolve(map, address & system->board->address_mask);
     const struct device *device = map_device_at(map, address);
     if (device)
-        return refuse(
-            error, "0x%08x is a register of the device %s; name memory or a register of the core",
-            address, device->name);
+        return refuse(error, "0x%08x is a register of the device %s; name it as %s.REGISTER",
+                      address, device->name, device->name);
     if (!system_check_span(system, (struct span){address, 1}, error))
         return false;
     *flip = (struct flip){map_slot(map, address), map_shift(map, address, 1) + (unsigned)(bit % 8)};
@@ -80,6 +80,21 @@ static bool flip_in_cache(const struct system *system, const char *name, uint64_
            refuse(error, "it has bits %d to %d", __builtin_ctz(bits), 31 - __builtin_clz(bits));
 }
 
+static bool flip_in_device(const struct system *system, const char *name, uint64_t bit,
+                           struct flip *flip, GError **error) {
+    struct device_selection words;
+    if (!device_words_select(system, name, &words, error))
+        return false;
+    const struct device_word *word = device_word_in_slot(system, words.first_slot);
+    if (words.count > 1)
+        return refuse(error, "that is %u registers; name one, such as %s", words.count, word->name);
+    *flip = (struct flip){word->slot, (unsigned)bit};
+    if (bit >= 32 || !(word->bits >> bit & 1))
+        return refuse(error, "that bit of %s holds no state; choose one of the mask 0x%08x",
+                      word->name, word->bits);
+    return device_word_check_name(system, word->slot, error);
+}
+
 // Refuses a bit that holds no state.
 static bool flip_parse(const struct system *system, const char *text, struct flip *flip,
                        GError **error) {
@@ -90,6 +105,8 @@ static bool flip_parse(const struct system *system, const char *text, struct fli
     g_autofree char *name = g_strndup(text, (size_t)(colon - text));
     if (cache_is_named_by(name))
         return flip_in_cache(system, name, bit, flip, error);
+    if (device_named_by(system, name) && !arch_register_named(system->core->arch, name))
+        return flip_in_device(system, name, bit, flip, error);
     struct location location;
     if (!location_parse(system->program, name, &location, error))
         return false;

@@ -2,6 +2,7 @@
 
 #include "inject/model/site_location.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 
 // A word has two sets of marks, each with a bit for each byte from the least significant up. The
 // low set is of bytes that were named, and the high one of code.
@@ -10,7 +11,7 @@ enum { CODE_MARKS_SHIFT = 4, ALL_BYTES = 0xF };
 struct targets {
     const struct system *system;
     uint32_t register_bits[SLOT_PC + 1];
-    bool has_memory, has_code;
+    bool has_memory, has_code, has_devices;
     bool *is_page_whole; // By page of slots: `mem` takes it. No two regions share one.
     uint8_t *marks;      // By slot.
     uint32_t marks_end;  // No slot from here on has any.
@@ -94,6 +95,36 @@ static bool add_cache(struct targets *targets, const char *text, GError **error)
     return true;
 }
 
+static bool add_device_words(struct targets *targets, struct device_selection words,
+                             GError **error) {
+    for (uint32_t slot = words.first_slot; slot < words.first_slot + words.count; slot++) {
+        if (!device_word_check_name(targets->system, slot, error))
+            return false;
+        mark(targets, slot, ALL_BYTES);
+        targets->has_devices = true;
+    }
+    return true;
+}
+
+static bool add_device(struct targets *targets, const char *text, GError **error) {
+    struct device_selection words;
+    return device_words_select(targets->system, text, &words, error) &&
+           add_device_words(targets, words, error);
+}
+
+static bool add_all_devices(struct targets *targets, GError **error) {
+    const struct system *system = targets->system;
+    const struct arch *arch = system->core->arch;
+    if (system->device_words->len == 0)
+        return refuse(error,
+                      "the board %s has no device with a state to strike; choose another `board`",
+                      system->board->name);
+    if (arch->interrupt_mask)
+        add_register(targets, arch_register_in_slot(arch, arch->interrupt_mask));
+    return add_device_words(
+        targets, (struct device_selection){DEVICE_FIRST_SLOT, system->device_words->len}, error);
+}
+
 static bool add_target(struct targets *targets, const char *text, GError **error) {
     if (g_ascii_strcasecmp(text, "gpr") == 0)
         add_group(targets, REGISTERS_GENERAL);
@@ -103,6 +134,11 @@ static bool add_target(struct targets *targets, const char *text, GError **error
         add_memory(targets);
     else if (g_ascii_strcasecmp(text, "code") == 0)
         add_code(targets);
+    else if (g_ascii_strcasecmp(text, "devices") == 0)
+        return add_all_devices(targets, error);
+    else if (device_named_by(targets->system, text) &&
+             !arch_register_named(targets->system->core->arch, text))
+        return add_device(targets, text, error);
     else if (cache_is_named_by(text))
         return add_cache(targets, text, error);
     else
@@ -175,6 +211,10 @@ uint32_t targets_of_loads(const struct targets *targets, uint32_t slot) {
                                                      : named_bits(targets->marks[slot]);
 }
 
+bool targets_have_devices(const struct targets *targets) {
+    return targets->has_devices;
+}
+
 bool targets_have_code(const struct targets *targets) {
     return targets->has_code;
 }
@@ -201,9 +241,9 @@ uint32_t targets_bits_of(const struct targets *targets, uint32_t slot) {
     if (slot_is_check_bits(slot))
         return targets_check_bits(targets, slot_of_data(slot),
                                   targets_bits_of(targets, slot_of_data(slot)));
-    if (slot < MAP_FIRST_SLOT)
+    if (slot < DEVICE_FIRST_SLOT)
         return slot <= SLOT_PC ? targets->register_bits[slot] : 0;
-    if (slot >= targets->system->map.memory_end)
+    if (!map_is_memory_slot(&targets->system->map, slot))
         return targets->marks[slot] ? slot_bits(targets->system, slot) : 0;
     const struct area *area = map_area_of_slot(&targets->system->map, slot);
     uint8_t marks = targets->marks[slot];

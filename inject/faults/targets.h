@@ -19,6 +19,7 @@ uint32_t targets_read_by(struct targets *targets, const struct use *use);
 // The bits of a word of memory that are targets when a load reads them.
 uint32_t targets_of_loads(const struct targets *targets, uint32_t slot);
 bool targets_have_code(const struct targets *targets);
+bool targets_have_devices(const struct targets *targets);
 
 // The check bits of a word that are targets if those data bits are: all, if the whole word is.
 uint32_t targets_check_bits(const struct targets *targets, uint32_t slot, uint32_t data_bits);

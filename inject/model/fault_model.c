@@ -2,6 +2,8 @@
 
 #include "base/permutation.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device.h"
+#include "sim/machine/device_words.h"
 #include "sim/machine/fault_force.h"
 
 enum kind { FLIP, SET, CLEAR, STUCK_0, STUCK_1, INTERMITTENT, SKIP, KIND_COUNT };
@@ -85,6 +87,29 @@ static bool has_scrubbed_parity(const struct map *map) {
     return has_any;
 }
 
+static bool may_name_device(const struct system *system, struct setting_list lists) {
+    for (unsigned i = 0; i < lists.count; i++) {
+        g_auto(GStrv) names = g_strsplit_set(lists.items[i]->text, ",:", 0);
+        for (char **name = names; *name; name++)
+            if (g_ascii_strcasecmp(g_strstrip(*name), "devices") == 0 ||
+                device_named_by(system, *name))
+                return true;
+    }
+    return false;
+}
+
+// A fault can make a device interrupt that no input ever would.
+static void listen_to_struck_devices(struct system *system, const struct fault_config *faults) {
+    if (!faults->list && !may_name_device(system, faults->targets) &&
+        !may_name_device(system, faults->flips))
+        return;
+    for (unsigned i = 0; i < system->board->devices->len; i++) {
+        const struct device *device = board_device(system->board, i);
+        if (device->type->is_silent && device->line)
+            system_listen_to(system, device);
+    }
+}
+
 bool model_read(struct system *system, const struct experiment_config *config, struct model *model,
                 GError **error) {
     enum kind kind = config->model.kind.value;
@@ -107,6 +132,7 @@ bool model_read(struct system *system, const struct experiment_config *config, s
         return false;
     if (config->model.bursts.given)
         model->bursts = (uint32_t)config->model.bursts.value;
+    listen_to_struck_devices(system, &config->faults);
     system->forces.effect = model->effect;
     system->forces.count = count_forces(model, config);
     system->forces.slot = system_reserve(system, system->forces.count * sizeof(struct force));
@@ -210,7 +236,7 @@ static void strike_copy(const struct model *model, const struct machine *machine
 void model_changes(const struct model *model, const struct machine *machine,
                    const struct site *site, unsigned index, struct changes *changes) {
     const struct system *system = machine->system;
-    bool needs_copy = site_strikes_protected_word(system, site);
+    bool needs_copy = slot_is_device_word(site->slot) || site_strikes_protected_word(system, site);
     if (system->forces.count == 0 && site->strike_count == 0 && !needs_copy) {
         strike_once(machine, site->slot, 1U << (site->first_bit + index) % 32, changes);
         return;

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 
 const struct register_info *register_in_slot(const struct system *system, uint32_t slot) {
     return slot == SLOT_PC ? &pc_register : arch_register_in_slot(system->core->arch, slot);
@@ -12,6 +13,8 @@ uint32_t register_bits(const struct core *core, const struct register_info *info
 }
 
 uint32_t slot_bits(const struct system *system, uint32_t slot) {
+    if (slot_is_device_word(slot))
+        return device_word_in_slot(system, slot)->bits;
     if (slot_is_check_bits(slot))
         return ecc_check_mask(map_ecc_code(&system->map, slot_of_data(slot)));
     struct cache_cell cell = map_cache_cell(&system->map, slot);
@@ -30,6 +33,10 @@ void site_name_slot(struct site *site, const struct system *system) {
         else
             site->address = map_address(&system->map, slot);
         site->first_bit = (uint8_t)(site->first_bit % 32 + 32 * slot_is_check_bits(site->slot));
+        return;
+    }
+    if (slot_is_device_word(site->slot)) {
+        site->register_name = device_word_in_slot(system, site->slot)->name;
         return;
     }
     const struct register_info *info = register_in_slot(system, site->slot);
@@ -60,6 +67,12 @@ bool site_find_slot(struct site *site, const struct system *system) {
         site->slot = word ? slot + CHECK_BITS_SLOT : slot;
         return slot != NO_SLOT && word <= (map_ecc_code(&system->map, slot) != ECC_NONE);
     }
+    FOR_EACH_DEVICE_WORD (device_word, system) {
+        if (g_str_equal(device_word->name, site->register_name)) {
+            site->slot = device_word->slot;
+            return word == 0;
+        }
+    }
     const struct register_info *info =
         g_str_equal(site->register_name, pc_register.name)
             ? &pc_register
@@ -75,6 +88,13 @@ bool strike_find_slot(struct strike *strike, const struct system *system) {
                     site_find_slot(&site, system);
     strike->slot = site.slot;
     return is_found;
+}
+
+bool device_word_check_name(const struct system *system, uint32_t slot, GError **error) {
+    const struct device_word *word = device_word_in_slot(system, slot);
+    return strlen(word->name) < sizeof(struct location_text) ||
+           refuse(error, "%s is longer than %zu characters; give the device a shorter name",
+                  word->name, sizeof(struct location_text) - 1);
 }
 
 struct location_text site_location(const struct site *site) {

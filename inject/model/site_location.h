@@ -22,6 +22,13 @@ static inline bool site_is_in_cache(const struct site *site) {
            cache_is_named_by(site->register_name);
 }
 
+static inline bool site_is_in_device(const struct site *site) {
+    return site->register_name && strchr(site->register_name, '.') && !site_is_in_cache(site);
+}
+
+// Refuses a device's word whose name is too long for a location.
+bool device_word_check_name(const struct system *system, uint32_t slot, GError **error);
+
 // Whether the bytes of the site's word may belong to different variables.
 static inline bool site_holds_memory(const struct site *site) {
     return !site->register_name || site_is_in_cache(site);

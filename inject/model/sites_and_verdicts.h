@@ -41,7 +41,7 @@ struct verdict {
 };
 
 struct location_text {
-    char text[32];
+    char text[48];
 };
 
 // One corruption of one word at one time. A site lists its strikes if its fault has several bits or
@@ -62,7 +62,7 @@ struct site {
     uint64_t weight; // Of each bit.
     uint32_t pc;
     uint32_t slot;             // The word's index in a machine's state; see site_location.h.
-    const char *register_name; // Or that of a word of a cache. NULL for memory.
+    const char *register_name; // Or that of a word of a cache or a device. NULL for memory.
     uint32_t address;          // Of a memory word.
     uint8_t first_bit;         // Counted in the location, so up to 63 in a register of two words.
     uint8_t bits;              // 1 to 32.

@@ -8,6 +8,7 @@
 #include "sim/bus/output_comparator.h"
 #include "sim/interp/executor.h"
 #include "sim/machine/fault_force.h"
+#include "sim/machine/device_words.h"
 
 enum purpose { TO_STRIKE, TO_FIRE, TO_CRASH, TO_READ_RESULTS };
 
@@ -308,6 +309,9 @@ bool remote_run(const struct remote *remote, struct target *target, const struct
     const struct experiment_setup *setup = remote->setup;
     if (fault && fault->strike_count > 1)
         return refuse(error, "fault %" PRIu64 " has several parts, and `remote` strikes once",
+                      fault->id);
+    if (fault && slot_is_device_word(fault->slot))
+        return refuse(error, "fault %" PRIu64 " is inside a device, where `remote` cannot reach",
                       fault->id);
     OWNED(machine) mirror = experiment_machine_new(setup);
     g_autofree GByteArray **visible = g_new0(GByteArray *, setup->system->streams->len);

@@ -4,13 +4,14 @@
 #include "inject/replay/single_experiment.h"
 #include "sim/interp/executor.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 #include "sim/machine/fault_force.h"
 
 // Tells whether the word differs. The register file has scratch slots, which do not count.
 static bool compare(struct paired_run *pair, uint32_t slot) {
     bool differs =
-        machine_get(pair->faulty, slot) != machine_get(pair->golden, slot) &&
-        (slot >= MAP_FIRST_SLOT || arch_register_in_slot(pair->setup->system->core->arch, slot));
+        force_word_at(pair->faulty, slot) != force_word_at(pair->golden, slot) &&
+        (slot >= DEVICE_FIRST_SLOT || arch_register_in_slot(pair->setup->system->core->arch, slot));
     if (differs)
         g_hash_table_add(pair->wrong, GUINT_TO_POINTER(slot));
     else
@@ -29,11 +30,12 @@ static void compare_writes(struct paired_run *pair, const struct tracer *tracer)
     }
 }
 
-// A protected word goes wrong only when a read corrects it wrongly, or misses its errors.
-static void compare_protected_parts(struct paired_run *pair) {
+// Some words change without a write: a device's, and a protected one when a read corrects it
+// wrongly or misses its errors.
+static void compare_struck_words(struct paired_run *pair) {
     for (unsigned i = 0; i < site_part_count(pair->fault); i++) {
         uint32_t slot = slot_of_data(site_part(pair->fault, i).slot);
-        if (map_ecc_code(&pair->setup->system->map, slot) != ECC_NONE)
+        if (slot_is_device_word(slot) || map_ecc_code(&pair->setup->system->map, slot) != ECC_NONE)
             compare(pair, slot);
     }
 }
@@ -79,7 +81,7 @@ bool paired_run_step(struct paired_run *pair) {
         return false;
     bool golden_has_stepped = tracer_step(pair->golden_tracer);
     if (pair->are_together && golden_has_stepped && pair->faulty->state->end != END_EXCEPTION) {
-        compare_protected_parts(pair);
+        compare_struck_words(pair);
         compare_writes(pair, pair->tracer);
         compare_writes(pair, pair->golden_tracer);
     }

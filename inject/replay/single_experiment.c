@@ -8,6 +8,7 @@
 #include "sim/bus/output_comparator.h"
 #include "sim/interp/executor.h"
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 #include "sim/machine/fault_force.h"
 
 // This removes from the strike the bits that the step overwrites.
@@ -27,7 +28,7 @@ static void find_fate(struct experiment *experiment, const struct experiment_set
     strike.slot = slot_of_data(strike.slot);
     experiment->fate = FATE_UNKNOWN;
     if (experiment->strike_count > 1 || strike.duration || setup->model.bursts > 1 ||
-        setup->model.effect == FORCE_SKIPS)
+        setup->model.effect == FORCE_SKIPS || slot_is_device_word(strike.slot))
         return;
     OWNED(golden_cursor) cursor = golden_cursor_new(setup, NULL);
     const struct tracer *tracer = cursor->tracer;

@@ -3,6 +3,7 @@
 #include "base/compare.h"
 #include "inject/protected/protected_word_engine.h"
 #include "inject/waits/shifted_runs.h"
+#include "sim/machine/device_words.h"
 #include "sim/step/triggers.h"
 
 // These affect speed and never a result.
@@ -86,9 +87,9 @@ static void begin_deriving(struct idle_loop_engine *self, const struct chunk *ch
     self->runs.verdicts = chunk->verdicts;
 }
 
-// A scrubber works by the clock.
+// Timers and scrubbers work by the clock.
 static bool is_alike_in_each_iteration(const struct shifted_runs *runs, const struct site *site) {
-    return site->strike_count <= 1 &&
+    return site->strike_count <= 1 && !slot_is_device_word(site->slot) &&
            !site_strikes_protected_word(runs->runner->setup->system, site);
 }
 

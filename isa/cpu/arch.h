@@ -123,7 +123,8 @@ struct arch {
     uint8_t slots_used;                 // Of the register file; at least REG_PRIVATE.
     const struct status_layout *status; // NULL if it has no condition codes.
     uint8_t stack_pointer, frame_pointer, return_address, first_argument, result;
-    uint8_t float_status; // The slot of the floating-point flags, or 0.
+    uint8_t float_status;   // The slot of the floating-point flags, or 0.
+    uint8_t interrupt_mask; // That of a mask of its own interrupt controller, or 0.
 
     const char *const *exception_names; // By number; 0 is EXCEPTION_NONE.
     unsigned exception_count;

@@ -48,6 +48,7 @@ const struct arch nios2_arch = {
     .general_count = 32,
     .register_count = sizeof registers / sizeof registers[0],
     .slots_used = NIOS2_SLOTS_USED,
+    .interrupt_mask = NIOS2_IENABLE,
     .stack_pointer = NIOS2_SP,
     .frame_pointer = NIOS2_FP,
     .return_address = NIOS2_RA,

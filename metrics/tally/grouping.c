@@ -23,6 +23,8 @@ static char *location_row(const struct grouped_fault *fault) {
         return g_strdup(name ? "PC" : "MEM");
     if (site_is_in_cache(fault->site))
         return g_strndup(name, strcspn(name, "["));
+    if (site_is_in_device(fault->site))
+        return g_strndup(name, (size_t)(strrchr(name, '.') - name));
     const struct register_info *info = arch_register_named(fault->symboliser->program->arch, name);
     if (info && info->group == REGISTERS_GENERAL)
         return g_strdup("GPR");

@@ -3,6 +3,7 @@
 #include "sim/bus/output_comparator.h"
 #include "sim/machine/device.h"
 #include "sim/machine/device_register_hooks.h"
+#include "sim/machine/fault_force.h"
 
 // The part of an access that lies in one word.
 struct piece {
@@ -97,6 +98,7 @@ static void write_device(struct machine *machine, const struct device *device, u
     register_tap_note_store(machine, address, bits, value);
     if (device->type->store)
         device->type->store(&call, register_offset(device, address), bits, value);
+    forces_hold_devices(machine);
 }
 
 // Has the end of the step ask the devices for their signals. That may normalise their state, so the
@@ -219,6 +221,7 @@ void bus_write_port(struct machine *machine, enum cpu_port port, uint32_t value)
     struct device_call call;
     if (call_port(machine, &call) && call.device->type->write_port)
         call.device->type->write_port(&call, port, value);
+    forces_hold_devices(machine);
 }
 
 // Printing has further effects if stores are recorded, or if the console can end the run.

@@ -1,6 +1,6 @@
 #include "sim/machine/device.h"
 
-#include "sim/machine/machine.h"
+#include "sim/machine/fault_force.h"
 
 uint32_t device_slot(const struct system *system, const struct device *device) {
     return system->device_slots[device - (const struct device *)system->board->devices->data];
@@ -28,8 +28,18 @@ uint64_t device_cycle_of(const struct device_call *call, uint64_t tick) {
     return (uint64_t)MIN(cycle, NEVER);
 }
 
+void system_listen_to(struct system *system, const struct device *device) {
+    for (const struct signal_source *source = system->signal_sources; source->device; source++)
+        if (source->device == device)
+            return;
+    system->device_slots[device - board_device(system->board, 0)] =
+        system_add_signal_source(system, device);
+}
+
 // A device's `signal` may change its state, so it is given a copy.
 uint64_t next_fixed_event(struct machine *machine, device_test *moves) {
+    if (machine->state->flags & STATE_HOLDS_DEVICE)
+        return machine->state->next_event;
     const struct system *system = machine->system;
     struct signals signals = {.next_event = NEVER};
     for (const struct signal_source *next = system->signal_sources; next->device; next++) {
@@ -49,7 +59,7 @@ void device_read_fixed_clock(const struct device_call *call) {
 
 void devices_signal(struct machine *machine) {
     const struct system *system = machine->system;
-    struct signals signals = {.next_event = NEVER};
+    struct signals signals = {.next_event = forces_hold_devices(machine)};
     struct device_call call = {.machine = machine, .now = machine->state->cycles};
     for (const struct signal_source *next = system->signal_sources; next->device; next++) {
         call.device = next->device;

@@ -57,12 +57,50 @@ struct device_key {
     const char *const *choices; // Ends with NULL.
 };
 
+// A register or counter of up to 32 bits that a fault can strike.
+struct device_register {
+    const char *name;
+    uint32_t bits;   // Those that hold state, unless the device's settings leave some out.
+    bool is_passive; // It has no effect until the device is accessed.
+    uint8_t count;   // If it is not 0, there are that many, named like `queue[3]`.
+};
+
+// The state of a device as its hardware holds it. Registers are numbered in the order of the list,
+// with a number for each element of an array.
+struct device_storage {
+    const struct device_register *registers; // Ends with zeros.
+    // Optional. A mask for the register's `bits`.
+    uint32_t (*existing_bits)(const struct device *device, unsigned number);
+    // Gives the value at `call->now`. It works on a copy of the state.
+    uint32_t (*peek)(const struct device_call *call, unsigned number);
+    // Changes the flip-flops, without the side effects that only a store has.
+    void (*poke)(const struct device_call *call, unsigned number, uint32_t value);
+    // Optional. The first cycle after now at which the device by itself may change that bit, or act
+    // on it otherwise than at an event; or NEVER. It works on a copy of the state.
+    uint64_t (*next_change)(const struct device_call *call, unsigned number, unsigned bit);
+};
+
+// The ticks until that bit of a counter changes.
+static inline uint64_t ticks_until_borrow(uint64_t count, unsigned bit) {
+    return (count & (((uint64_t)1 << bit) - 1)) + 1;
+}
+
+static inline uint64_t ticks_until_carry(uint64_t count, unsigned bit) {
+    return ticks_until_borrow(~count, bit);
+}
+
+// The number with its high or its low word replaced.
+static inline uint64_t with_word(uint64_t number, bool is_high, uint32_t word) {
+    return is_high ? (uint64_t)word << 32 | (uint32_t)number : number >> 32 << 32 | word;
+}
+
 struct device_type {
     const char *name; // Its `type` in a YAML board file.
     uint32_t usual_size;
     struct device_key keys[DEVICE_SETTING_COUNT + 1]; // Ends with zeros.
     size_t state_size;
-    bool is_serial; // Its settings are those of sim/devices/serial.h.
+    const struct device_storage *storage; // NULL if it has no state of its own.
+    bool is_serial;                       // Its settings are those of sim/devices/serial.h.
     // An access has the same effect at every cycle before `next_event`, so loops that poll the
     // device can be skipped.
     bool is_time_invariant;
@@ -152,6 +190,10 @@ static inline unsigned device_traits(const struct device *device, uint32_t offse
 }
 
 void device_read_fixed_clock(const struct device_call *call);
+
+// Has a device that was found silent give its signals after all. It is for before the first machine
+// is made.
+void system_listen_to(struct system *system, const struct device *device);
 
 // Asks every device for its signals, and gives them to the core.
 void devices_signal(struct machine *machine);

@@ -2,15 +2,6 @@
 
 #include "sim/machine/device.h"
 
-// A device that had no input to signal about gets one.
-static void listen_to(struct system *system, const struct device *device) {
-    for (const struct signal_source *source = system->signal_sources; source->device; source++)
-        if (source->device == device)
-            return;
-    system->device_slots[device - board_device(system->board, 0)] =
-        system_add_signal_source(system, device);
-}
-
 static bool tap_byte(struct system *system, uint32_t address, enum tap_use use, GError **error) {
     const struct device *device = map_device_at(&system->map, address);
     if (!device)
@@ -30,7 +21,7 @@ static bool tap_byte(struct system *system, uint32_t address, enum tap_use use, 
     if (use == TAP_READS_INSTEAD)
         tap->judged_bits |= 0xFFU << map_shift(&system->map, address, 1);
     if (use == TAP_FEEDS && device->type->is_silent)
-        listen_to(system, device);
+        system_listen_to(system, device);
     return true;
 }
 

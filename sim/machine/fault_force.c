@@ -1,6 +1,7 @@
 #include "sim/machine/fault_force.h"
 
 #include "sim/machine/codewords.h"
+#include "sim/machine/device_words.h"
 #include "sim/machine/fetch.h"
 
 static struct limit limit_after(const struct state *now, uint64_t length, bool is_cycles) {
@@ -52,6 +53,9 @@ uint32_t force_strike(const struct machine *machine, struct force *force, uint32
 }
 
 uint32_t force_word_at(const struct machine *machine, uint32_t slot) {
+    if (slot_is_device_word(slot))
+        return device_word_peek(machine, device_word_in_slot(machine->system, slot),
+                                machine->state->cycles);
     uint32_t word = machine_get(machine, slot_of_data(slot));
     return slot_is_check_bits(slot)
                ? ecc_encode(map_ecc_code(&machine->system->map, slot_of_data(slot)), word)
@@ -60,7 +64,20 @@ uint32_t force_word_at(const struct machine *machine, uint32_t slot) {
 
 void force_strike_in_place(struct machine *machine, struct force *force) {
     uint32_t slot = force->slot;
-    machine_put(machine, slot, force_strike(machine, force, machine_get(machine, slot)));
+    uint32_t word = force_word_at(machine, slot), struck = force_strike(machine, force, word);
+    struct state *state = machine->state;
+    if (!slot_is_device_word(slot)) {
+        machine_put(machine, slot, struck);
+        return;
+    }
+    if (struck != word)
+        device_word_poke(machine, device_word_in_slot(machine->system, slot), state->cycles,
+                         struck);
+    if (force->is_holding) {
+        force->next_change = state->cycles;
+        state->flags |= STATE_HOLDS_DEVICE;
+        state->next_event = 0;
+    }
 }
 
 void force_add_changes(const struct force *force, uint32_t slot, struct changes *changes) {
@@ -77,6 +94,7 @@ void forces_advance(struct machine *machine) {
         if (force->is_holding && limit_reached(force->release, machine->state)) {
             force->is_holding = force->held = 0;
             force->release = (struct limit){0};
+            force->next_change = 0;
             forget_if_done(force);
         }
         if (force->strikes_left && limit_reached(force->due, machine->state))
@@ -89,12 +107,49 @@ void forces_hold(struct machine *machine) {
     const struct force *forces = machine_forces(machine);
     for (const struct force *force = forces; force < forces + machine->system->forces.count;
          force++) {
-        if (!force->is_holding)
+        if (!force->is_holding || slot_is_device_word(force->slot))
             continue;
         uint32_t word = machine_get(machine, force->slot);
         if ((word & force->bits) != force->held)
             machine_put(machine, force->slot, (word & ~force->bits) | force->held);
     }
+}
+
+// Returns the next cycle at which a held bit of a device may change.
+static uint64_t next_device_change(const struct machine *machine) {
+    const struct force *forces = machine_forces(machine);
+    uint64_t first = NEVER;
+    for (unsigned i = 0; i < machine->system->forces.count; i++)
+        if (forces[i].is_holding && slot_is_device_word(forces[i].slot))
+            first = MIN(first, forces[i].next_change);
+    return first;
+}
+
+// False if no force holds any.
+static bool hold_devices_at(struct machine *machine, uint64_t cycle) {
+    struct force *forces = machine_forces(machine);
+    bool holds_any = false;
+    for (struct force *force = forces; force < forces + machine->system->forces.count; force++) {
+        const struct device_word *word = device_word_in_slot(machine->system, force->slot);
+        if (!force->is_holding || !word)
+            continue;
+        uint32_t value = device_word_peek(machine, word, cycle);
+        if ((value & force->bits) != force->held)
+            device_word_poke(machine, word, cycle, merge_bits(value, force->bits, force->held));
+        force->next_change = device_word_next_change(machine, word, cycle, force->bits);
+        holds_any = true;
+    }
+    return holds_any;
+}
+
+// A counter goes on from its held value, so each change is undone in the cycle in which it comes.
+uint64_t forces_catch_up_with_devices(struct machine *machine) {
+    uint64_t now = machine->state->cycles;
+    for (uint64_t cycle; (cycle = next_device_change(machine)) < now;)
+        hold_devices_at(machine, cycle);
+    if (!hold_devices_at(machine, now))
+        machine->state->flags &= ~(uint32_t)STATE_HOLDS_DEVICE;
+    return next_device_change(machine);
 }
 
 struct limit forces_next(const struct machine *machine, struct limit limit) {

@@ -16,6 +16,7 @@ struct force {
     uint64_t duration;    // Of each hold, in the system's unit: 0 for none, or NEVER.
     struct limit due;     // The next strike.
     struct limit release; // The hold's end.
+    uint64_t next_change; // While it holds bits of a device: when the device may change them.
 };
 
 enum { FORCE_WORDS = sizeof(struct force) / sizeof(uint32_t) };
@@ -41,6 +42,16 @@ static inline struct force *machine_forces(const struct machine *machine) {
 void forces_advance(struct machine *machine);
 // Restores the held bits after something may have written them.
 void forces_hold(struct machine *machine);
+// The same for the registers of devices, which is needed after a store to one and at the cycle that
+// it returns.
+uint64_t forces_catch_up_with_devices(struct machine *machine);
+
+static inline uint64_t forces_hold_devices(struct machine *machine) {
+    return G_UNLIKELY(machine->state->flags & STATE_HOLDS_DEVICE)
+               ? forces_catch_up_with_devices(machine)
+               : NEVER;
+}
+
 // The first moment at which forces_advance must be called, or `limit` if that is earlier. A held
 // PC, and any hold under a memory view, needs it before every instruction.
 struct limit forces_next(const struct machine *machine, struct limit limit);

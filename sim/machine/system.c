@@ -2,13 +2,14 @@
 
 #include "sim/machine/device.h"
 #include "sim/machine/device_register_hooks.h"
+#include "sim/machine/device_words.h"
 
 enum { TRIGGER_LIMIT = 256 };
 
 uint32_t system_reserve(struct system *system, size_t bytes) {
     uint32_t slot = system->state_words;
     system->state_words += (uint32_t)(bytes + 7) / 8 * 2;
-    g_assert(system->state_words <= MAP_FIRST_SLOT);
+    g_assert(system->state_words <= DEVICE_FIRST_SLOT);
     return slot;
 }
 
@@ -82,6 +83,7 @@ struct system *system_new_empty(void) {
     system->streams = g_array_new(false, false, sizeof(struct stream));
     system->stubs = g_array_new(false, false, sizeof(struct stub));
     system->register_taps = g_array_new(false, false, sizeof(struct register_tap));
+    system->device_words = g_array_new(false, false, sizeof(struct device_word));
     system->input = g_bytes_new(NULL, 0);
     system->late_patches = g_array_new(false, false, sizeof(struct patch));
     g_array_set_clear_func(system->late_patches, clear_patch);
@@ -104,6 +106,7 @@ void system_free(struct system *system) {
     g_array_unref(system->late_patches);
     g_array_unref(system->stubs);
     g_array_unref(system->register_taps);
+    g_array_unref(system->device_words);
     g_bytes_unref(system->input);
     matcher_free(system->until_text);
     matcher_free(system->cut.marks[0]);

@@ -140,6 +140,7 @@ struct system {
 
     GArray *triggers, *streams, *stubs;
     GArray *register_taps; // See sim/machine/device_register_hooks.h.
+    GArray *device_words;  // See sim/machine/device_words.h.
     GArray *late_patches;  // For ACTION_SET.
     GBytes *input;         // For the console; empty without --input.
     bool ends_by_clock;    // --until is a simulated time.

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "sim/boards/protection_setting.h"
 #include "sim/machine/device.h"
+#include "sim/machine/device_words.h"
 #include "sim/machine/host_calls.h"
 #include "sim/machine/initial_state.h"
 #include "sim/setup/board_choice.h"
@@ -138,7 +139,8 @@ static bool build(struct system *system, const struct system_config *config, GEr
     reserve_devices(system);
     system_add_stream(system, STREAM_CONSOLE, 0);
     image_load(system);
-    return setting_resolve(config->input, read_input, system, error) &&
+    return device_words_list(system, error) &&
+           setting_resolve(config->input, read_input, system, error) &&
            prepare_host(system, config, error) && read_patches(system, config, error) &&
            settings_resolve(config->stubs, read_stub, system, error) &&
            setting_resolve(config->until_text, read_until_text, system, error) &&

@@ -16,7 +16,7 @@ explain_program() {
 
 # The shortcuts that are off, with commas between them.
 shortcuts_off() {
-    sed -nE 's/^  (.*[a-z])  +off  .*/\1/p' explained.txt | paste -sd ,
+    sed -nE 's/^  (.*[a-z])  +off  .*/\1/p' explained.txt | grep -vx 'protected words' | paste -sd ,
 }
 
 # reason SHORTCUT

@@ -81,17 +81,21 @@ static uint32_t load(const struct device_call *call, uint32_t offset, uint32_t b
     return (part < parts ? timer.period : timer.snapshot) >> PART_BITS * (part % parts) & PART_MASK;
 }
 
-static void write_control(const struct device_call *call, struct timer *timer, uint32_t value) {
-    uint64_t now = device_ticks(call);
+static void set_running(struct timer *timer, uint64_t now, bool runs) {
     bool is_running = timer->status & STATUS_RUN;
-    bool stops = (value & (CONTROL_START | CONTROL_STOP)) == CONTROL_STOP;
-    timer->control = value & CONTROL_BITS;
-    if (!is_running && (value & CONTROL_START)) {
+    if (runs && !is_running) {
         timer->status |= STATUS_RUN;
         timer->since = now;
-    } else if (is_running && stops && !call->device->settings[TIMER_ALWAYS_RUNS]) {
+    } else if (!runs && is_running) {
         halt(timer, now < timer->since ? timer->period : counter(timer, now));
     }
+}
+
+static void write_control(const struct device_call *call, struct timer *timer, uint32_t value) {
+    timer->control = value & CONTROL_BITS;
+    if ((value & CONTROL_START) ||
+        ((value & CONTROL_STOP) && !call->device->settings[TIMER_ALWAYS_RUNS]))
+        set_running(timer, device_ticks(call), value & CONTROL_START);
 }
 
 static void write_period(const struct device_call *call, struct timer *timer, unsigned part,
@@ -194,6 +198,92 @@ static uint64_t steady_until(const struct device_call *call, uint32_t offset,
                : NEVER;
 }
 
+// Each of the last three is followed by its high word.
+enum { HELD_STATUS, HELD_CONTROL, HELD_PERIOD, HELD_SNAPSHOT = 4, HELD_COUNTER = 6 };
+
+static const struct device_register registers[] = {
+    {"status", .bits = STATUS_TO | STATUS_RUN},
+    {"control", .bits = CONTROL_BITS},
+    {"period", .bits = UINT32_MAX},
+    {"period_high", .bits = UINT32_MAX},
+    {"snapshot", UINT32_MAX, .is_passive = true},
+    {"snapshot_high", UINT32_MAX, .is_passive = true},
+    {"counter", .bits = UINT32_MAX},
+    {"counter_high", .bits = UINT32_MAX},
+    {0},
+};
+
+// With a fixed period, the counter is only as wide as that needs.
+static uint32_t existing_bits(const struct device *device, unsigned number) {
+    const uint64_t *settings = device->settings;
+    uint64_t width = settings[TIMER_IS_64_BIT] ? UINT64_MAX : UINT32_MAX;
+    if (settings[TIMER_HAS_FIXED_PERIOD])
+        width = UINT64_MAX >> __builtin_clzll(settings[TIMER_LOAD_VALUE] | 1);
+    if (number == HELD_STATUS)
+        return at_reset(settings).status ? STATUS_TO : UINT32_MAX;
+    if (number == HELD_CONTROL)
+        return settings[TIMER_ALWAYS_RUNS] ? CONTROL_ITO : UINT32_MAX;
+    bool is_absent = number < HELD_SNAPSHOT
+                         ? settings[TIMER_HAS_FIXED_PERIOD]
+                         : number < HELD_COUNTER && settings[TIMER_LACKS_SNAPSHOT];
+    return is_absent ? 0 : (uint32_t)(width >> 32 * (number % 2));
+}
+
+static uint32_t peek(const struct device_call *call, unsigned number) {
+    struct timer *timer = call->state;
+    catch_up(call, timer);
+    if (number < HELD_PERIOD)
+        return number == HELD_STATUS ? timer->status : timer->control;
+    uint64_t value = number < HELD_SNAPSHOT  ? timer->period
+                     : number < HELD_COUNTER ? timer->snapshot
+                                             : counter(timer, device_ticks(call));
+    return (uint32_t)(value >> 32 * (number % 2));
+}
+
+// `since` stays if it can, so that the same change at another time gives the same state.
+static void set_counter(struct timer *timer, uint64_t now, uint64_t value) {
+    bool is_running = timer->status & STATUS_RUN;
+    if (!is_running || now < timer->since ||
+        __builtin_add_overflow(value, now - timer->since, &timer->count)) {
+        timer->count = value;
+        timer->since = is_running ? now : 0;
+    }
+}
+
+static void poke(const struct device_call *call, unsigned number, uint32_t value) {
+    struct timer *timer = call->state;
+    uint64_t now = device_ticks(call);
+    catch_up(call, timer);
+    if (number == HELD_STATUS) {
+        timer->status = (uint8_t)merge_bits(timer->status, STATUS_TO, value);
+        if (existing_bits(call->device, number) & STATUS_RUN)
+            set_running(timer, now, value & STATUS_RUN);
+    } else if (number == HELD_CONTROL) {
+        timer->control = (uint8_t)value;
+    } else if (number < HELD_COUNTER) {
+        uint64_t *whole = number < HELD_SNAPSHOT ? &timer->period : &timer->snapshot;
+        *whole = with_word(*whole, number % 2, value);
+    } else {
+        set_counter(timer, now, with_word(counter(timer, now), number % 2, value));
+    }
+}
+
+// At zero the timer sets TO, and uses its period and CONT.
+static uint64_t next_change(const struct device_call *call, unsigned number, unsigned bit) {
+    struct timer *timer = call->state;
+    uint64_t now = device_ticks(call), tick;
+    catch_up(call, timer);
+    if (!(timer->status & STATUS_RUN) || registers[number].is_passive)
+        return NEVER;
+    if (__builtin_add_overflow(timer->since, timer->count, &tick))
+        tick = NEVER;
+    if (number >= HELD_COUNTER)
+        tick = MIN(tick, now + ticks_until_borrow(counter(timer, now), 32 * (number % 2) + bit));
+    return device_cycle_of(call, tick);
+}
+
+static const struct device_storage storage = {registers, existing_bits, peek, poke, next_change};
+
 const struct device_type interval_timer_device = {
     .name = "timer",
     .usual_size = 32,
@@ -204,6 +294,7 @@ const struct device_type interval_timer_device = {
              {"snapshot", "SNAPSHOT", TIMER_LACKS_SNAPSHOT, .kind = KEY_OPPOSITE_FLAG},
              {"watchdog", "RESET_OUTPUT", TIMER_RESET_EXCEPTION, .kind = KEY_WATCHDOG}},
     .state_size = sizeof(struct timer),
+    .storage = &storage,
     .lacks_byte_enables = true,
     .load = load,
     .store = store,

@@ -75,10 +75,22 @@ static unsigned traits_of(const struct device *device, uint32_t offset, uint32_t
     return can_change ? LOAD_IS_PURE : LOAD_IS_CONSTANT;
 }
 
+static uint32_t peek(const struct device_call *call, unsigned number G_GNUC_UNUSED) {
+    return ((const struct port *)call->state)->enables;
+}
+
+static void poke(const struct device_call *call, unsigned number G_GNUC_UNUSED, uint32_t value) {
+    ((struct port *)call->state)->enables = value;
+}
+
+static const struct device_register registers[] = {{"control", .bits = CONTROL_RE | CONTROL_WE},
+                                                   {0}};
+static const struct device_storage storage = {registers, .peek = peek, .poke = poke};
+
 #define SHARED_MEMBERS                                                     \
     .usual_size = 8, .state_size = sizeof(struct port), .is_serial = true, \
     .is_time_invariant = true, .store = store, .signal = signal_lines,     \
-    .has_output = serial_has_output, .traits_of = traits_of
+    .has_output = serial_has_output, .traits_of = traits_of, .storage = &storage
 
 const struct device_type jtag_uart_device = {
     .name = "jtag_uart",

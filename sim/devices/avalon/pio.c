@@ -130,6 +130,43 @@ static bool has_output(const struct device *device) {
     return device->settings[PIO_DIRECTION] != PIO_INPUT;
 }
 
+// They are in the order of their addresses.
+static const struct device_register registers[] = {
+    {"data", .bits = UINT32_MAX},
+    {"direction", .bits = UINT32_MAX},
+    {"interruptmask", .bits = UINT32_MAX},
+    {"edgecapture", .bits = UINT32_MAX},
+    {0},
+};
+
+static uint32_t existing_bits(const struct device *device, unsigned number) {
+    const uint64_t *settings = device->settings;
+    bool has_inputs = settings[PIO_DIRECTION] != PIO_OUTPUT;
+    bool has_edges = has_inputs && settings[PIO_EDGES] != PIO_NO_EDGES;
+    const bool exists[] = {
+        has_output(device),
+        settings[PIO_DIRECTION] == PIO_BIDIRECTIONAL,
+        has_inputs && (settings[PIO_INTERRUPTS] == PIO_ON_LEVEL ||
+                       (settings[PIO_INTERRUPTS] == PIO_ON_EDGES && has_edges)),
+        has_edges,
+    };
+    return exists[number] ? all_pins(device) : 0;
+}
+
+static uint32_t peek(const struct device_call *call, unsigned number) {
+    return 4 * number == DATA ? output(call) : load(call, 4 * number, UINT32_MAX);
+}
+
+// A change of the data or the direction shows on the pins, just as after a store.
+static void poke(const struct device_call *call, unsigned number, uint32_t value) {
+    if (4 * number == EDGE_CAPTURE)
+        ((struct pio *)call->state)->captured = value;
+    else
+        store(call, 4 * number, UINT32_MAX, value);
+}
+
+static const struct device_storage storage = {registers, existing_bits, .peek = peek, .poke = poke};
+
 const struct device_type pio_device = {
     .name = "pio",
     .usual_size = 16,
@@ -144,6 +181,7 @@ const struct device_type pio_device = {
              {"clear_by_bit", "BIT_CLEARING_EDGE_REGISTER", PIO_CLEARS_EDGES_BY_BIT,
               .kind = KEY_FLAG}},
     .state_size = sizeof(struct pio),
+    .storage = &storage,
     .lacks_byte_enables = true,
     .load = load,
     .store = store,

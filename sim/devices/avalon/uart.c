@@ -102,6 +102,37 @@ static unsigned traits_of(const struct device *device, uint32_t offset, uint32_t
     return LOAD_IS_PURE | (offset == STATUS ? data & LOAD_IS_CONSTANT : 0);
 }
 
+// They are in the order of their addresses.
+static const struct device_register registers[] = {
+    {"status", .bits = STATUS_EOP},
+    {"control", .bits = UINT16_MAX},
+    {"divisor", UINT16_MAX, .is_passive = true},
+    {"endofpacket", UINT8_MAX, .is_passive = true},
+    {0},
+};
+
+static uint32_t existing_bits(const struct device *device, unsigned number) {
+    const uint64_t *settings = device->settings;
+    if (STATUS + 4 * number == CONTROL)
+        return control_bits(settings);
+    if (STATUS + 4 * number == DIVISOR)
+        return settings[SERIAL_HAS_FIXED_DIVISOR] ? 0 : UINT32_MAX;
+    return settings[SERIAL_HAS_END_OF_PACKET] ? STATUS_EOP | serial_data_mask(device) : 0U;
+}
+
+static uint32_t peek(const struct device_call *call, unsigned number) {
+    return load(call, STATUS + 4 * number, UINT32_MAX);
+}
+
+static void poke(const struct device_call *call, unsigned number, uint32_t value) {
+    if (number == 0)
+        ((struct uart *)call->state)->has_met_end_of_packet = value;
+    else
+        store(call, STATUS + 4 * number, UINT32_MAX, value);
+}
+
+static const struct device_storage storage = {registers, existing_bits, .peek = peek, .poke = poke};
+
 const struct device_type uart_device = {
     .name = "uart",
     .usual_size = 32,
@@ -112,6 +143,7 @@ const struct device_type uart_device = {
              {"end_of_packet", "USE_EOP_REGISTER", SERIAL_HAS_END_OF_PACKET, .kind = KEY_FLAG},
              {"data_bits", "DATA_BITS", SERIAL_DATA_BITS, KEY_NUMBER, .least = 7, .most = 9}},
     .state_size = sizeof(struct uart),
+    .storage = &storage,
     .is_serial = true,
     .is_time_invariant = true,
     .lacks_byte_enables = true,

@@ -27,11 +27,26 @@ static void signal_to_usiu(const struct device_call *call, struct signals *signa
     signals->lines = sipend_of_levels(*pending >> 24 | ((*pending & LEVELS_FROM_7) != 0));
 }
 
+// QDSCI_IL is the upper half of its word.
+static uint32_t peek_level(const struct device_call *call, unsigned number G_GNUC_UNUSED) {
+    return load(call, 0, ILDSCI) >> 16;
+}
+
+static void poke_level(const struct device_call *call, unsigned number G_GNUC_UNUSED,
+                       uint32_t value) {
+    store_level(call, 0, ILDSCI, value << 16);
+}
+
+static const struct device_register level_registers[] = {{"ildsci", .bits = ILDSCI >> 16}, {0}};
+static const struct device_storage level_storage = {level_registers, .peek = peek_level,
+                                                    .poke = poke_level};
+
 const struct device_type sci_level_device = {
     .name = "sci level",
     .state_size = sizeof(uint32_t),
     .is_time_invariant = true,
     .load = load,
+    .storage = &level_storage,
     .store = store_level,
     .signal = signal_at_level,
     .traits = LOAD_IS_PURE,

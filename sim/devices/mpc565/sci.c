@@ -4,7 +4,7 @@
 
 enum { BAUD_AND_CONTROL = 0, STATUS_AND_DATA = 4 };
 enum { CONTROL_TIE = 0x80, CONTROL_TCIE = 0x40, CONTROL_RIE = 0x20, CONTROL_RE = 0x4 };
-enum { CONTROL_M = 0x200, CONTROL_TE = 0x8 };
+enum { CONTROL_M = 0x200, CONTROL_TE = 0x8, CONTROL_BITS = 0x7FFF };
 enum { STATUS_TDRE = 0x100, STATUS_TC = 0x80, STATUS_RDRF = 0x40, DATA_BYTE = 0xFF };
 enum { DIVISOR_SHIFT = 16, DIVISOR_BITS = 0x1FFF, CYCLES_PER_BIT = 32, BITS_PER_FRAME = 10 };
 
@@ -87,11 +87,27 @@ static unsigned traits_of(const struct device *device, uint32_t offset, uint32_t
     return offset == BAUD_AND_CONTROL ? LOAD_IS_PURE : 0;
 }
 
+// These are the upper and the lower half of BAUD_AND_CONTROL.
+static const struct device_register registers[] = {
+    {"sccr0", .bits = DIVISOR_BITS}, {"sccr1", .bits = CONTROL_BITS}, {0}};
+
+static uint32_t peek(const struct device_call *call, unsigned number) {
+    return load(call, BAUD_AND_CONTROL, UINT32_MAX) >> (number ? 0 : DIVISOR_SHIFT);
+}
+
+static void poke(const struct device_call *call, unsigned number, uint32_t value) {
+    unsigned shift = number ? 0 : DIVISOR_SHIFT;
+    store(call, BAUD_AND_CONTROL, registers[number].bits << shift, value << shift);
+}
+
+static const struct device_storage storage = {registers, .peek = peek, .poke = poke};
+
 const struct device_type sci_device = {
     .name = "sci",
     .usual_size = 8,
     .keys = {SERIAL_KEYS},
     .state_size = sizeof(struct sci),
+    .storage = &storage,
     .is_serial = true,
     .is_time_invariant = true,
     .load = load,

@@ -172,9 +172,40 @@ static void signal_request(const struct device_call *call, struct signals *signa
         signals->lines |= call->device->line;
 }
 
+// They have the numbers that read_register takes.
+static const struct device_register registers[] = {
+    {"qsci1cr", .bits = CONTROL_BITS},
+    {"qsci1sr", .bits = FLAGS | (ENTRIES - 1) << QRPNT_SHIFT},
+    {"sctq", ENTRY_BITS, true, ENTRIES},
+    {"scrq", ENTRY_BITS, true, ENTRIES},
+    {0},
+};
+
+static uint32_t peek(const struct device_call *call, unsigned number) {
+    return read_register(call->state, number);
+}
+
+static void poke(const struct device_call *call, unsigned number, uint32_t value) {
+    struct queues *queues = call->state;
+    struct device_call port;
+    if (number == QSCI1CR) {
+        write_register(queues, number, UINT16_MAX, value);
+    } else if (number == QSCI1SR) {
+        queues->cleared_flags = ~value & FLAGS;
+        queues->receive_pointer = value >> QRPNT_SHIFT & (ENTRIES - 1);
+    } else {
+        queues->entries[number - FIRST_SCTQ] = (uint16_t)value;
+    }
+    if (call_port(call, &port))
+        transmit(&port, queues);
+}
+
+static const struct device_storage storage = {registers, .peek = peek, .poke = poke};
+
 const struct device_type sci_queue_device = {
     .name = "sci queue",
     .state_size = sizeof(struct queues),
+    .storage = &storage,
     .is_time_invariant = true,
     .load = load,
     .store = store,

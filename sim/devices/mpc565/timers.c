@@ -4,8 +4,6 @@
 #include "sim/devices/mpc565/usiu.h"
 #include "sim/machine/machine.h"
 
-enum { SCCR_TBS = 0x2000000, SCCR_RTDIV = 0x1000000 };
-
 // So many ticks in so many cycles.
 struct rate {
     uint64_t ticks, cycles;
@@ -85,6 +83,14 @@ uint64_t timers_next_event(const struct device_call *call) {
     if (usiu->tbscr & TBSCR_TBE)
         decrementer = cycle_of(time_base_rate(call), usiu->decrementer + 1);
     return MIN(decrementer, pit);
+}
+
+uint64_t timers_cycle_after(const struct device_call *call, bool is_pit, uint64_t ticks) {
+    const struct usiu *usiu = call->state;
+    struct rate rate = is_pit ? pit_rate(call) : time_base_rate(call);
+    bool runs = is_pit ? usiu->piscr & PISCR_PTE : usiu->tbscr & TBSCR_TBE;
+    bool is_ever = ticks <= (uint64_t)UINT32_MAX * UINT8_MAX; // No run lasts longer.
+    return runs && is_ever ? cycle_of(rate, ticks_by(rate, call->now) + ticks) : NEVER;
 }
 
 // The prescalers cannot be delayed, so the cycles must be whole ticks. The time base is left alone.

@@ -20,14 +20,13 @@ enum {
     SCCR = 0x280,
     PLPRCR = 0x284,
 };
-enum { TBSCR_WRITABLE = 0xFF0F, PISCR_WRITABLE = 0xFF07, LOWER_HALF = 0xFFFF };
+enum { LOWER_HALF = 0xFFFF };
 enum { PLPRCR_SPLS = 0x10000, PLPRCR_SPLSS = 0x8000 };
 enum { LEVEL_7 = 0x10000 };
 
 #define DECREMENTER_SIGN 0x80000000U
 
-// Advances the unit to the current cycle. timers_release must follow.
-static struct usiu *hold(const struct device_call *call) {
+struct usiu *usiu_hold(const struct device_call *call) {
     watchdog_catch_up(call);
     timers_hold(call);
     return call->state;
@@ -65,13 +64,13 @@ static uint32_t read_register(const struct usiu *usiu, uint32_t offset) {
 }
 
 static uint32_t load(const struct device_call *call, uint32_t offset, uint32_t bits) {
-    uint32_t value = read_register(hold(call), offset);
+    uint32_t value = read_register(usiu_hold(call), offset);
     timers_release(call);
     return value & bits;
 }
 
 static void store(const struct device_call *call, uint32_t offset, uint32_t bits, uint32_t value) {
-    struct usiu *usiu = hold(call);
+    struct usiu *usiu = usiu_hold(call);
     if (offset == TBSCR || offset == SCCR) // They choose which prescalers matter.
         device_read_fixed_clock(call);
     if (offset == SYPCR) {
@@ -101,7 +100,7 @@ static void store(const struct device_call *call, uint32_t offset, uint32_t bits
 static struct usiu *hold_for(const struct device_call *call, enum cpu_port port) {
     if (port == PORT_TIME_LOW || port == PORT_TIME_HIGH)
         device_read_fixed_clock(call);
-    return hold(call);
+    return usiu_hold(call);
 }
 
 static uint32_t read_port(const struct device_call *call, enum cpu_port port) {
@@ -111,19 +110,22 @@ static uint32_t read_port(const struct device_call *call, enum cpu_port port) {
     return (uint32_t)(port == PORT_TIME_HIGH ? value >> 32 : value);
 }
 
+void usiu_set_decrementer(const struct device_call *call, uint32_t value) {
+    struct usiu *usiu = call->state;
+    if (value & ~usiu->decrementer & DECREMENTER_SIGN)
+        usiu_latch(call, USIU_DECREMENTER_LINE);
+    usiu->decrementer = value;
+}
+
 static void write_port(const struct device_call *call, enum cpu_port port, uint32_t value) {
     struct usiu *usiu = hold_for(call, port);
     switch (port) {
     case PORT_TIME_LOW:
-        usiu->time_base = usiu->time_base >> 32 << 32 | value;
-        break;
     case PORT_TIME_HIGH:
-        usiu->time_base = (uint64_t)value << 32 | (uint32_t)usiu->time_base;
+        usiu->time_base = with_word(usiu->time_base, port == PORT_TIME_HIGH, value);
         break;
     case PORT_DECREMENTER:
-        if (value & ~usiu->decrementer & DECREMENTER_SIGN)
-            usiu_latch(call, USIU_DECREMENTER_LINE);
-        usiu->decrementer = value;
+        usiu_set_decrementer(call, value);
         break;
     case PORT_ACKNOWLEDGE:
         usiu->latched_lines &= ~value;
@@ -148,7 +150,7 @@ static void signal_to_core(const struct device_call *call, struct signals *signa
     struct usiu *usiu = call->state;
     uint64_t event = next_event(call);
     if (call->now >= event) {
-        hold(call);
+        usiu_hold(call);
         timers_release(call);
         event = next_event(call);
     }
@@ -196,6 +198,7 @@ const struct device_type usiu_device = {
     .name = "usiu",
     .keys = {{"decrementer_irq", NULL, USIU_MUTES_DECREMENTER, .kind = KEY_OPPOSITE_FLAG}},
     .state_size = sizeof(struct usiu),
+    .storage = &usiu_storage,
     .load = load,
     .store = store,
     .signal = signal_to_core,
