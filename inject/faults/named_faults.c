@@ -63,8 +63,7 @@ static bool flip_in_check_bits(const struct map *map, uint32_t slot, uint64_t bi
     *flip = (struct flip){CHECK_BITS_SLOT + slot, (unsigned)bit % 32};
     return bit <= last ||
            refuse(error,
-                  "with its check bits that word has bits 0 to %u; name other bytes as "
-                  "SYMBOL+OFFSET",
+                  "with its check bits, that word ends at bit %u",
                   last);
 }
 

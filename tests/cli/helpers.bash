@@ -171,6 +171,18 @@ reference_rows() {
     cat "$rows"
 }
 
+# assert_pruning_is_exact ARGUMENTS...
+# Each bit must cause each failure for as many cycles as when it is struck before every instruction.
+assert_pruning_is_exact() {
+    local trigger
+    for trigger in read time; do
+        campaign_anew "$@" --trigger "$trigger" || return
+        sqlite3 "$BATS_TEST_TMPDIR/rows.db" "SELECT location, bit, outcome, detail, sum(weight)
+            FROM experiments WHERE outcome != 'NI' GROUP BY 1, 2, 3, 4" >"$BATS_TEST_TMPDIR/$trigger.txt"
+    done
+    [[ -s $BATS_TEST_TMPDIR/time.txt ]] && diff "$BATS_TEST_TMPDIR"/{read,time}.txt
+}
+
 # reference_outcomes
 reference_outcomes() {
     sqlite3 "$BATS_TEST_TMPDIR/reference.db" 'SELECT DISTINCT outcome FROM experiments ORDER BY 1' | xargs

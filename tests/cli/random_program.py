@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Makes a small random program that ends, with a board and a campaign's options for it.
 
-Usage: random_program.py mpc565|nios2 SEED
+Usage: random_program.py mpc565|nios2 SEED [protected|devices]
 
 Writes program.s, board.yaml and options (one on each line) to the current folder. The program has
 loops, loads, stores, calls, device accesses, a timer's interrupt and code that it changes itself.

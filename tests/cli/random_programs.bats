@@ -20,13 +20,13 @@ seeds() {
     seq "${FIRST_SEED:-1}" $((${FIRST_SEED:-1} + ${PROGRAMS:-$1} - 1))
 }
 
-# assert_random_programs_agree CORE
+# assert_random_programs_agree CORE [protected|devices]
 assert_random_programs_agree() {
     local seed options widths
     mapfile -t widths < <(vector_widths | sed 's/^/--vectors /')
     for seed in $(seeds 4); do
         echo "seed $seed"
-        python3 "$BATS_TEST_DIRNAME/random_program.py" "$1" "$seed"
+        python3 "$BATS_TEST_DIRNAME/random_program.py" "$1" "$seed" "${@:2}"
         assemble "$1"
         mapfile -t options <options
         # A text that the program never prints would be refused.
@@ -76,6 +76,16 @@ assert_long_programs_agree() {
 
 @test "on the Nios II" {
     assert_random_programs_agree nios2
+}
+
+@test "in protected memory" {
+    assert_random_programs_agree mpc565 protected
+    assert_random_programs_agree nios2 protected
+}
+
+@test "in devices" {
+    assert_random_programs_agree mpc565 devices
+    assert_random_programs_agree nios2 devices
 }
 
 @test "long programs on the MPC565" {
