@@ -61,10 +61,7 @@ static bool flip_in_check_bits(const struct map *map, uint32_t slot, uint64_t bi
                                struct flip *flip, GError **error) {
     unsigned last = 31 + ecc_check_bit_count(map_ecc_code(map, slot));
     *flip = (struct flip){CHECK_BITS_SLOT + slot, (unsigned)bit % 32};
-    return bit <= last ||
-           refuse(error,
-                  "with its check bits, that word ends at bit %u",
-                  last);
+    return bit <= last || refuse(error, "with its check bits, that word ends at bit %u", last);
 }
 
 static bool flip_in_cache(const struct system *system, const char *name, uint64_t bit,

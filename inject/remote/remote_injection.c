@@ -7,8 +7,8 @@
 #include "isa/cpu/gdb_view.h"
 #include "sim/bus/output_comparator.h"
 #include "sim/interp/executor.h"
-#include "sim/machine/fault_force.h"
 #include "sim/machine/device_words.h"
+#include "sim/machine/fault_force.h"
 
 enum purpose { TO_STRIKE, TO_FIRE, TO_CRASH, TO_READ_RESULTS };
 

@@ -12,7 +12,8 @@ static unsigned column_of(unsigned bit) {
     unsigned column = 0;
     for (unsigned found = 0; found <= bit;) {
         column++;
-        found += __builtin_popcount(column) == 3 && column != 0x07 && column != 0x38 && column != 0x43;
+        found +=
+            __builtin_popcount(column) == 3 && column != 0x07 && column != 0x38 && column != 0x43;
     }
     return column;
 }
@@ -37,7 +38,8 @@ TEST_EACH(secded_corrects_every_single_error_and_detects_every_double_one, words
         ck_assert_int_eq(decode_with(ECC_SECDED, &data, 1ULL << a), ECC_CORRECTED);
         ck_assert_uint_eq(data, words[_i]);
         for (unsigned b = 0; b < a; b++)
-            ck_assert_int_eq(decode_with(ECC_SECDED, &data, 1ULL << a | 1ULL << b), ECC_UNCORRECTABLE);
+            ck_assert_int_eq(decode_with(ECC_SECDED, &data, 1ULL << a | 1ULL << b),
+                             ECC_UNCORRECTABLE);
     }
 }
 
