@@ -3,6 +3,7 @@
 #include "base/permutation.h"
 #include "inject/model/site_location.h"
 #include "inject/replay/paired_run.h"
+#include "sim/machine/codewords.h"
 
 struct follower {
     struct propagation *propagation;
@@ -108,8 +109,8 @@ struct propagation *propagation_follow(const struct experiment_setup *setup,
     propagation->corruptions = OWN_ARRAY(propagation, struct corruption);
     while (pair->faulty->state->time < fault->time && step(&follower))
         continue;
-    propagation->struck = variable_tracker_find(propagation->variable_tracker, fault->slot,
-                                                1U << fault->first_bit % 32);
+    propagation->struck = variable_tracker_find(
+        propagation->variable_tracker, slot_of_data(fault->slot), 1U << fault->first_bit % 32);
     propagation->end = follow(&follower);
     propagation->next_pc = pair->faulty->state->pc;
     propagation->golden_next_pc = pair->golden->state->pc;

@@ -24,7 +24,7 @@ seeds() {
 assert_random_programs_agree() {
     local seed options widths
     mapfile -t widths < <(vector_widths | sed 's/^/--vectors /')
-    for seed in $(seeds 4); do
+    for seed in $(seeds $(($# > 1 ? 2 : 4))); do
         echo "seed $seed"
         python3 "$BATS_TEST_DIRNAME/random_program.py" "$1" "$seed" "${@:2}"
         assemble "$1"

@@ -1,3 +1,5 @@
+#include <stdbool.h>
+
 #include "sim/memory/ecc.h"
 #include "tests/unit/runner.h"
 
