@@ -76,6 +76,9 @@ static bool list_faults_and_facts(struct campaign *campaign, GError **error) {
     OWNED(storage_inventory)
     inventory = storage_survey(setup, fault_list_facts(campaign->faults)->trigger);
     storage_inventory_save(inventory, campaign->text_facts);
+    if (fault_list_facts(campaign->faults)->is_sampled)
+        key_values_add_number(campaign->text_facts, "mixed_seed",
+                              fault_list_seed(campaign->faults));
     return true;
 }
 

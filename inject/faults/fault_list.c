@@ -164,6 +164,10 @@ struct margin fault_list_margin(const struct fault_list *list) {
     return list->margin;
 }
 
+uint64_t fault_list_seed(const struct fault_list *list) {
+    return list->seed;
+}
+
 static struct strike draw_strike(const struct fault_list *list, const struct site *site,
                                  uint64_t number) {
     return model_draw_strike(&list->setup->model, site, sites_target_bits(list->sites, site->slot),

@@ -35,6 +35,8 @@ const struct sites *fault_list_sites(const struct fault_list *list);
 // Refuses a list without faults, and says why it has none.
 bool fault_list_check_any(const struct fault_list *list, GError **error);
 struct margin fault_list_margin(const struct fault_list *list);
+// What decides its draws. Samples for which it differs are independent.
+uint64_t fault_list_seed(const struct fault_list *list);
 
 // Gives the stage's last id, or 0 after the last stage.
 uint64_t fault_list_begin_stage(struct fault_list *list);

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/permutation.h"
 #include "inject/sampling/margin.h"
 
 static const struct interval no_limits = {NAN, NAN};
@@ -84,12 +83,12 @@ static long double scale_of(const struct tally *tally) {
                : 1;
 }
 
-// The seed is mixed with the golden run and the number of choices, except in older models.
+// Campaigns of format 1 drew with the seed as it was given.
 static uint64_t key_of_sample(const struct stored_campaign *campaign) {
-    uint64_t key = scramble(campaign->config->experiment.faults.seed.value);
-    if (campaign->model_version != MODEL_VERSION)
-        return key;
-    return scramble(scramble(key + campaign->facts.cycles) + facts_choices(&campaign->facts));
+    uint64_t seed;
+    return key_values_number(campaign->text_facts, "mixed_seed", &seed)
+               ? seed
+               : campaign->config->experiment.faults.seed.value;
 }
 
 struct sum_term view_term_of(const struct tally *tally, struct weighted_sample sample,
