@@ -12,6 +12,9 @@ struct survey {
     struct targets *targets;
     bool is_by_reads; // Faults are injected only before the reads that the targets take.
     struct storage_inventory *inventory;
+    // By slot, with caches: the bits that are read from a cache, or fetched from memory to fill
+    // one.
+    uint32_t *cached_bits;
 };
 
 static void add_bits(const struct survey *survey, struct storage_part *part, uint32_t slot,
@@ -72,10 +75,13 @@ static void add_registers(const struct survey *survey) {
     }
 }
 
-// The target `mem` takes loads and not fetches, so it leaves code in RAM unstruck.
+// The target `mem` takes loads and not fetches, so it leaves code in RAM unstruck, and with it any
+// data in the same line of an instruction cache.
 static struct word_use use_of_memory(const struct survey *survey, uint32_t slot) {
     uint32_t fetched = memory_usage_bits(survey->usage, slot, BYTE_FETCHED);
-    uint32_t read = memory_usage_bits(survey->usage, slot, BYTE_READ | BYTE_JUDGED) & ~fetched;
+    uint32_t read = memory_usage_bits(survey->usage, slot, BYTE_READ | BYTE_JUDGED);
+    fetched |= survey->cached_bits ? read & survey->cached_bits[slot] : 0;
+    read &= ~fetched;
     uint32_t at_reads = targets_read_by(
         survey->targets, &(struct use){.slot = slot, .read = read, .fetched = fetched});
     return (struct word_use){
@@ -111,19 +117,18 @@ static void add_region(const struct survey *survey, const struct area *area) {
 
 struct cache_reads {
     struct watcher watcher; // First, so that it leads to the rest.
-    uint32_t first_slot;
-    uint32_t *bits; // By slot, from that one on.
+    uint32_t memory_end;
+    uint32_t *bits;
 };
 
 static void note_cache_read(struct watcher *watcher, enum access_kind kind, uint32_t slot,
                             uint32_t bits) {
     struct cache_reads *reads = (struct cache_reads *)watcher;
-    if (kind != ACCESS_WRITE && slot >= reads->first_slot)
-        reads->bits[slot - reads->first_slot] |= bits;
+    if (kind == ACCESS_FETCH || (kind == ACCESS_READ && slot >= reads->memory_end))
+        reads->bits[slot] |= bits;
 }
 
-static void add_cache(const struct survey *survey, const struct cache *cache,
-                      const struct cache_reads *reads) {
+static void add_cache(const struct survey *survey, const struct cache *cache) {
     struct storage_part *part =
         storage_inventory_add(survey->inventory, STORAGE_CACHE, cache_names[cache->kind]);
     for (const struct cache_array *array = cache->parts; array < cache->parts + CACHE_PART_COUNT;
@@ -131,7 +136,7 @@ static void add_cache(const struct survey *survey, const struct cache *cache,
         for (uint32_t slot = array->first_slot; slot < array->first_slot + array->words; slot++) {
             add_words(survey, part, slot, 1, array->bits);
             add_use(survey, part, slot, slot - cache->parts[0].first_slot,
-                    (struct word_use){.used = reads->bits[slot - reads->first_slot],
+                    (struct word_use){.used = survey->cached_bits[slot],
                                       .struck = targets_bits_of(survey->targets, slot)});
         }
     }
@@ -155,18 +160,23 @@ static void add_unmodelled_caches(const struct survey *survey) {
     }
 }
 
-static void add_caches(const struct survey *survey) {
-    const struct map *map = &survey->setup->system->map;
-    g_autofree uint32_t *bits = g_new0(uint32_t, map->slot_count - map->memory_end);
-    struct cache_reads reads = {{.access = note_cache_read}, map->memory_end, bits};
-    OWNED(machine) machine = experiment_machine_new(survey->setup);
+static uint32_t *find_cached_bits(const struct experiment_setup *setup) {
+    const struct map *map = &setup->system->map;
+    struct cache_reads reads = {
+        {.access = note_cache_read}, map->memory_end, g_new0(uint32_t, map->slot_count)};
+    OWNED(machine) machine = experiment_machine_new(setup);
     machine->watcher = &reads.watcher;
     machine->watches_caches = true;
-    machine_finish(machine, limit_at_time(survey->setup->end->time));
-    criteria_read_all(survey->setup->criteria, machine);
+    machine_finish(machine, limit_at_time(setup->end->time));
+    criteria_read_all(setup->criteria, machine);
+    return reads.bits;
+}
+
+static void add_caches(const struct survey *survey) {
+    const struct map *map = &survey->setup->system->map;
     for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
         if (map->caches[kind].lines)
-            add_cache(survey, &map->caches[kind], &reads);
+            add_cache(survey, &map->caches[kind]);
 }
 
 // Even a device that the program never touches may interrupt it, so all its bits count as used.
@@ -186,8 +196,13 @@ static void add_devices(const struct survey *survey) {
 struct storage_inventory *storage_survey(struct experiment_setup *setup, const char *trigger) {
     const struct map *map = &setup->system->map;
     OWNED(targets) targets = targets_new(setup->system, setup->config->faults.targets, NULL);
-    struct survey survey = {setup, golden_memory_usage(setup), targets,
-                            g_str_equal(trigger, "read"), storage_inventory_new()};
+    g_autofree uint32_t *cached_bits = map->has_caches ? find_cached_bits(setup) : NULL;
+    struct survey survey = {setup,
+                            golden_memory_usage(setup),
+                            targets,
+                            g_str_equal(trigger, "read"),
+                            storage_inventory_new(),
+                            cached_bits};
     add_registers(&survey);
     for (const struct area *area = map->areas; area < map->areas + map->area_count; area++)
         add_region(&survey, area);

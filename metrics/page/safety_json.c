@@ -12,7 +12,7 @@ static json_t *storage_json(const struct storage_row *row) {
     for (enum safety_amount amount = 0; amount < AMOUNT_COUNT; amount++)
         json_object_set_new(amounts, safety_amount_name(amount),
                             estimate_json(row->amounts[amount]));
-    return json_pack("{so sb so so so so so}", "name", shown_text_json(row->name), "isInKind",
+    return json_pack("{so sb so so so so so}", "name", shown_text_json(row->title), "isInKind",
                      row->is_listed_in_kind, "bits", number_json(row->bits), "rate",
                      number_json(row->fit_per_mbit), "raw", number_json(row->raw_fit), "amounts",
                      amounts, "coverage", estimate_json(row->coverage));

@@ -77,25 +77,35 @@ bool check_has_rates(const struct tally *tally, const struct storage_inventory *
                   name);
 }
 
-// The members of a pool may differ in their inputs, in what they strike and in how they sample.
-static bool must_agree(const struct option_spec *option) {
-    return option->role != ROLE_INPUT && option->role != ROLE_SAMPLE &&
-           !option_is_among(option, OPTIONS(OPTION(experiment.faults.targets),
-                                            OPTION(experiment.faults.trigger),
-                                            OPTION(experiment.faults.whole_registers)));
+static bool chooses_faults(const struct option_spec *option) {
+    return option->role == ROLE_SAMPLE ||
+           option_is_among(option, OPTIONS(OPTION(experiment.faults.targets),
+                                           OPTION(experiment.faults.trigger),
+                                           OPTION(experiment.faults.sampling),
+                                           OPTION(experiment.faults.whole_registers)));
 }
 
-static bool is_input(const struct option_spec *option) {
-    return option->role == ROLE_INPUT;
+char *hash_of_input(const struct config *config) {
+    OWNED(config) input = config_new();
+    config_take_program(input, config);
+    for (unsigned i = 0; i < config->settings->len; i++) {
+        const struct setting *setting = config->settings->pdata[i];
+        if (setting->option->role == ROLE_INPUT)
+            config_add(input, setting, NULL);
+    }
+    return identity_hash(input);
 }
 
+// The members of a pool may differ in their inputs too.
 static const struct option_spec *first_difference(const struct pool_member *a,
-                                                  const struct pool_member *b,
-                                                  bool (*matters)(const struct option_spec *)) {
+                                                  const struct pool_member *b) {
     g_autoptr(GPtrArray) options = identity_options();
-    for (unsigned i = 0; i < options->len; i++)
-        if (matters(options->pdata[i]) && !config_agrees(a->config, b->config, options->pdata[i]))
-            return options->pdata[i];
+    for (unsigned i = 0; i < options->len; i++) {
+        const struct option_spec *option = options->pdata[i];
+        if (option->role != ROLE_INPUT && !chooses_faults(option) &&
+            !config_agrees(a->config, b->config, option))
+            return option;
+    }
     return NULL;
 }
 
@@ -112,7 +122,7 @@ static bool have_same_parts(const GPtrArray *a, const GPtrArray *b) {
 #define NAMES_OF(a, b) (a)->tally->campaign->name, (b)->tally->campaign->name
 
 bool check_same_system(const struct pool_member *a, const struct pool_member *b, GError **error) {
-    const struct option_spec *option = first_difference(a, b, must_agree);
+    const struct option_spec *option = first_difference(a, b);
     if (option)
         return refuse(error,
                       NOT_POOLED "they differ in %s; pool only those that differ in their targets, "
@@ -120,15 +130,11 @@ bool check_same_system(const struct pool_member *a, const struct pool_member *b,
                       NAMES_OF(a, b), option->name);
     if (!have_same_parts(a->inventory->parts, b->inventory->parts))
         return refuse(error, NOT_POOLED "their machines have different storage", NAMES_OF(a, b));
-    return !campaign_is_permanent(a->tally) || have_same_input(a, b) ||
+    return !campaign_is_permanent(a->tally) || g_str_equal(a->input_hash, b->input_hash) ||
            refuse(error,
                   NOT_POOLED "a permanent fault meets every input in time, so a mean over inputs "
                              "would be too low; report each input",
                   NAMES_OF(a, b));
-}
-
-bool have_same_input(const struct pool_member *a, const struct pool_member *b) {
-    return !first_difference(a, b, is_input);
 }
 
 bool check_complementary(const struct pool_member *a, const struct pool_member *b, GError **error) {

@@ -25,14 +25,16 @@ bool check_has_rates(const struct tally *tally, const struct storage_inventory *
 struct pool_member {
     const struct tally *tally;
     const struct storage_inventory *inventory;
-    const struct config *config;
+    struct config *config;
+    char *input_hash;
 };
+
+// The hash is the same for campaigns with one program and input. The caller frees it.
+char *hash_of_input(const struct config *config);
 
 // Whether two campaigns have one program, board, criteria, scope and fault model.
 bool check_same_system(const struct pool_member *a, const struct pool_member *b, GError **error);
-// Of two such campaigns, whether they have the same input too.
-bool have_same_input(const struct pool_member *a, const struct pool_member *b);
-// Of two with the same input, whether their faults can be added.
+// Of two such campaigns with the same input, whether their faults can be added.
 bool check_complementary(const struct pool_member *a, const struct pool_member *b, GError **error);
 
 #endif

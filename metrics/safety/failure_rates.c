@@ -83,7 +83,11 @@ bool failure_rates_check_names(const struct failure_rates *rates,
         return refuse(error, "there is no storage '%s'; name one of %s", rate->name, list) ||
                prefix_error_with_setting(rate->setting, error);
     }
-    return true;
+    for (unsigned i = 0; i < inventory->parts->len; i++)
+        if (!isnan(failure_rate_of_part(rates, inventory->parts->pdata[i])))
+            return true;
+    return refuse(error, "the simulated machine has none of the storage that `rate` names; give "
+                         "one for registers or ram");
 }
 
 double failure_rate_of_kind(const struct failure_rates *rates, enum storage_kind kind) {

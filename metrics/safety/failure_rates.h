@@ -24,7 +24,7 @@ DEFINE_OBJECT(failure_rates)
 // Reads a number of FIT, which may be followed by that unit.
 bool fit_parse(const char *text, double *fit);
 
-// Refuses a name that is neither a kind nor one of these parts.
+// Refuses a name that is neither a kind nor one of these parts, and rates that apply to no part.
 bool failure_rates_check_names(const struct failure_rates *rates,
                                const struct storage_inventory *inventory, GError **error);
 

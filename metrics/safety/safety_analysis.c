@@ -95,12 +95,16 @@ static void measure_row(const struct safety_analysis *analysis, struct storage_r
                                  selection_of(row, RESIDUAL_AMOUNTS));
 }
 
-static void add_row(const struct safety_analysis *analysis, struct storage_row row) {
+static void add_row(struct safety_analysis *analysis, struct storage_row row) {
+    const char *kind = storage_kind_names[row.kind];
+    row.title = row.is_listed_in_kind || g_str_equal(row.name, kind)
+                    ? row.name
+                    : OWN(analysis, g_strdup_printf("%s (%s)", kind, row.name), g_free);
     measure_row(analysis, &row);
     g_array_append_val(analysis->storage, row);
 }
 
-static void add_rows_of_kind(const struct safety_analysis *analysis, enum storage_kind kind) {
+static void add_rows_of_kind(struct safety_analysis *analysis, enum storage_kind kind) {
     const struct storage_inventory *inventory = inventory_of(analysis);
     struct storage_row sum = {.name = storage_kind_names[kind], .kind = kind, .part = -1};
     unsigned count = 0;
@@ -140,8 +144,9 @@ static const char *unit_of(const struct safety_analysis *analysis) {
 struct safety_analysis *safety_analyse(struct store *store, const char *const *names,
                                        const struct safety_request *request, GError **error) {
     OWNED(safety_analysis)
-    analysis = OBJECT_NEW(safety_analysis, .rates = request->rates, .grouping = request->grouping,
-                          .total = {.name = "total", .kind = STORAGE_KIND_COUNT, .part = -1});
+    analysis = OBJECT_NEW(
+        safety_analysis, .rates = request->rates, .grouping = request->grouping,
+        .total = {.name = "total", .title = "total", .kind = STORAGE_KIND_COUNT, .part = -1});
     analysis->name = OWN(analysis, g_strjoinv(" + ", (char **)names), g_free);
     analysis->members = OWN_ARRAY(analysis, struct safety_member);
     analysis->storage = OWN_ARRAY(analysis, struct storage_row);

@@ -62,6 +62,7 @@ static inline const char *mechanism_agent(const struct mechanism *mechanism) {
 // A part of the storage, a kind of it, or all of it that has a rate.
 struct storage_row {
     const char *name;
+    const char *title;      // With the kind, for a part that is the only one of its kind.
     enum storage_kind kind; // STORAGE_KIND_COUNT in the total.
     int part;               // Its index in the inventory, or -1.
     bool is_listed_in_kind; // It is one of several parts, whose kind has a row just before them.

@@ -4,33 +4,33 @@
 
 #include "metrics/safety/applicability.h"
 
-static struct pool_member pool_member_at(const struct safety_analysis *analysis,
-                                         const GPtrArray *configs, unsigned index) {
-    const struct safety_tally *counts = safety_member_at(analysis, index)->counts;
-    return (struct pool_member){counts->tally, counts->inventory, configs->pdata[index]};
-}
-
-static bool join_pool(struct safety_analysis *analysis, const GPtrArray *configs, GError **error) {
-    unsigned last = configs->len - 1;
-    struct safety_member *member = safety_member_at(analysis, last);
-    struct pool_member first = pool_member_at(analysis, configs, 0);
-    struct pool_member new = pool_member_at(analysis, configs, last);
-    if (!check_same_system(&first, &new, error))
+// `pool` holds a struct pool_member for each member, of which the last is new.
+static bool join_pool(struct safety_analysis *analysis, const GArray *pool, GError **error) {
+    const struct pool_member *first = (const struct pool_member *)pool->data;
+    const struct pool_member *new = first + pool->len - 1;
+    struct safety_member *member = safety_member_at(analysis, pool->len - 1);
+    if (!check_same_system(first, new, error))
         return false;
-    for (unsigned i = 0; i < last; i++) {
-        struct pool_member earlier = pool_member_at(analysis, configs, i);
-        unsigned input = safety_member_at(analysis, i)->input;
-        if (input == i && member->input == last && have_same_input(&earlier, &new))
-            member->input = i;
-        if (input == member->input && !check_complementary(&earlier, &new, error))
+    for (const struct pool_member *earlier = first; earlier < new; earlier++) {
+        if (!g_str_equal(earlier->input_hash, new->input_hash))
+            continue;
+        if (!check_complementary(earlier, new, error))
             return false;
+        member->input = MIN(member->input, (unsigned)(earlier - first));
     }
     return true;
 }
 
+static void clear_pool_member(void *data) {
+    struct pool_member *member = data;
+    config_free(member->config);
+    g_free(member->input_hash);
+}
+
 static bool open_members(struct safety_analysis *analysis, struct store *store,
                          const char *const *names, GError **error) {
-    g_autoptr(GPtrArray) configs = g_ptr_array_new_with_free_func((GDestroyNotify)config_free);
+    g_autoptr(GArray) pool = g_array_new(false, false, sizeof(struct pool_member));
+    g_array_set_clear_func(pool, clear_pool_member);
     bool is_pool = names[1] != NULL;
     for (unsigned i = 0; names[i]; i++) {
         struct safety_tally *counts =
@@ -44,8 +44,10 @@ static bool open_members(struct safety_analysis *analysis, struct store *store,
         struct config *config = reader_config(store, counts->tally->campaign, error);
         if (!config)
             return false;
-        g_ptr_array_add(configs, config);
-        if (!join_pool(analysis, configs, error))
+        struct pool_member member = {counts->tally, counts->inventory, config,
+                                     hash_of_input(config)};
+        g_array_append_val(pool, member);
+        if (!join_pool(analysis, pool, error))
             return false;
     }
     return true;

@@ -20,6 +20,6 @@ enum safety_table {
 void safety_print_text(const struct printer *out, const GPtrArray *analyses,
                        enum safety_table table, unsigned top);
 void safety_print_records(const struct printer *out, const GPtrArray *analyses,
-                          enum safety_table table, unsigned top);
+                          enum safety_table chosen, unsigned top);
 
 #endif

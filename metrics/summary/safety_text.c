@@ -29,7 +29,7 @@ static void add_storage_row(struct table *table, const struct safety_analysis *a
     bool is_value = bound == BOUND_VALUE;
     table_row(table, "storage");
     if (is_value)
-        table_take_text(table, g_strconcat(indent, row->name, NULL));
+        table_take_text(table, g_strconcat(indent, row->title, NULL));
     else
         table_take_text(table, g_strconcat(indent, bound == BOUND_LOW ? "  low" : "  high", NULL));
     table_amount(table_field(table, "bits"), is_value ? (long double)row->bits : NAN);
@@ -62,7 +62,8 @@ static void print_residual_rate(const struct printer *out, const struct safety_a
     if (total->amounts[AMOUNT_UNASSESSED].value > 0)
         print(out, ", and %s FIT are not assessed",
               SIGNIFICANT(total->amounts[AMOUNT_UNASSESSED].value));
-    print(out, "\n");
+    g_autofree char *unrated = safety_unrated_parts(analysis);
+    print(out, "%s\n", unrated ? "; some storage in use has no rate" : "");
     double metric = safety_single_point_metric(total, false);
     double of_used = safety_single_point_metric(total, true);
     if (!isnan(metric) && !isnan(of_used))
@@ -79,8 +80,7 @@ static void print_rates(const struct printer *out, const struct safety_analysis 
         add_storage_rows(table, analysis, safety_row_at(analysis, i));
     add_storage_rows(table, analysis, &analysis->total);
     table_finish(table);
-    if (!isnan(analysis->total.raw_fit))
-        print_residual_rate(out, analysis);
+    print_residual_rate(out, analysis);
 }
 
 static void add_mechanism(struct table *table, const struct safety_analysis *analysis,

@@ -27,14 +27,14 @@ for case in suite:
 }
 
 @test "a rate passes only with all that is not assessed, and with a rate for all in use" {
-    local rates=(--rate 'registers=0,ram=1000,flash=100,devices=0')
+    local some=(--rate 'registers=0,ram=1000,flash=100,devices=0')
     # 0.0024 FIT are residual, and the code's 0.032 are not assessed.
-    run -0 "$FLIPSIM" report ten.db "${rates[@]}" --fail-above 0.0345FIT
-    assert_refused 1 'may be above 0.0343 FIT; widen --targets' -- report ten.db "${rates[@]}" --fail-above 0.0343fit
-    assert_refused 1 'is above 0.002 FIT' -- report ten.db "${rates[@]}" --fail-above '2e-3 FIT'
+    run -0 "$FLIPSIM" report ten.db "${some[@]}" --fail-above 0.0345FIT
+    assert_refused 1 'may be above 0.0343 FIT; widen --targets' -- report ten.db "${some[@]}" --fail-above 0.0343fit
+    assert_refused 1 'is above 0.002 FIT' -- report ten.db "${some[@]}" --fail-above '2e-3 FIT'
     assert_refused 1 'no --rate: registers, flash' -- report ten.db --rate ram=1000 --fail-above 100FIT
     assert_refused 2 'needs the raw rates' -- report ten.db --fail-above 1FIT
-    assert_refused 2 'a rate like 10FIT' -- report ten.db "${rates[@]}" --fail-above -1FIT
+    assert_refused 2 'a rate like 10FIT' -- report ten.db "${some[@]}" --fail-above -1FIT
 }
 
 @test "JUnit has a case for each check, and names stay text" {

@@ -93,8 +93,8 @@ setup() {
 
 @test "code in RAM is not assessed until a campaign strikes its fetches" {
     local campaign=("$FLIPSIM" campaign "$WORKLOADS/de0-nano/crc32-O2.elf" --set length=1 --db nios.db --samples 50)
-    "${campaign[@]}" --name data --targets mem
-    "${campaign[@]}" --name code --targets code
+    "${campaign[@]}" --name data --targets mem >/dev/null
+    "${campaign[@]}" --name code --targets code >/dev/null
     local bytes
     bytes=$(sqlite3 nios.db "SELECT value FROM facts WHERE campaign = 'data' AND key = 'unstruck_code_bytes'")
     assert_equal "$(rates_of ram '.unassessed * 1000 / 8' nios.db --campaign data)" "$bytes"
@@ -103,18 +103,46 @@ setup() {
 
 @test "the limits of samples hold the exact rate, alone and in a pool" {
     local campaign=("$FLIPSIM" campaign "$WORKLOADS/mpc565/crc32-O2.elf" --set length=4 --db samples.db)
-    "${campaign[@]}" --name all --targets gpr,mem
-    "${campaign[@]}" --name read --targets gpr,mem --samples 2000
-    "${campaign[@]}" --name weight --targets gpr,mem --samples 2000 --sampling weight
-    "${campaign[@]}" --name part-1 --targets gpr --samples 2000 --trigger time
-    "${campaign[@]}" --name part-2 --targets mem --samples 1000 --sampling weight
+    "${campaign[@]}" --name all --targets gpr,mem >/dev/null
+    "${campaign[@]}" --name read --targets gpr,mem --samples 2000 >/dev/null
+    "${campaign[@]}" --name weight --targets gpr,mem --samples 2000 --sampling weight >/dev/null
+    "${campaign[@]}" --name part-1 --targets gpr --samples 2000 --trigger time >/dev/null
+    "${campaign[@]}" --name part-2 --targets mem --samples 100 >/dev/null
     local exact name
     exact=$(rates_of total .residual samples.db --campaign all)
     for name in read weight 'part-*'; do
         assert_equal "$(rates_of total ".residual_low < $exact and $exact < .residual_high" \
             samples.db --pool --campaign "$name" --confidence 99.9%)" true
     done
+    assert_equal "$(rates_of total .unassessed samples.db --pool --campaign 'part-*')" \
+        "$(rates_of total .unassessed samples.db --campaign all)"
     assert_equal "$(rates_of total '.residual_high / .residual_low < 1.2' samples.db --campaign weight)" true
+}
+
+@test "samples of different inputs narrow a pool's limits, and copies of one sample do not" {
+    local campaign=("$FLIPSIM" campaign "$WORKLOADS/mpc565/crc32-O2.elf" --set length=2 --db many.db
+        --samples 200 --sampling weight --jobs 1) i
+    for i in 1 2 3 4; do
+        "${campaign[@]}" --name "input$i" --set "input=a$i" >/dev/null
+        "${campaign[@]}" --name "copy$i" --set input=a1 >/dev/null
+    done
+    width() {
+        figures 'map(select(.view == "weighted" and .outcome == "VF")) | last | (.count_high - .count_low) / .count' \
+            many.db --pool --campaign "$1"
+    }
+    # Four independent samples halve it.
+    assert_equal "$(jq -n "$(width input1) as \$one | [$(width 'input*'), $(width 'copy*')] |
+        map(. / \$one * 2 | round)" -c)" '[1,2]'
+}
+
+@test "a cache is not assessed until it is struck" {
+    local campaign=("$FLIPSIM" campaign "$WORKLOADS/de0-nano/crc32-O2.elf" --set length=1 --db caches.db --samples 50)
+    "${campaign[@]}" --name plain >/dev/null
+    "${campaign[@]}" --name on-data --caches --targets mem,dcache >/dev/null
+    "${campaign[@]}" --name on-code --targets code,icache >/dev/null
+    assert_equal "$(rates_of cache '.unassessed == .raw_fit, .safe' caches.db --campaign plain --rate cache=1000)" 'true 0'
+    assert_equal "$(figures '.[] | select(.level == "kind" and (.kind == "cache" or .kind == "ram")) | .unassessed' \
+        caches.db --campaign 'on-*' --pool --rate ram=1000,cache=1000)" '0 0'
 }
 
 @test "each software check has its own coverage, and a hang is no detection" {
@@ -178,14 +206,14 @@ silent||0.0024|single-point or residual|dangerous undetected'
 
 @test "storage without a rate gets none, and is named" {
     run -0 "$FLIPSIM" report ten.db --rate 'RAM = 1e3 FIT' --rate cache=5
-    assert_contains "$output" 'Residual rate: 0.0024 FIT' 'although in use: registers, flash' 'has no cache'
+    assert_contains "$output" 'Residual rate: 0.0024 FIT; some storage in use has no rate' 'although in use: registers, flash' 'has no cache'
 }
 
 @test "a bad rate is refused with its cause" {
     local case
     for case in 'ram:as in ram=100' '=5:as in ram=100' ':as in ram=100' 'ram=:not a number' 'ram=nan:not a number' \
         'ram=0x10:not a number' 'ram=-1:negative' 'ram=1e999:one upset per bit' 'ram=1,200:a comma separates' \
-        'ram=1,RAM=2:two rates' "sram=1:no storage 'sram'; name one of registers, ram"; do
+        'cache=1:none of the storage' 'ram=1,RAM=2:two rates' "sram=1:no storage 'sram'; name one of registers, ram"; do
         assert_refused 2 --rate "${case#*:}" -- report ten.db --rate "${case%%:*}"
     done
     assert_refused 2 '--ftti 10' 'with its unit' -- report ten.db --ftti 10
