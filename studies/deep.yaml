@@ -1,20 +1,21 @@
-# Benyó and Pataricza (1993), Table 1: stuck-at-0 faults in memory, under a master and a checker.
+# Benyó and Pataricza (1993), Table 1: stuck-at-0 faults in a cache, under a master and a checker.
 # docs/studies/case-studies.md has the results.
 db: deep.db
-name: "{area}-{fault}"
+name: "{write}-{fault}"
 
 program: ../workloads/mpc565/quicksort.elf
 set: {length: 1000}
 lockstep: true
 
+targets: dcache
 model: stuck0
 trigger: time
 samples: 2000
 
 matrix:
-  area:
-    ram: {targets: mem}
-    array: {targets: values}
+  write:
+    back: {board: boards/mc88200-write-back.yaml}
+    through: {board: boards/mc88200-write-through.yaml}
   fault:
     5-single: {faults: 5}
     1-double: {bits: 2}

@@ -46,7 +46,8 @@ struct scheduler *scheduler_new(const struct engine_plan *plan, struct workspace
     OWN_FIELD(scheduler, scheduler->spare, g_free);
     scheduler->overrun_time = NEVER;
     uint64_t end = plan->setup->end->time;
-    if (plan_uses(plan, SHORTCUT_HANG_PROOFS) && end >= SHORTEST_RUN_FOR_LONG_LOOPS) {
+    if (plan_uses(plan, SHORTCUT_HANG_PROOFS) && plan_uses(plan, SHORTCUT_LOOPS) &&
+        end >= SHORTEST_RUN_FOR_LONG_LOOPS) {
         scheduler->overrun_unit = (uint64_t)1 << g_bit_storage(end / SHARE_OF_OVERRUN);
         scheduler->overrun_time = end + scheduler->overrun_unit;
         scheduler->early_loops = OWN(scheduler, long_loops_new(), long_loops_free);
@@ -142,10 +143,11 @@ static uint32_t attempt(struct scheduler *scheduler, const struct delta_set *set
                              MIN(UNITS_EXPECTED * unit, 2 * (end - time))))
         return KEY_DONE;
     bool pays = (time < end ? end - time : end) >= MAX(SHORTEST_GAIN, unit / ATTEMPT_GROWTH);
-    bool searches = pays && scheduler->work->classes.offsets.of_cycles &&
-                    !scheduler->plan->setup->system->map.has_caches; // A trace knows no caches.
-    member->attempts =
-        (uint8_t)MIN(member->attempts + (pays || time >= end ? 1 : 2), MOST_ATTEMPTS);
+    bool has_caches = scheduler->plan->setup->system->map.has_caches; // A trace knows none.
+    bool searches = pays && scheduler->work->classes.offsets.of_cycles && !has_caches;
+    // With caches only a proof shortens a hang, so none of its chances is left out.
+    unsigned growth = pays || time >= end || has_caches ? 1 : 2;
+    member->attempts = (uint8_t)MIN(member->attempts + growth, MOST_ATTEMPTS);
     bool is_in_step = member->course == COURSE_IN_STEP && time < end;
     if (pays && (is_in_step || !searches) && can_follow(scheduler, set, delta))
         return KEY_FOLLOWS;

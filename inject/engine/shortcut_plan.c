@@ -112,7 +112,7 @@ static bool follows_caches(enum shortcut shortcut) {
     return shortcut == SHORTCUT_INTERPRETERS || shortcut == SHORTCUT_TRANSLATION ||
            shortcut == SHORTCUT_MERGING || shortcut == SHORTCUT_EARLY_VERDICTS ||
            shortcut == SHORTCUT_TIME_OFFSETS || shortcut == SHORTCUT_REJOINING ||
-           shortcut == SHORTCUT_PROTECTED_WORDS;
+           shortcut == SHORTCUT_HANG_PROOFS || shortcut == SHORTCUT_PROTECTED_WORDS;
 }
 
 static struct decision decide(const struct engine_plan *plan, enum shortcut shortcut) {

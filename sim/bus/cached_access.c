@@ -55,7 +55,8 @@ static int write_back(struct machine *machine, const struct cache *cache, uint32
     for (uint32_t i = 0; i < cache->line_words; i++) {
         uint32_t word = cache_read_cell(machine, cache, first + i, UINT32_MAX);
         if (area && area->region.is_writable) {
-            streams_note_store(machine, STORE_ON_BUS, resolved + 4 * i, 4, word);
+            if (machine->system->watches_stores)
+                streams_note_store(machine, STORE_ON_BUS, resolved + 4 * i, 4, word);
             machine_write_bits(machine, area_slot(area, resolved) + i, UINT32_MAX, word);
         } else if (bus_store(machine, address + 4 * i, 4, word) == BUS_REFUSED) {
             return BUS_REFUSED;
@@ -65,14 +66,19 @@ static int write_back(struct machine *machine, const struct cache *cache, uint32
                 : (int)cache->line_words;
 }
 
-// The line is invalid afterwards, even if its write-back meets a bus error.
-static int flush(struct machine *machine, const struct cache *cache, uint32_t line) {
+static void invalidate(struct machine *machine, const struct cache *cache, uint32_t line) {
+    write_part(machine, cache, CACHE_VALID, line, false);
+    write_part(machine, cache, CACHE_DIRTY, line, false);
+}
+
+// A line whose write-back meets a bus error is given up, so that a handler can go on.
+static int write_back_if_dirty(struct machine *machine, const struct cache *cache, uint32_t line) {
     bool is_dirty = cache->parts[CACHE_DIRTY].bits &&
                     cache_read_part(machine, cache, CACHE_VALID, line) &&
                     cache_read_part(machine, cache, CACHE_DIRTY, line);
     int cycles = is_dirty ? write_back(machine, cache, line) : 0;
-    write_part(machine, cache, CACHE_VALID, line, false);
-    write_part(machine, cache, CACHE_DIRTY, line, false);
+    if (cycles == BUS_REFUSED)
+        invalidate(machine, cache, line);
     return cycles;
 }
 
@@ -87,132 +93,148 @@ static uint32_t read_for_fill(struct machine *machine, const struct cache *cache
 }
 
 static int fill(struct machine *machine, const struct cache *cache, uint32_t line,
-                uint32_t address) {
+                const struct area *area, uint32_t address) {
     const struct map *map = &machine->system->map;
-    const struct area *area = map_cached_area(map, cache, address);
     uint32_t from = area_slot(area, map_resolve(map, address & -cache->config.line_bytes));
     uint32_t to = cache_data_slot(cache, line, 0);
     for (uint32_t i = 0; i < cache->line_words; i++)
         cache_write_cell(machine, to + i, UINT32_MAX, read_for_fill(machine, cache, from + i));
     write_part(machine, cache, CACHE_TAG, line, address);
     write_part(machine, cache, CACHE_VALID, line, true);
+    write_part(machine, cache, CACHE_DIRTY, line, false);
     const struct region *region = &area->region;
     return burst_cycles(cache, region,
                         cache->kind == ICACHE ? region->fetch_wait : region->load_wait);
 }
 
-// Returns the line that then holds the address, and adds to the cycles. NO_LINE for a bus error.
-static uint32_t allocate(struct machine *machine, const struct cache *cache, uint32_t address,
-                         int *cycles) {
+// Returns the line that then holds the address, and adds to the cycles. After a bus error they are
+// NO_LINE and BUS_REFUSED.
+static uint32_t allocate(struct machine *machine, const struct cache *cache,
+                         const struct area *area, uint32_t address, int *cycles) {
     uint32_t line = cache_find(machine, cache, address);
     if (line == NO_LINE) {
         line = cache_victim(machine, cache, address);
-        int flushing = flush(machine, cache, line);
-        if (flushing == BUS_REFUSED)
+        int flushing = write_back_if_dirty(machine, cache, line);
+        if (flushing == BUS_REFUSED) {
+            *cycles = flushing;
             return NO_LINE;
-        *cycles += flushing + fill(machine, cache, line, address);
+        }
+        *cycles += flushing + fill(machine, cache, line, area, address);
     }
     note_use(machine, cache, line);
     return line;
 }
 
-// The part of an access that lies in one word.
-struct word_part {
-    uint32_t address, bits;
-    unsigned shift, value_shift; // Of its lowest bit: in that word, and in the access's value.
-};
-
-// Returns how many parts there are, or 0 if one of them is not cached.
-static unsigned split(const struct map *map, uint32_t address, unsigned bytes,
-                      struct word_part parts[2]) {
-    unsigned first = MIN(bytes, 4 - address % 4), count = first == bytes ? 1 : 2;
-    for (unsigned i = 0; i < count; i++) {
-        uint32_t start = address + i * first;
-        unsigned size = i ? bytes - first : first, shift = map_shift(map, start, size);
-        if (!cached_data_area(map, start))
-            return 0;
-        bool is_high = count == 2 && (i == 0) == (map->byte_swap != 0);
-        parts[i] = (struct word_part){start & map->address_mask, low_bytes(size) << shift, shift,
-                                      is_high ? 8 * (bytes - size) : 0};
-    }
-    return count;
-}
-
-static void report(const struct machine *machine, enum access_kind kind,
-                   const struct word_part *parts, unsigned count) {
+static void report(const struct machine *machine, enum access_kind kind, uint32_t address,
+                   uint32_t bits) {
     const struct map *map = &machine->system->map;
-    for (unsigned i = 0; i < count && machine->watcher && !machine->watches_caches; i++)
+    if (machine->watcher && !machine->watches_caches)
         machine->watcher->access(machine->watcher, kind,
-                                 map_slot(map, map_resolve(map, parts[i].address)), parts[i].bits);
+                                 map_slot(map, map_resolve(map, address & map->address_mask)),
+                                 bits);
 }
 
-int cached_load(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
-    const struct cache *cache = &machine->system->map.caches[DCACHE];
-    struct word_part parts[2];
-    unsigned count = split(&machine->system->map, address, bytes, parts);
-    if (!count)
+static int load_in_word(struct machine *machine, uint32_t address, unsigned bytes,
+                        uint32_t *value) {
+    const struct map *map = &machine->system->map;
+    const struct cache *cache = &map->caches[DCACHE];
+    const struct area *area = cached_data_area(map, address);
+    if (!area)
         return bus_load(machine, address, bytes, value);
-    report(machine, ACCESS_READ, parts, count);
+    unsigned shift = map_shift(map, address, bytes);
+    uint32_t bits = low_bytes(bytes) << shift;
+    report(machine, ACCESS_READ, address, bits);
     struct watcher *watcher = hide_traffic(machine);
     int cycles = 0;
-    *value = 0;
-    for (const struct word_part *part = parts; part < parts + count; part++) {
-        uint32_t line = allocate(machine, cache, part->address, &cycles);
-        if (line == NO_LINE) {
-            cycles = BUS_REFUSED;
-            break;
-        }
-        uint32_t slot = cache_data_slot(cache, line, part->address);
-        *value |= cache_read_cell(machine, cache, slot, part->bits) >> part->shift
-                                                                           << part->value_shift;
-    }
+    uint32_t line = allocate(machine, cache, area, address & map->address_mask, &cycles);
+    if (line != NO_LINE)
+        *value =
+            cache_read_cell(machine, cache, cache_data_slot(cache, line, address), bits) >> shift;
     machine->watcher = watcher;
     return cycles;
+}
+
+static bool refuses_stores(const struct map *map, const struct area *area) {
+    return area && !area->region.is_writable && !map->board->ignores_read_only_stores;
 }
 
 // A write-through cache allocates no line for a store.
-static bool store_part(struct machine *machine, const struct word_part *part, uint32_t value,
-                       int *cycles) {
-    const struct cache *cache = &machine->system->map.caches[DCACHE];
-    bool writes_through = cache->config.writes_through;
-    uint32_t line = writes_through ? cache_find(machine, cache, part->address)
-                                   : allocate(machine, cache, part->address, cycles);
-    if (line == NO_LINE)
-        return writes_through;
-    if (writes_through)
-        note_use(machine, cache, line);
-    cache_write_cell(machine, cache_data_slot(cache, line, part->address), part->bits,
-                     value >> part->value_shift << part->shift);
-    write_part(machine, cache, CACHE_DIRTY, line, true);
-    return true;
+static int store_in_word(struct machine *machine, uint32_t address, unsigned bytes,
+                         uint32_t value) {
+    const struct map *map = &machine->system->map;
+    const struct cache *cache = &map->caches[DCACHE];
+    const struct area *area = cached_data_area(map, address);
+    if (!area || refuses_stores(map, area))
+        return bus_store(machine, address, bytes, value);
+    unsigned shift = map_shift(map, address, bytes);
+    uint32_t bits = low_bytes(bytes) << shift, line;
+    report(machine, ACCESS_WRITE, address, bits);
+    struct watcher *watcher = hide_traffic(machine);
+    int cycles = 0;
+    address &= map->address_mask;
+    if (cache->config.writes_through) {
+        cycles = bus_store(machine, address, bytes, value);
+        line = cache_find(machine, cache, address);
+        if (line != NO_LINE)
+            note_use(machine, cache, line);
+    } else {
+        if (machine->system->watches_stores)
+            streams_note_store(machine, STORE_BY_CORE, map_resolve(map, address), bytes, value);
+        line = allocate(machine, cache, area, address, &cycles);
+    }
+    if (line != NO_LINE) {
+        cache_write_cell(machine, cache_data_slot(cache, line, address), bits, value << shift);
+        write_part(machine, cache, CACHE_DIRTY, line, true);
+    }
+    machine->watcher = watcher;
+    return cycles;
 }
 
-static bool are_protected(const struct map *map, const struct word_part *parts, unsigned count) {
-    for (unsigned i = 0; i < count && !map->board->ignores_read_only_stores; i++)
-        if (!cached_data_area(map, parts[i].address)->region.is_writable)
-            return true;
-    return false;
+// A misaligned access in two words is made as two, unless the bus must take or refuse it whole.
+struct halves {
+    unsigned first_bytes;               // 0 if it is not split.
+    unsigned first_shift, second_shift; // In the value.
+};
+
+static struct halves split(const struct map *map, uint32_t address, unsigned bytes, bool is_store) {
+    unsigned first = 4 - address % 4;
+    const struct area *low = cached_data_area(map, address);
+    const struct area *high = cached_data_area(map, address + first);
+    if ((!low && !high) || bus_leads_nowhere(map, address) ||
+        bus_leads_nowhere(map, address + first) ||
+        (is_store && (refuses_stores(map, low) || refuses_stores(map, high))))
+        return (struct halves){0};
+    return map->byte_swap ? (struct halves){first, 8 * (bytes - first), 0}
+                          : (struct halves){first, 0, 8 * first};
+}
+
+int cached_load(struct machine *machine, uint32_t address, unsigned bytes, uint32_t *value) {
+    if (G_LIKELY(address % 4 + bytes <= 4))
+        return load_in_word(machine, address, bytes, value);
+    struct halves halves = split(&machine->system->map, address, bytes, false);
+    unsigned size = halves.first_bytes;
+    if (!size)
+        return bus_load(machine, address, bytes, value);
+    uint32_t first = 0, second = 0;
+    int cycles = load_in_word(machine, address, size, &first);
+    int more = cycles == BUS_REFUSED ? cycles
+                                     : load_in_word(machine, address + size, bytes - size, &second);
+    *value = first << halves.first_shift | second << halves.second_shift;
+    return more == BUS_REFUSED ? more : cycles + more;
 }
 
 int cached_store(struct machine *machine, uint32_t address, unsigned bytes, uint32_t value) {
-    const struct map *map = &machine->system->map;
-    struct word_part parts[2];
-    unsigned count = split(map, address, bytes, parts);
-    if (!count || are_protected(map, parts, count))
+    if (G_LIKELY(address % 4 + bytes <= 4))
+        return store_in_word(machine, address, bytes, value);
+    struct halves halves = split(&machine->system->map, address, bytes, true);
+    unsigned size = halves.first_bytes;
+    if (!size)
         return bus_store(machine, address, bytes, value);
-    report(machine, ACCESS_WRITE, parts, count);
-    struct watcher *watcher = hide_traffic(machine);
-    int cycles = 0;
-    if (map->caches[DCACHE].config.writes_through)
-        cycles = bus_store(machine, address, bytes, value);
-    else if (machine->system->watches_stores)
-        streams_note_store(machine, STORE_BY_CORE, map_resolve(map, parts[0].address), bytes,
-                           value);
-    for (unsigned i = 0; i < count && cycles != BUS_REFUSED; i++)
-        if (!store_part(machine, &parts[i], value, &cycles))
-            cycles = BUS_REFUSED;
-    machine->watcher = watcher;
-    return cycles;
+    int cycles = store_in_word(machine, address, size, value >> halves.first_shift);
+    int more = cycles == BUS_REFUSED ? cycles
+                                     : store_in_word(machine, address + size, bytes - size,
+                                                     value >> halves.second_shift);
+    return more == BUS_REFUSED ? more : cycles + more;
 }
 
 int cached_fetch(struct machine *machine, uint32_t pc, uint32_t *word) {
@@ -223,10 +245,12 @@ int cached_fetch(struct machine *machine, uint32_t pc, uint32_t *word) {
     unsigned parcel = arch->parcel_bytes;
     int cycles = 0;
     *word = 0;
-    for (unsigned bytes = 0; bytes == 0 || (bytes < instruction_length(arch, *word) &&
-                                            map_cached_area(map, cache, pc + bytes));
+    for (unsigned bytes = 0; bytes == 0 || bytes < instruction_length(arch, *word);
          bytes += parcel) {
-        uint32_t line = allocate(machine, cache, pc + bytes, &cycles);
+        const struct area *area = map_cached_area(map, cache, pc + bytes);
+        if (!area)
+            break;
+        uint32_t line = allocate(machine, cache, area, pc + bytes, &cycles);
         unsigned shift = map_shift(map, pc + bytes, parcel);
         uint32_t slot = cache_data_slot(cache, line, pc + bytes);
         *word |=
@@ -238,11 +262,9 @@ int cached_fetch(struct machine *machine, uint32_t pc, uint32_t *word) {
 
 static int control_line(struct machine *machine, const struct cache *cache,
                         enum cache_action action, uint32_t line) {
-    if (action & CACHE_WRITES_BACK)
-        return flush(machine, cache, line);
-    write_part(machine, cache, CACHE_VALID, line, false);
-    write_part(machine, cache, CACHE_DIRTY, line, false);
-    return 0;
+    int cycles = action & CACHE_WRITES_BACK ? write_back_if_dirty(machine, cache, line) : 0;
+    invalidate(machine, cache, line);
+    return cycles;
 }
 
 int cache_control(struct machine *machine, enum cache_action action, uint32_t address) {

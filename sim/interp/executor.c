@@ -3,6 +3,7 @@
 #include "sim/interp/interpreter.h"
 #include "sim/jit/jit.h"
 #include "sim/step/exceptions.h"
+#include "sim/step/resident_lines.h"
 
 // These affect speed and never a result.
 enum { STORES_BETWEEN_SWEEPS = 251, LONGEST_INTERPRETED = 512 };
@@ -54,10 +55,17 @@ void executor_remove_stop(struct executor *executor, struct span code) {
 }
 
 // Now and then a whole line is dropped. Otherwise, data that a runaway program once executed would
-// make stores to its line slow for good.
+// make stores to its line slow for good. The notes on an instruction cache need the flag to stay.
 static void invalidate(struct code_observer *observer, uint32_t slot) {
     struct executor *executor = (struct executor *)observer;
-    if (executor->keeps_code || ++executor->stores_near_code % STORES_BETWEEN_SWEEPS != 0) {
+    struct resident_lines *resident = executor->code.resident;
+    if (resident) {
+        resident_lines_forget(resident, slot);
+        if (slot >= executor->code.machine->system->map.memory_end)
+            return;
+    }
+    if (executor->keeps_code || resident ||
+        ++executor->stores_near_code % STORES_BETWEEN_SWEEPS != 0) {
         drop_words(executor, slot, 1);
         return;
     }
@@ -69,6 +77,7 @@ static void free_executor(struct code_observer *observer) {
     struct executor *executor = (struct executor *)observer;
     jit_free(executor->jit);
     jit_free(executor->vector_jit);
+    resident_lines_free(executor->code.resident);
     decode_cache_clear(&executor->code);
     g_free(executor->hang_prover);
     g_free(executor);
@@ -80,6 +89,7 @@ struct executor *executor_attach(struct machine *machine) {
                                   .mmio = mmio_hints_for(machine),
                                   .translates = true};
     decode_cache_init(&executor->code, machine);
+    executor->code.resident = resident_lines_new(&executor->code, &executor->mmio);
     machine->code_observer = &executor->observer;
     return executor;
 }

@@ -4,6 +4,7 @@
 #include "sim/machine/codewords.h"
 #include "sim/step/fast_access.h"
 #include "sim/step/fast_registers.h"
+#include "sim/step/resident_lines.h"
 
 // Each kind of operation has a handler for all its forms, and up to two that skip some of the work.
 enum form {
@@ -312,6 +313,9 @@ void interpreter_run(struct executor *executor, struct limit limit) {
     static const void *const holding[FORM_COUNT * OP_KIND_COUNT] = {
         [0 ... FORM_COUNT * OP_KIND_COUNT - 1] = &&hold,
     };
+    static const void *const caching[FORM_COUNT * OP_KIND_COUNT] = {
+        [0 ... FORM_COUNT * OP_KIND_COUNT - 1] = &&through_caches,
+    };
     static const void *const logging[FORM_COUNT * OP_KIND_COUNT] = {
         REGISTER_OPERATIONS(LOGGED_REGISTERS) LOAD_OPERATIONS(LOGGED_ACCESS) STORE_OPERATIONS(LOGGED_ACCESS)
         BRANCH_OPERATIONS(TWO_ENTRIES) LOGGED_ANY(JUMP) ENTRY(JUMP, USUAL) LOGGED_ANY(COMPUTE) ONE_ENTRY(UNDECODED)
@@ -323,13 +327,15 @@ void interpreter_run(struct executor *executor, struct limit limit) {
                             .pc_mask = machine->system->core->pc_mask, .status = machine->system->core->arch->status,
                             .log = executor->log, .stack_pointer = machine->system->core->arch->stack_pointer,
                             .return_address = machine->system->core->arch->return_address};
-    if (machine->system->map.has_caches)
+    struct resident_lines *const resident = executor->code.resident;
+    // A log has no misses, and a miss may meet any codeword.
+    if (resident && (context.log || machine_has_codewords(machine)))
         return;
     if (limit_reached(limit, machine->state) || !enter_region(&context, machine->state->pc))
         return;
     if (machine->system->forces.count)
         forces_guard(machine, &executor->guard);
-    const void *const *table = context.log ? logging : executor->guard.holds_operand || machine_has_codewords(machine) ? holding : handlers;
+    const void *const *table = context.log ? logging : executor->guard.holds_operand || machine_has_codewords(machine) ? holding : resident ? caching : handlers;
     uint32_t *const r = machine->words;
     struct loop loop = {
         .r = r,
@@ -343,7 +349,7 @@ void interpreter_run(struct executor *executor, struct limit limit) {
     const struct op *branch;
     unsigned cycles;
     int waits;
-    context.least_for_jit = context.log ? INT64_MIN : table == handlers && has_jit(executor) ? LEAST_FOR_JIT : INT64_MAX;
+    context.least_for_jit = context.log ? INT64_MIN : table != holding && has_jit(executor) ? LEAST_FOR_JIT : INT64_MAX;
     refill(&loop, &context);
     ARRIVE(0);
 arrived:
@@ -410,7 +416,18 @@ log_access:
 hold:
     forces_hold(machine);
     OR_STOP(!machine_has_codewords(machine) || !meets_codeword(&executor->code, loop.op));
-    goto *handlers[loop.op->handler];
+    if (!resident)
+        goto *handlers[loop.op->handler];
+through_caches:
+    if (loop.op->handler == OP_UNDECODED || loop.op->handler == OP_HELPER)
+        goto *handlers[loop.op->handler];
+    OR_STOP(resident_lines_can_fetch(resident, current_pc(&loop, &context), loop.op));
+    if (!op_is_access(loop.op) || !resident_lines_take(resident, loop.op))
+        goto *handlers[loop.op->handler];
+    waits = resident_lines_execute(resident, loop.op);
+    OR_STOP(waits != BUS_REFUSED);
+    loop.budget -= waits;
+    NEXT();
 stop:
     if (table == holding)
         forces_hold(machine);

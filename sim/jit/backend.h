@@ -25,6 +25,7 @@ enum {
 struct translation {
     const uint8_t *code;   // Or NULL.
     const uint32_t *words; // A copy of the memory that it was made from.
+    const struct op *ops;  // And one of its operations.
     uint32_t length;       // In parcels.
     uint32_t reuses;       // How often memory has changed back to those words.
 };

@@ -5,7 +5,7 @@
 
 #include "sim/jit/register_cache.h"
 
-enum { PAGE_BITS = 12, SLOW_PATH_LIMIT = 6 * LONGEST_BLOCK + 8 };
+enum { PAGE_BITS = 12, SLOW_PATH_LIMIT = 8 * LONGEST_BLOCK + 8 };
 
 // What a block has executed up to some point. It is charged to the budget only at an exit.
 struct progress {

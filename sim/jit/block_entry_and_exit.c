@@ -73,7 +73,7 @@ struct translation translate_block(struct jit *jit, uint32_t index) {
     struct translation translation = {.length = offsets[length]};
     if (length == 0)
         return translation;
-    const struct op *ops = keep(code, collected, length * sizeof *ops);
+    const struct op *ops = translation.ops = keep(code, collected, length * sizeof *ops);
     size_t size;
     const uint32_t *words = jit_code_words(jit, index, translation.length, &size);
     translation.words = keep(code, words, size);

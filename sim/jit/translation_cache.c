@@ -66,11 +66,15 @@ static bool fits_memory(struct jit *jit, uint32_t first, const struct translatio
         return false;
     size_t size;
     const uint32_t *words = jit_code_words(jit, first, translation->length, &size);
-    if (memcmp(translation->words, words, size) != 0)
+    // An instruction cache may give other words than memory has.
+    bool is_cached = jit->machine->system->map.caches[ICACHE].lines;
+    if (!is_cached && memcmp(translation->words, words, size) != 0)
         return false;
+    const struct op *op = translation->ops;
     for (uint32_t index = first; index < first + translation->length;
          index += jit->cache->ops[index].parcels)
-        if (!decode_cache_has(jit->cache, index))
+        if (!decode_cache_has(jit->cache, index) ||
+            (is_cached && jit->cache->ops[index].word != op++->word))
             return false;
     return true;
 }

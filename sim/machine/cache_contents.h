@@ -59,11 +59,16 @@ uint32_t cache_held_slot(const struct machine *machine, struct cache_cell cell);
 // The slot of the cache's copy of a word of memory, or else NO_SLOT. The watcher sees nothing.
 uint32_t cache_copy_of(const struct machine *machine, enum cache_kind kind, uint32_t slot);
 
+// As machine_get, but it gives the cache's copy if there is one.
+static inline uint32_t machine_peek_through(const struct machine *machine, enum cache_kind kind,
+                                            uint32_t slot) {
+    uint32_t copy = machine->system->map.has_caches ? cache_copy_of(machine, kind, slot) : NO_SLOT;
+    return machine_get(machine, copy == NO_SLOT ? slot : copy);
+}
+
 // As machine_get, machine_read_bits and machine_write_bits, for the host.
 static inline uint32_t machine_peek(const struct machine *machine, uint32_t slot) {
-    uint32_t copy =
-        machine->system->map.has_caches ? cache_copy_of(machine, DCACHE, slot) : NO_SLOT;
-    return machine_get(machine, copy == NO_SLOT ? slot : copy);
+    return machine_peek_through(machine, DCACHE, slot);
 }
 uint32_t machine_host_read(struct machine *machine, uint32_t slot, uint32_t bits);
 void machine_host_write(struct machine *machine, uint32_t slot, uint32_t bits, uint32_t value);

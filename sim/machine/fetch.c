@@ -1,5 +1,7 @@
 #include "sim/machine/fetch.h"
 
+#include "sim/machine/cache_contents.h"
+
 static uint32_t parcel_of(const struct map *map, uint32_t index, uint32_t word) {
     uint32_t bits = map_parcel_bits(map, index);
     return (word & bits) >> __builtin_ctz(bits);
@@ -7,7 +9,7 @@ static uint32_t parcel_of(const struct map *map, uint32_t index, uint32_t word) 
 
 static uint32_t parcel_in_memory(const struct machine *machine, uint32_t index) {
     const struct map *map = &machine->system->map;
-    return parcel_of(map, index, machine_get(machine, map_code_slot(map, index)));
+    return parcel_of(map, index, machine_peek_through(machine, ICACHE, map_code_slot(map, index)));
 }
 
 static uint32_t parcel_in_image(const struct system *system, uint32_t index) {

@@ -1,4 +1,5 @@
-// Reading instructions from a machine's memory, by code index. The watcher does not see it.
+// Reading instructions from a machine's memory, by code index. The watcher does not see it. Where
+// an instruction cache has a copy at the memory's own address, that is read instead.
 #ifndef SIM_MACHINE_FETCH_H
 #define SIM_MACHINE_FETCH_H
 
@@ -12,7 +13,7 @@ bool machine_fetch(const struct machine *machine, uint32_t index, uint32_t words
 // Gives the instruction's operation, with the wait states of its fetch added to its cycles unless
 // an instruction cache hides them.
 void machine_decode(const struct machine *machine, uint32_t index, struct op *op);
-// The same for an instruction cache that holds another word than memory does.
+// The same for another word, which a fetch through the instruction cache has given.
 void machine_decode_as(const struct machine *machine, uint32_t index, uint32_t word, struct op *op);
 
 // The address after the instruction at that PC. Outside memory, that is one parcel on.

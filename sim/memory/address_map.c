@@ -120,7 +120,8 @@ bool map_init(struct map *map, const struct board *board, GError **error) {
         fill_stray_pages(map);
     for (unsigned i = 0; i < map->area_count; i++)
         fill_pages(map, &map->areas[i]);
-    choose_main(map);
+    if (!map->caches[DCACHE].lines)
+        choose_main(map);
     bound_devices(map);
     return true;
 }
@@ -160,12 +161,17 @@ const struct area *map_cached_area(const struct map *map, const struct cache *ca
                                    uint32_t address) {
     if (!cache->lines)
         return NULL;
-    address = map_resolve(map, address);
+    address &= -cache->config.line_bytes;
     const struct area *area = map_area_at(map, address);
-    if (!area || area->region.chip.kind == MEMORY_TIGHTLY_COUPLED)
-        return NULL;
-    uint64_t offset = (address & -cache->config.line_bytes) - area->region.base;
-    return offset + cache->config.line_bytes <= area->region.size ? area : NULL;
+    if (!area) {
+        address = map_resolve(map, address);
+        area = map_area_at(map, address);
+    }
+    return area && area->region.chip.kind != MEMORY_TIGHTLY_COUPLED &&
+                   address - area->region.base + cache->config.line_bytes <= area->region.size &&
+                   address % cache->config.line_bytes == 0
+               ? area
+               : NULL;
 }
 
 // A cache protects its data and its tags, which the scrubber reads in that order.

@@ -36,14 +36,13 @@ struct cache cache_lay_out(const struct board *board, enum cache_kind kind, uint
 }
 
 struct cache_cell cache_cell_at(const struct cache caches[CACHE_COUNT], uint32_t slot) {
-    for (const struct cache *cache = caches; cache < caches + CACHE_COUNT; cache++) {
-        for (enum cache_part part = 0; part < CACHE_PART_COUNT; part++) {
-            uint32_t index = slot - cache->parts[part].first_slot;
-            if (index >= cache->parts[part].words)
-                continue;
-            unsigned shift = part == CACHE_DATA ? cache->line_shift - 2 : 0;
+    bool is_data = caches[DCACHE].lines && slot >= caches[DCACHE].parts[CACHE_DATA].first_slot;
+    const struct cache *cache = &caches[is_data ? DCACHE : ICACHE];
+    for (enum cache_part part = 0; part < CACHE_PART_COUNT; part++) {
+        uint32_t index = slot - cache->parts[part].first_slot;
+        unsigned shift = part == CACHE_DATA ? cache->line_shift - 2 : 0;
+        if (index < cache->parts[part].words)
             return (struct cache_cell){cache, part, index >> shift, index & ((1U << shift) - 1)};
-        }
     }
     return (struct cache_cell){0};
 }

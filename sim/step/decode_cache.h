@@ -19,7 +19,8 @@ struct decode_cache {
     uint32_t breakpoint; // An index that is not to be cached, or 0.
     GArray *stops;       // Of struct index_range: more of them.
     struct window recent_windows[2];
-    struct lowered *lowered; // A direct-mapped cache, or NULL until it is needed.
+    struct resident_lines *resident; // NULL unless caches are modelled. The executor owns it.
+    struct lowered *lowered;         // A direct-mapped cache, or NULL until it is needed.
 };
 
 // The owner must be the machine's code observer, and pass on what it is told.

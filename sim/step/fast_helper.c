@@ -2,18 +2,26 @@
 
 #include "sim/bus/bus.h"
 #include "sim/bus/fastmem.h"
+#include "sim/step/resident_lines.h"
 
 enum { UNDO_LIMIT = 2 * REG_FILE_SIZE }; // No instruction writes as many words.
 
 struct attempt {
     struct cpu cpu; // First, so that the bus can find the rest.
     struct machine *machine;
+    struct resident_lines *resident; // NULL without a data cache.
     bool has_used_port;
 };
 
 ALWAYS_INLINE struct ram_access find(struct cpu *cpu, uint32_t address, unsigned bytes,
                                      bool is_store) {
     const struct machine *machine = ((struct attempt *)cpu)->machine;
+    struct resident_lines *resident = ((struct attempt *)cpu)->resident;
+    if (G_UNLIKELY(resident)) {
+        if (!resident_lines_find(resident, address, bytes, is_store).slot)
+            resident_lines_note(resident, address);
+        return resident_lines_find(resident, address, bytes, is_store);
+    }
     struct ram_access ram = address & (bytes - 1) ? (struct ram_access){0}
                                                   : fastmem_find(machine, address, bytes, is_store);
     cpu->cycles += ram.wait;
@@ -45,9 +53,15 @@ static void write_port(struct cpu *cpu, enum cpu_port port, uint32_t value G_GNU
     read_port(cpu, port);
 }
 
-struct helper_result fast_helper_execute(struct machine *machine, const struct op *op,
+static bool control_cache(struct cpu *cpu G_GNUC_UNUSED, enum cache_action action G_GNUC_UNUSED,
+                          uint32_t address G_GNUC_UNUSED) {
+    return false;
+}
+
+struct helper_result fast_helper_execute(const struct decode_cache *cache, const struct op *op,
                                          uint32_t pc) {
-    static const struct cpu_bus bus = {load, store, read_port, write_port, NULL};
+    static const struct cpu_bus bus = {load, store, read_port, write_port, control_cache};
+    struct machine *machine = cache->machine;
     const struct core *core = machine->system->core;
     struct overwritten undo_log[UNDO_LIMIT];
     struct attempt attempt = {.cpu = {.core = core,
@@ -58,7 +72,9 @@ struct helper_result fast_helper_execute(struct machine *machine, const struct o
                                       .word = op->word,
                                       .next_pc = (pc + op->length) & core->pc_mask,
                                       .cycles = op->cycles},
-                              .machine = machine};
+                              .machine = machine,
+                              .resident = resident_lines_take(cache->resident, op) ? cache->resident
+                                                                                   : NULL};
     struct cpu *cpu = &attempt.cpu;
     op->helper(cpu);
     if (G_LIKELY(cpu->exception == EXCEPTION_NONE && !attempt.has_used_port &&

@@ -40,6 +40,7 @@ void section_short(const struct settings *settings, struct score *score);
 void section_cores(const struct settings *settings, struct score *score);
 void section_runs(const struct settings *settings, struct score *score);
 void section_rtos(const struct settings *settings, struct score *score);
+void section_caches(const struct settings *settings, struct score *score);
 void section_shortcuts(const struct settings *settings, struct score *score);
 void section_threads(const struct settings *settings, struct score *score);
 void section_memory(const struct settings *settings, struct score *score);

@@ -15,11 +15,12 @@ static const struct bench_section {
     void (*run)(const struct settings *settings, struct score *score);
     bool needs_wall_clock;
 } sections[] = {
-    {"long", section_long, false},      {"length", section_length, false},
-    {"whole", section_whole, true},     {"cores", section_cores, false},
-    {"short", section_short, false},    {"shortcuts", section_shortcuts, false},
-    {"runs", section_runs, true},       {"rtos", section_rtos, false},
-    {"threads", section_threads, true}, {"memory", section_memory, false},
+    {"long", section_long, false},     {"length", section_length, false},
+    {"whole", section_whole, true},    {"cores", section_cores, false},
+    {"short", section_short, false},   {"shortcuts", section_shortcuts, false},
+    {"runs", section_runs, true},      {"rtos", section_rtos, false},
+    {"caches", section_caches, false}, {"threads", section_threads, true},
+    {"memory", section_memory, false},
 };
 
 // Every name matches if there are no globs.
@@ -53,7 +54,8 @@ static struct request parse_request(int argc, char **argv) {
         .rounds = DEFAULT_ROUNDS, .samples = DEFAULT_SAMPLES, .window = DEFAULT_WINDOW};
     const GOptionEntry entries[] = {
         {"section", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.sections,
-         "Only long, length, whole, cores, short, shortcuts, runs, rtos, threads or memory",
+         "Only long, length, whole, cores, short, shortcuts, runs, rtos, caches, threads or "
+         "memory",
          "GLOB"},
         {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.workloads,
          "Only this workload, such as sha1 or 'crc32*'", "GLOB"},

@@ -109,20 +109,45 @@ void section_shortcuts(const struct settings *settings, struct score *score) {
         finish_table(&gains, score);
 }
 
-void section_rtos(const struct settings *settings, struct score *score) {
-    static const struct workload study = RTOS_STUDY;
-    struct ratio_table ratios = {.heading = "The RTOS study, in seconds.",
+// A campaign on both engines.
+struct engine_race {
+    const char *heading, *label;
+    struct workload workload;
+    const char *options;
+    double least;
+};
+
+static void race_engines(const struct settings *settings, const struct engine_race *race,
+                         struct score *score) {
+    struct ratio_table ratios = {.heading = race->heading,
                                  .first = "reference",
                                  .second = "fast",
                                  .decimals = 1,
                                  .score = score};
-    if (!settings_include(settings, study.name))
+    if (!settings_include(settings, race->workload.name))
         return;
     // The reference engine takes so long that one run averages out the noise.
-    double reference = timed_campaign_run(&study, "--engine reference", NULL).seconds;
+    g_autofree char *slowly = g_strconcat("--engine reference ", race->options, NULL);
+    double reference = timed_campaign_run(&race->workload, slowly, NULL).seconds;
     struct paired_series pair = {0};
     for (unsigned round = 0; round < settings->rounds; round++)
-        paired_series_add(&pair, reference, timed_campaign_run(&study, "", NULL).seconds);
-    ratio_table_add(&ratios, "studies/rtos.yaml", &pair, (struct target){.least = 20});
+        paired_series_add(&pair, reference,
+                          timed_campaign_run(&race->workload, race->options, NULL).seconds);
+    ratio_table_add(&ratios, race->label, &pair, (struct target){.least = race->least});
     ratio_table_finish(&ratios);
+}
+
+void section_rtos(const struct settings *settings, struct score *score) {
+    static const struct engine_race race = {"The RTOS study, in seconds.", "studies/rtos.yaml",
+                                            RTOS_STUDY, "", 20};
+    race_engines(settings, &race, score);
+}
+
+void section_caches(const struct settings *settings, struct score *score) {
+    static const struct engine_race race = {"Every flip in the Nios II's data cache, in seconds.",
+                                            "quicksort",
+                                            {.name = "quicksort", .file = "de0-nano/quicksort.elf"},
+                                            "--targets dcache",
+                                            10};
+    race_engines(settings, &race, score);
 }

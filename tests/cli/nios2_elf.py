@@ -17,6 +17,8 @@ IMMEDIATE = {"addi": 0x04, "andi": 0x0C, "ori": 0x14, "orhi": 0x34, "cmplti": 0x
 MEMORY = {"ldbu": 0x03, "stw": 0x15, "ldw": 0x17, "stwio": 0x35, "ldwio": 0x37,
           "stb": 0x05, "ldb": 0x07, "sth": 0x0D, "ldh": 0x0F, "ldhu": 0x0B}
 BRANCH = {"bne": 0x1E, "beq": 0x26, "bge": 0x0E, "blt": 0x16, "bgeu": 0x2E, "bltu": 0x36}
+DATA_CACHE = {"flushd": 0x3B, "flushda": 0x1B, "initd": 0x33, "initda": 0x13}
+INSTRUCTION_CACHE = {"flushi": 0x0C, "initi": 0x29}
 REGISTER = {"div": 0x25, "mul": 0x27, "add": 0x31, "sub": 0x39,
             "xor": 0x1E, "sll": 0x13, "sra": 0x3B, "cmpltu": 0x30}
 NAMED_REGISTERS = {"zero": 0, "sp": 27, "ea": 29, "ra": 31}
@@ -70,6 +72,10 @@ class Assembly:
             return [i_type(BRANCH[name], x, y, self.value(z) - self.here() - 4)]
         if name in REGISTER:
             return [r_type(REGISTER[name], y, z, x)]
+        if name in DATA_CACHE:
+            return [i_type(DATA_CACHE[name], y, "r0", self.value(x))]
+        if name in INSTRUCTION_CACHE:
+            return [r_type(INSTRUCTION_CACHE[name], x)]
         if name == "movia":
             value = self.value(y)
             return [i_type(0x34, "r0", x, value >> 16), i_type(0x14, x, x, value)]

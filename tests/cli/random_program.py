@@ -43,6 +43,8 @@ MPC565 = {
         "li r11, {n} & 1; sth r11, SCI_BAUD(r31)", "mftb {a}",
         "andi. r11, {a}, 255; add r11, r11, r28; stw r11, 0(r29); mtlr r29; blrl",
     ],
+    "caches": ["li r11, {byte}; dcbf r30, r11", "dcbst 0, r29; icbi 0, r29"],
+    "flush_new_code": "; dcbst 0, r29; li r11, 4; dcbst r29, r11",
     "nested": [
         "cmpw {a}, {b}; blt {label}; {body}; {label}:",
         "andi. r11, {a}, {n}; beq {label}; {body}; {label}:",
@@ -89,6 +91,11 @@ NIOS2 = {
         "stwio {a}, 32(r17)", "ldwio {a}, 32(r17)", "ldwio {a}, 36(r17)", "stwio r0, 36(r17)",
         "stwio r0, 16(r17); ldwio {a}, 16(r17)", "ldwio {a}, 48(r17)",
         "andi r11, {a}, 0xFC0; add r11, r11, r19; stw r11, 0(r18); call changing",
+    ],
+    "caches": [
+        "flushd {word}(r16)", "flushda {word}(r16)", "initd {word}(r16)", "initda {word}(r16)",
+        "flushda 0(r18); flushi r18", "ldwio {a}, {word}(r16)", "stwio {a}, {word}(r16)",
+        "orhi r11, r16, 0x8000; stw {a}, {word}(r11); ldw {b}, {word}(r16)",
     ],
     "nested": [
         "blt {a}, {b}, {label}; {body}; {label}:",
@@ -137,6 +144,12 @@ STORAGE = {
         ["--protect=ram=secded", "--protect=ram=secded:2us", "--protect=ram=parity",
          "--protect=ram=parity:500cycles"],
         ["--targets={data:#x}:32", "--targets={data:#x}:32,r3,pc", "--targets=code,{data:#x}:32"],
+    ],
+    "caches": [
+        MODELS,
+        ["--targets=dcache", "--targets=dcache", "--targets=dcache.tag,dcache.valid,r16,r30",
+         "--targets=icache", "--targets=icache,dcache", "--caches",
+         "--caches --targets=code,{data:#x}:32"],
     ],
     "devices": [MODELS, ["--targets=devices", "--targets=devices", "--targets=devices,r3"]],
 }
@@ -187,6 +200,16 @@ def options(core: dict, chance: random.Random, storage: str | None) -> list[str]
     return f"{fixed} --output={{data:#x}}:32 {chosen}".format(data=core["data"]).split()
 
 
+def caches(chance: random.Random) -> str:
+    """Small ones, so that lines are replaced all the time."""
+    def geometry() -> str:
+        line, ways, sets = (chance.choice(some) for some in ([4, 16, 32], [1, 1, 2, 4], [1, 2, 8]))
+        return f"size: {line * ways * sets}, line: {line}, ways: {ways}"
+
+    write = chance.choice(["back", "back", "through"])
+    return f"\ncaches: {{icache: {{{geometry()}}}, dcache: {{{geometry()}, write: {write}}}}}"
+
+
 def write_files(program: str, board: str, lines: list[str]) -> None:
     for name, text in ("program.s", program), ("board.yaml", board), ("options", "\n".join(lines)):
         with open(name, "w", encoding="ascii") as file:
@@ -196,9 +219,13 @@ def write_files(program: str, board: str, lines: list[str]) -> None:
 def main() -> None:
     core = {"mpc565": MPC565, "nios2": NIOS2}[sys.argv[1]]
     chance = random.Random(int(sys.argv[2]))
-    program = Writer(core, chance).program()
     storage = sys.argv[3] if len(sys.argv) > 3 else None
-    write_files(program, chance.choice(core["boards"]), options(core, chance, storage))
+    if storage == "caches":
+        core = {**core, "system": core["system"] + core["caches"],
+                "start": core["start"] + core.get("flush_new_code", "")}
+    program = Writer(core, chance).program()
+    board = chance.choice(core["boards"]) + (caches(chance) if storage == "caches" else "")
+    write_files(program, board, options(core, chance, storage))
 
 
 if __name__ == "__main__":

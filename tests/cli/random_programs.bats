@@ -20,7 +20,7 @@ seeds() {
     seq "${FIRST_SEED:-1}" $((${FIRST_SEED:-1} + ${PROGRAMS:-$1} - 1))
 }
 
-# assert_random_programs_agree CORE [protected|devices]
+# assert_random_programs_agree CORE [protected|devices|caches]
 assert_random_programs_agree() {
     local seed options widths
     mapfile -t widths < <(vector_widths | sed 's/^/--vectors /')
@@ -29,9 +29,9 @@ assert_random_programs_agree() {
         python3 "$BATS_TEST_DIRNAME/random_program.py" "$1" "$seed" "${@:2}"
         assemble "$1"
         mapfile -t options <options
-        # A text that the program never prints would be refused.
-        if [[ $("$FLIPSIM" faults program.elf "${options[@]}" 2>&1) == *'has not printed'* ]]; then
-            mapfile -t options < <(grep -v until-text options)
+        # A text, a call, a moment or a window that does not suit the program would be refused.
+        if ! "$FLIPSIM" faults program.elf "${options[@]}" &>/dev/null; then
+            mapfile -t options < <(grep -v -e until-text -e corrected -e --set -e during options)
         fi
         assert_engines_agree program.elf "${options[@]}" --jobs 1 -- \
             "${widths[@]}" '--engine reference --without interpreters'
@@ -81,6 +81,14 @@ assert_long_programs_agree() {
 @test "in protected memory" {
     assert_random_programs_agree mpc565 protected
     assert_random_programs_agree nios2 protected
+}
+
+@test "in caches on the MPC565" {
+    assert_random_programs_agree mpc565 caches
+}
+
+@test "in caches on the Nios II" {
+    assert_random_programs_agree nios2 caches
 }
 
 @test "in devices" {

@@ -2,6 +2,7 @@
 // table and the console, and then calls the interpreter.
 #include "sim/bus/output_comparator.h"
 #include "sim/jit/scalar/scalar.h"
+#include "sim/step/resident_lines.h"
 
 enum { LINE_BITS = 6, MISSES_OF_CONSTANT_LOAD = 16 };
 
@@ -64,6 +65,12 @@ static void access_console(struct emitter *emitter, const struct slow_path *path
         x86_jump(code, ALWAYS, path->accessed);
     }
     x86_land(code, if_another);
+}
+
+static void access_elsewhere(struct emitter *emitter, const struct slow_path *path) {
+    if (!(path->op->flags & ~OP_UNCACHED) && !is_frame_register(emitter, path->op->a))
+        access_console(emitter, path);
+    emit_interpreter_call(emitter, path);
 }
 
 // RAX holds the offset of a value in the machine's words. Byte 0 is its lowest.
@@ -145,9 +152,7 @@ static void access_by_page_table(struct emitter *emitter, const struct slow_path
         access_misaligned(emitter, path);
     while (count)
         x86_land(code, failures[--count]);
-    if (!op->flags && !is_frame_register(emitter, op->a))
-        access_console(emitter, path);
-    emit_interpreter_call(emitter, path);
+    access_elsewhere(emitter, path);
 }
 
 // Whether the host can add the base and the offset itself, and so need not wait for the test.
@@ -170,18 +175,20 @@ static struct main_memory likely_memory(const struct emitter *emitter) {
                                 region->store_wait};
 }
 
+// The host's registers that hold an access's operands.
+struct operands {
+    unsigned a, b, d;
+};
+
 // A misaligned offset is rotated into a huge one, so that one test serves for both.
-void emit_access(struct emitter *emitter) {
+static struct slow_path *access_likely_memory(struct emitter *emitter, struct operands in) {
     struct x86 *code = emitter->code;
     const struct op *op = emitter->op;
     const struct main_memory *main = &emitter->map->main;
     struct main_memory memory = likely_memory(emitter);
     struct access_shape shape = op_access_shape(op);
     unsigned scale = shape.bytes / 2U;
-    unsigned a = cache_read(emitter, op->a);
-    unsigned b = op->b == REG_ZERO ? RSP : cache_read(emitter, op->b);
-    unsigned d = shape.is_store ? cache_read(emitter, op->d) : cache_allocate(emitter);
-    find_address(code, RAX, a, b, op->imm - memory.base);
+    find_address(code, RAX, in.a, in.b, op->imm - memory.base);
     x86_shift(code, X86_ROR, RAX, scale);
     x86_with_constant(code, X86_CMP, x86_in(RAX), memory.size / 4 * 4 >> scale);
     struct slow_path *path = emit_slow_path_if(emitter, IF_NOT_BELOW, access_by_page_table);
@@ -193,10 +200,52 @@ void emit_access(struct emitter *emitter) {
         x86_with_constant(code, X86_SUB | X86_64, x86_in(HOST_CYCLES_LEFT),
                           (uint32_t)(memory.load_wait - main->load_wait));
     swap_bytes(emitter, shape.bytes, scale);
-    x86_emit(code, opcode_for(op), d,
+    x86_emit(code, opcode_for(op), in.d,
              memory.first_slot == main->first_slot && is_direct(emitter)
-                 ? x86_indexed(HOST_MAIN, a, 0, op->imm)
+                 ? x86_indexed(HOST_MAIN, in.a, 0, op->imm)
                  : x86_indexed(HOST_WORDS, RAX, scale, 4 * memory.first_slot));
+    return path;
+}
+
+// Does what resident_lines_find does.
+static struct slow_path *access_resident_line(struct emitter *emitter, struct operands in) {
+    enum { NOTE_BITS = 5 };
+    _Static_assert(1 << NOTE_BITS == sizeof(struct resident_line), "the shift fits the size");
+    struct x86 *code = emitter->code;
+    const struct resident_lines *resident = emitter->jit->cache->resident;
+    struct access_shape shape = op_access_shape(emitter->op);
+    find_address(code, RAX, in.a, in.b, emitter->op->imm);
+    x86_emit(code, X86_MOV, RDX, x86_in(RAX));
+    x86_shift(code, X86_ROR, RDX, (resident->dcache->line_shift - NOTE_BITS) % 32);
+    x86_with_constant(code, X86_AND, x86_in(RDX), resident->dcache->set_mask << NOTE_BITS);
+    x86_emit(code, X86_MOV, RCX, x86_in(RAX));
+    x86_with_constant(code, X86_AND, x86_in(RCX), resident_lines_mask(resident, shape.bytes));
+    x86_emit(code, X86_CMP | X86_64, RCX,
+             x86_indexed(HOST_RESIDENT, RDX, 0,
+                         shape.is_store ? offsetof(struct resident_line, store_address)
+                                        : offsetof(struct resident_line, load_address)));
+    struct slow_path *path = emit_slow_path_if(emitter, IF_UNEQUAL, access_elsewhere);
+    x86_emit(code, X86_ADD, RAX,
+             x86_indexed(HOST_RESIDENT, RDX, 0, offsetof(struct resident_line, offset)));
+    if (shape.is_store) {
+        test_line(code, 0, LINE_BITS, 0);
+        emit_jump_to_slow_path(emitter, path, IF_UNEQUAL);
+    }
+    swap_bytes(emitter, shape.bytes, 0);
+    x86_emit(code, opcode_for(emitter->op), in.d, x86_indexed(HOST_WORDS, RAX, 0, 0));
+    return path;
+}
+
+void emit_access(struct emitter *emitter) {
+    struct x86 *code = emitter->code;
+    const struct op *op = emitter->op;
+    struct access_shape shape = op_access_shape(op);
+    unsigned a = cache_read(emitter, op->a);
+    unsigned b = op->b == REG_ZERO ? RSP : cache_read(emitter, op->b);
+    unsigned d = shape.is_store ? cache_read(emitter, op->d) : cache_allocate(emitter);
+    struct slow_path *path = resident_lines_take(emitter->jit->cache->resident, op)
+                                 ? access_resident_line(emitter, (struct operands){a, b, d})
+                                 : access_likely_memory(emitter, (struct operands){a, b, d});
     path->accessed = code->next;
     if (!shape.is_store)
         cache_write(emitter, op->d, d);

@@ -1,5 +1,6 @@
 // Emits a block for one machine: its instructions in turn, and its exits.
 #include "sim/jit/scalar/scalar.h"
+#include "sim/step/resident_lines.h"
 
 static void go_near(struct emitter *emitter, uint32_t cycles) {
     const struct op *op = emitter->op;
@@ -129,9 +130,31 @@ static bool ends_with(const struct op *op) {
     return op->kind == OP_JUMP;
 }
 
+// Refuses the current instruction unless the icache holds it. `checked` is the last line that was.
+static void check_fetch(struct emitter *emitter, uint32_t *checked) {
+    const struct resident_lines *resident = emitter->jit->cache->resident;
+    const struct cache *icache = resident->icache;
+    uint32_t pc = map_code_address(emitter->map, index_at(emitter, emitter->before));
+    for (uint32_t byte = 0; byte < emitter->op->length; byte++) {
+        uint32_t line = (pc + byte) & -icache->config.line_bytes;
+        if (line == *checked)
+            continue;
+        emit_pc(emitter, RCX, line - pc); // An alias has another tag.
+        x86_set(emitter->code, RAX, (uintptr_t)&resident->code[cache_set_of(icache, line)]);
+        x86_emit(emitter->code, X86_CMP, RCX, x86_at(RAX, 0));
+        emit_refusal_if(emitter, IF_UNEQUAL);
+        *checked = line;
+    }
+}
+
 static void emit_block(struct emitter *emitter, const struct op *end) {
-    for (; emitter->op < end; emitter->op++)
+    bool is_cached = emitter->map->caches[ICACHE].lines &&
+                     emitter_area(emitter)->region.chip.kind != MEMORY_TIGHTLY_COUPLED;
+    for (uint32_t checked = UINT32_MAX; emitter->op < end; emitter->op++) {
+        if (is_cached)
+            check_fetch(emitter, &checked);
         emit_operation(emitter);
+    }
     if (ends_with(&end[-1]))
         return;
     cache_store(emitter, &emitter->cache);
@@ -142,7 +165,10 @@ static void emit_entry(struct jit *jit) {
     const uint32_t *words = jit->machine->words;
     const struct main_memory *main = &jit->machine->system->map.main;
     x86_set(&jit->code, HOST_WORDS, (uintptr_t)words);
-    x86_set(&jit->code, HOST_MAIN, (uintptr_t)&words[main->first_slot] - main->base);
+    if (jit->machine->system->map.caches[DCACHE].lines)
+        x86_set(&jit->code, HOST_RESIDENT, (uintptr_t)jit->cache->resident->data);
+    else
+        x86_set(&jit->code, HOST_MAIN, (uintptr_t)&words[main->first_slot] - main->base);
 }
 
 static bool takes(const struct op *op) {

@@ -1,6 +1,7 @@
 // Calls of C functions, which clobber all cached registers.
 #include "sim/bus/output_comparator.h"
 #include "sim/jit/scalar/scalar.h"
+#include "sim/step/resident_lines.h"
 
 void emit_reload(struct emitter *emitter, const struct slow_path *path) {
     for (unsigned reg = 0; reg < HOST_REGISTER_COUNT; reg++)
@@ -10,9 +11,11 @@ void emit_reload(struct emitter *emitter, const struct slow_path *path) {
 
 void emit_interpreter_call(struct emitter *emitter, const struct slow_path *path) {
     struct x86 *code = emitter->code;
-    x86_set(code, RDI, (uintptr_t)emitter->jit->hints);
+    struct resident_lines *resident = emitter->jit->cache->resident;
+    bool is_cached = resident_lines_take(resident, path->op);
+    x86_set(code, RDI, is_cached ? (uintptr_t)resident : (uintptr_t)emitter->jit->hints);
     x86_set(code, RSI, (uintptr_t)path->op);
-    x86_call(code, fast_op_execute);
+    x86_call(code, is_cached ? (void *)resident_lines_execute : (void *)fast_op_execute);
     x86_emit(code, X86_AND, RAX, x86_in(RAX));
     uint8_t *if_refused = x86_jump(code, IF_NEGATIVE, NULL);
     x86_emit(code, X86_SUB | X86_64, HOST_CYCLES_LEFT, x86_in(RAX));

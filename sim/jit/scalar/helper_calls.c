@@ -10,7 +10,7 @@ static struct computed run_helper(struct jit *jit, const struct op *op, uint32_t
     struct machine *machine = jit->machine;
     const struct window *window = &jit->context.window;
     comparisons_settle(jit);
-    struct helper_result result = fast_helper_execute(machine, op, window_pc(window, index));
+    struct helper_result result = fast_helper_execute(jit->cache, op, window_pc(window, index));
     if (result.extra_cycles == BUS_REFUSED)
         return (struct computed){.value = JIT_REFUSED};
     if (jit->context.holds_register)

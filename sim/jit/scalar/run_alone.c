@@ -25,7 +25,7 @@ static bool access_device(struct machine *machine, const struct op *op) {
     struct state *state = machine->state;
     uint32_t *r = state->registers;
     struct access_shape shape = op_access_shape(op);
-    if (!shape.bytes || op->flags)
+    if (!shape.bytes || op->flags || machine->system->map.has_caches)
         return false;
     const struct mmio_entry *mmio_entry =
         bus_mmio_entry(machine, r[op->a] + r[op->b] + op->imm, shape.bytes);

@@ -8,6 +8,7 @@
 enum {
     HOST_WORDS = RBX,
     HOST_MAIN = R14, // Adding an address in the main memory gives the host's address of that byte.
+    HOST_RESIDENT = HOST_MAIN, // With a data cache, there is no main memory. This has its notes.
 };
 
 static inline struct x86_operand in_machine(unsigned slot) {

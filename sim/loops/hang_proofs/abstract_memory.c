@@ -181,6 +181,19 @@ static bool find_walk(const struct map *map, struct abstract_value address, unsi
     return walk->high < walk->size;
 }
 
+// For an access to those slots, from that address on. False for a store that may go past the data
+// cache's copy, by a bypass or an alias.
+static bool note_if_uncached(struct loop_body *body, const struct op *op, uint32_t address,
+                             struct slot_range slots) {
+    const struct map *map = &body->machine->system->map;
+    if (!map->caches[DCACHE].lines ||
+        (!(op->flags & OP_UNCACHED) && !(address & map->board->bypass_bit) &&
+         map_area_at(map, address & map->address_mask)))
+        return true;
+    slot_ranges_add(&body->found.uncached, slots);
+    return !op_access_shape(op).is_store;
+}
+
 // `loaded` is any value of the access's size at first.
 static bool access_range(struct loop_body *body, struct abstract_state *state, const struct op *op,
                          struct abstract_value address, struct abstract_value *loaded) {
@@ -213,6 +226,9 @@ static bool access_range(struct loop_body *body, struct abstract_state *state, c
     unsigned wait = shape.is_store ? region->store_wait : region->load_wait;
     state->elapsed.cycles += wait;
     found->has_uneven_cycles |= !is_aligned && wait;
+    if ((is_on_zeros || shape.is_store) &&
+        !note_if_uncached(body, op, address.value, reach_of(&walk, last)))
+        return false;
     if (is_on_zeros)
         *loaded = abstract_constant(0);
     else
@@ -238,6 +254,9 @@ void state_access(struct loop_body *body, struct abstract_state *state, const st
         struct ram_access ram =
             fastmem_find(body->machine, address.value, shape.bytes, shape.is_store);
         if (ram.slot && !(ram.high_slot && shape.is_store)) {
+            uint32_t other = ram.high_slot ? ram.high_slot : ram.slot;
+            struct slot_range slots = {MIN(ram.slot, other), MAX(ram.slot, other)};
+            loop_body_require(body, note_if_uncached(body, op, address.value, slots));
             (shape.is_store ? store_at : load_at)(body, state, op, ram);
             state->elapsed.cycles += ram.wait;
             return;

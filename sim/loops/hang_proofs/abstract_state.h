@@ -51,8 +51,10 @@ struct loop_body {
         unsigned cause; // Of that, or 0.
         bool has_failed;
         bool has_forked, has_uneven_cycles;
-        bool polls_device, may_load_anywhere;
+        bool polls_device, may_load_anywhere, runs_at_alias;
         struct slot_ranges code, loaded, stored; // The last two without the accesses to cells.
+        // With a data cache: the words whose values are relied on by loads that may not see it.
+        struct slot_ranges uncached;
         // The first iteration in which an access may leave its region, or NEVER.
         uint64_t leaves_at;
         bool leaves_memory; // It does, and that is a bus error.

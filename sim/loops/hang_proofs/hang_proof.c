@@ -3,6 +3,8 @@
 #include "sim/interp/executor.h"
 #include "sim/loops/hang_proofs/loop_invariant.h"
 #include "sim/loops/hang_proofs/loop_search.h"
+#include "sim/loops/hang_proofs/written_back_memory.h"
+#include "sim/machine/cache_contents.h"
 
 // These affect which loops are analysed, and never a result. First those in instructions.
 enum {
@@ -44,9 +46,10 @@ struct attempt {
     struct machine *machine;
     const GArray *kept;
     uint64_t astray;
-    struct limit quiet;     // The limit, or else what is due before it.
-    int64_t *search_credit; // Or NULL.
-    bool is_undisturbed;    // Nothing is.
+    struct limit quiet;                // The limit, or else what is due before it.
+    int64_t *search_credit;            // Or NULL.
+    bool is_undisturbed;               // Nothing is.
+    struct written_back *written_back; // NULL unless caches are modelled.
 };
 
 enum finding { FOUND_NOTHING, FOUND_END_OF_LOOP, FOUND_LATER_STATE, FOUND_OUTCOME };
@@ -77,14 +80,57 @@ static void run_only_iteration(const struct loop_invariant *invariant, uint64_t 
     machine_run(machine, limit_at_time(machine->state->time + invariant->iteration.time));
 }
 
+static bool meet(const struct slot_ranges *a, const struct slot_ranges *b) {
+    for (unsigned i = 0; i < a->count; i++)
+        if (slot_ranges_meet(b, a->list[i]))
+            return true;
+    return false;
+}
+
+// An instruction may have been decoded from what the instruction cache held earlier.
+static bool is_decoded_as_fetched(struct machine *machine, struct slot_range code) {
+    const struct map *map = &machine->system->map;
+    const struct op *ops = executor_of(machine)->code.ops;
+    uint32_t words[TIMING_WINDOW];
+    for (uint32_t index = map_first_index(map, code.first);
+         index < map_first_index(map, code.last + 1); index++)
+        if (ops[index].kind != OP_UNDECODED &&
+            (!machine_fetch(machine, index, words) || words[0] != ops[index].word))
+            return false;
+    return true;
+}
+
+// Then no fetch of the loop misses, and so it keeps its code whatever memory holds.
+static bool is_all_in_icache(const struct machine *machine, const struct loop_findings *found) {
+    for (unsigned i = 0; i < found->code.count; i++)
+        for (uint32_t slot = found->code.list[i].first; slot <= found->code.list[i].last; slot++)
+            if (cache_copy_of(machine, ICACHE, slot) == NO_SLOT)
+                return false;
+    return !found->runs_at_alias;
+}
+
+// Whether all fetches and uncached loads get the words that the invariant has assumed.
+static bool holds_with_caches(const struct attempt *attempt) {
+    const struct loop_invariant *invariant = &attempt->prover->invariant;
+    const struct loop_findings *found = &invariant->body.found;
+    const struct slot_ranges *ambiguous = &attempt->written_back->ambiguous;
+    for (unsigned i = 0; i < found->code.count; i++)
+        if (!is_decoded_as_fetched(attempt->machine, found->code.list[i]))
+            return false;
+    return (!meet(ambiguous, &found->code) || is_all_in_icache(attempt->machine, found)) &&
+           !meet(ambiguous, &found->uncached) &&
+           !loop_invariant_may_store(invariant, &found->uncached);
+}
+
+// With caches no iteration can be skipped, since its misses are not known.
 static enum finding conclude(const struct attempt *attempt) {
     const struct loop_invariant *invariant = &attempt->prover->invariant;
     const struct loop_findings *found = &invariant->body.found;
     struct machine *machine = attempt->machine;
     if (found->last >= invariant->horizon && found->leaves_at > invariant->horizon &&
         attempt->is_undisturbed && keeps(invariant, attempt->kept))
-        return FOUND_OUTCOME;
-    if (found->has_forked || found->has_uneven_cycles)
+        return !attempt->written_back || holds_with_caches(attempt) ? FOUND_OUTCOME : FOUND_NOTHING;
+    if (found->has_forked || found->has_uneven_cycles || attempt->written_back)
         return FOUND_END_OF_LOOP;
     if (found->leaves_at == found->last && found->leaves_memory &&
         found->last + 1 < invariant->horizon && !machine->delivered && !machine->finds_handlers) {
@@ -164,13 +210,10 @@ static bool may_go_further(enum finding finding, unsigned cause) {
     return cause == CAUSE_COMPARISON && finding == FOUND_END_OF_LOOP;
 }
 
-static enum finding try_loop(const struct attempt *attempt, const struct loop_head *head,
-                             int64_t *credit) {
+static enum finding analyse_further(const struct attempt *attempt, const struct loop_head *head,
+                                    int64_t *credit) {
     struct machine *machine = attempt->machine;
     struct loop_invariant *invariant = &attempt->prover->invariant;
-    if (!loop_search_run_to(machine, limit_after(attempt, 2 * head->period), head->pc) ||
-        limit_reached(attempt->quiet, machine->state))
-        return FOUND_NOTHING;
     enum finding finding = analyse_with_hint(attempt, head, credit);
     enum finding best = finding;
     while (may_go_further(finding, invariant->body.found.cause)) {
@@ -185,6 +228,21 @@ static enum finding try_loop(const struct attempt *attempt, const struct loop_he
         best = MAX(best, finding);
     }
     return best;
+}
+
+static enum finding try_loop(const struct attempt *attempt, const struct loop_head *head,
+                             int64_t *credit) {
+    struct machine *machine = attempt->machine;
+    if (!loop_search_run_to(machine, limit_after(attempt, 2 * head->period), head->pc) ||
+        limit_reached(attempt->quiet, machine->state))
+        return FOUND_NOTHING;
+    if (!attempt->written_back)
+        return analyse_further(attempt, head, credit);
+    enum finding finding = written_back_begin(attempt->written_back, machine)
+                               ? analyse_further(attempt, head, credit)
+                               : FOUND_NOTHING;
+    written_back_end(attempt->written_back, machine);
+    return finding;
 }
 
 static bool has_room(const struct state *state, struct limit limit, uint64_t instructions) {
@@ -205,6 +263,10 @@ bool prove_hang(struct machine *machine, struct limit limit, const GArray *kept,
     if (machine->state->end != RUNNING || machine->system->forces.count || machine->watcher ||
         !has_room(machine->state, quiet, FEWEST_SEARCHES_AHEAD * search))
         return false;
+    // The cycles of misses are not known, and nor is when write-backs reach the bus.
+    bool has_caches = machine->system->map.has_caches;
+    if (has_caches && (quiet.cycles != NEVER || machine->system->watches_stores))
+        return false;
     const struct op *op = machine_next_op(machine);
     if (machine->state->next_event != NEVER && op && decode_cache_end_of_idle_loop(op))
         return false; // It is only waiting for that event.
@@ -217,6 +279,8 @@ bool prove_hang(struct machine *machine, struct limit limit, const GArray *kept,
                               .quiet = quiet,
                               .is_undisturbed = is_after(due.time, limit.time) &&
                                                 is_after(due.cycles, limit.cycles)};
+    struct written_back written_back;
+    attempt.written_back = has_caches ? &written_back : NULL;
     if (search > LONGEST_FREE_SEARCH)
         attempt.search_credit = credit_for(&attempt, 0, g_bit_storage(search));
     if (attempt.search_credit)

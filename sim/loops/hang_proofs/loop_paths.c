@@ -159,6 +159,7 @@ static void follow(struct loop_paths *paths, struct path *path) {
     const struct op *ops = executor_of(body->machine)->code.ops;
     const struct op *first = path->place.op;
     const struct op *op;
+    body->found.runs_at_alias |= map->has_caches && !map_area_at(map, path->place.pc);
     do {
         op = path->place.op;
         path->state.elapsed.time++;

@@ -1,12 +1,27 @@
 #include "sim/loops/hang_proofs/loop_search.h"
 
 #include "sim/loops/op_stepper.h"
+#include "sim/step/resident_lines.h"
+
+static bool step_through_caches(struct op_stepper *stepper, struct resident_lines *resident) {
+    const struct op *op = stepper->op;
+    bool can_fetch = resident_lines_can_fetch(resident, stepper->pc, op);
+    if (can_fetch && !(op_is_access(op) && resident_lines_take(resident, op)))
+        return op_stepper_step(stepper);
+    int waits = can_fetch ? resident_lines_execute(resident, op) : BUS_REFUSED;
+    if (waits == BUS_REFUSED)
+        stepper->op = NULL;
+    else
+        op_stepper_go_on(stepper, op->cycles + (unsigned)waits);
+    return false;
+}
 
 // False if the limit, or an instruction that it cannot run, comes first.
 static bool run_to_backward_jump(struct op_stepper *stepper, struct limit limit) {
+    struct resident_lines *resident = stepper->executor->code.resident;
     bool has_jumped = false;
     while (!has_jumped && op_stepper_may_go_on(stepper, limit))
-        has_jumped = op_stepper_step(stepper);
+        has_jumped = resident ? step_through_caches(stepper, resident) : op_stepper_step(stepper);
     op_stepper_end(stepper);
     return has_jumped;
 }
