@@ -8,15 +8,17 @@ const EFFECT_COLOURS =
 function significant(number) {
     if (number === null)
         return '–';
-    return number !== 0 && number < 1e-4 ? number.toExponential(2) :
+    return number !== 0 && number < 1e-4 ? number.toExponential(2).replace('-', '−') :
         number.toLocaleString('en-US', {maximumSignificantDigits: 3});
 }
 
 /** A value, with a sample's limits below it.
  * @param {Estimate} estimate @param {(number: ?number) => string} format */
-const estimateCell = ({value, limits}, format) => [format(value),
-    value !== null && limits && format(limits[0]) !== format(limits[1]) &&
-        element('small', range(limits, format))];
+function estimateCell({value, limits}, format, showsLimits = true) {
+    if (!showsLimits || value === null || !limits || format(limits[0]) === format(limits[1]))
+        return format(value);
+    return [format(value), element('small', limits[0] ? range(limits, format) : '≤' + format(limits[1]))];
+}
 
 /** @param {Safety} safety */
 function safetyHeadlines({total, metric}) {
@@ -38,7 +40,7 @@ function safetyHeadlines({total, metric}) {
 function ratesCard({storage, total, ftti}) {
     /** @param {string} title @param {string} name @returns {Column<StorageRow>} */
     const amount = (title, name) =>
-        ({title, style: 'number', cell: row => estimateCell(row.amounts[name], significant)});
+        ({title, style: 'number', cell: row => estimateCell(row.amounts[name], significant, !row.isInKind)});
     return element('div.card.rates', element('h3', 'Failure rates'),
         element('p.lead', 'In FIT, or failures in 10⁹ hours. One Mbit is 10⁶ bits.'), table([
             {title: 'Storage', cell: row => element(row.isInKind ? 'span.part' : 'span', row.name)},
@@ -48,7 +50,7 @@ function ratesCard({storage, total, ftti}) {
             amount('Silent', 'silent'), amount('Hang', 'hang'), ftti !== null && amount('Late', 'late'),
             amount('Detected', 'detected'), amount('Corrected', 'corrected'), amount('Safe', 'safe'),
             amount('Not assessed', 'unassessed'),
-            {title: 'Coverage', style: 'number', cell: row => estimateCell(row.coverage, percent)},
+            {title: 'Coverage', style: 'number', cell: row => estimateCell(row.coverage, percent, !row.isInKind)},
         ], [...storage, total]));
 }
 
