@@ -1,6 +1,7 @@
 #include "inject/campaign/campaign_facts.h"
 
 #include "base/compare.h"
+#include "base/number.h"
 #include "inject/faults/targets.h"
 
 enum { MOST_NAMED_DATA = 64 };
@@ -95,10 +96,27 @@ static void add_unstruck_memory(const struct memory_usage *usage, struct targets
     }
 }
 
+static void add_protection(struct key_values *facts, const char *name,
+                           struct protection protection) {
+    if (protection.code == ECC_NONE)
+        return;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s with %s", name, ecc_code_names[protection.code]);
+    if (protection.scrub_cycles)
+        g_string_append_printf(text, " (scrubbed every %s cycles)",
+                               GROUPED(protection.scrub_cycles));
+    key_values_add(facts, "protection", text->str);
+}
+
 void campaign_collect_facts(struct experiment_setup *setup, struct key_values *facts) {
     const struct system *system = setup->system;
     key_values_add(facts, "board", system->board->name);
     key_values_add(facts, "core", system->core->arch->name);
+    for (unsigned i = 0; i < system->map.area_count; i++)
+        add_protection(facts, system->map.areas[i].region.name,
+                       system->map.areas[i].region.protection);
+    for (enum cache_kind kind = 0; kind < CACHE_COUNT; kind++)
+        add_protection(facts, cache_names[kind], system->map.caches[kind].config.protection);
     g_autoptr(GPtrArray) outputs = criteria_output_names(setup->criteria);
     for (unsigned i = 0; i < outputs->len; i++)
         key_values_add(facts, "output", outputs->pdata[i]);

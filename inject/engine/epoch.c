@@ -4,7 +4,6 @@
 #include "inject/experiment/classify.h"
 #include "sim/interp/executor.h"
 #include "sim/loops/hang_proofs/hang_proof.h"
-#include "sim/machine/codewords.h"
 #include "sim/machine/fault_force.h"
 
 // These affect speed and memory, and never a result. Lengths are in instructions.
@@ -163,20 +162,13 @@ static void queue_machine(struct epoch_runner *runner, uint32_t fault) {
     delta_queue_add_hashed(runner->work->queue, runner->survivors, &survivor);
 }
 
-// No shortcut knows of codewords, so a machine is rid of them before anything else is tried.
-static void run_while_codewords(struct epoch_runner *runner) {
-    struct machine *machine = runner->work->golden;
-    while (machine_has_codewords(machine) && is_running(runner))
-        machine_run_through_step(machine, runner->timeout);
-}
-
 static void run_alone(struct epoch_runner *runner, uint32_t fault, const struct change *list,
                       uint32_t count, int32_t time_shift) {
     struct machine *machine = runner->work->golden;
     machine_apply(machine, list, count);
     machine->state->time += (uint64_t)time_shift;
     runner->timeout = classes_timeout_of(&runner->work->classes, fault);
-    run_while_codewords(runner);
+    machine_run_while_codewords(machine, runner->timeout); // No shortcut knows of them.
     if (!runner->is_last_epoch)
         run_until(runner, runner->limit);
     queue_machine(runner, fault);

@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 #include "inject/protected/delayed_injection.h"
+#include "inject/protected/lasting_faults.h"
 
 // The faults of the chunk whose verdicts a site of a smaller chunk gives.
 struct share {
@@ -17,9 +18,9 @@ struct protected_word_engine {
     struct engine engine; // First, so that a pointer to it leads to the rest.
     const struct engine_plan *plan;
     const atomic_bool *is_cancelled;
-    struct engine *inner;
+    struct engine *inner, *lasting_engine;
     struct golden_cursor *cursor;
-    struct part prompt, late;
+    struct part prompt, late, lasting;
     GArray *delayed; // Of struct delayed_fault.
 };
 
@@ -56,7 +57,8 @@ static void sort_site(struct protected_word_engine *self, struct site site, uint
     if (setup->model.effect == FORCE_FLIPS && setup->model.longest == 0)
         site.bits = 1;
     if (!injection_can_be_delayed(&setup->model, &site)) {
-        add_to_part(&self->prompt, &site, share);
+        add_to_part(is_lasting_protected_fault(setup, &site) ? &self->lasting : &self->prompt,
+                    &site, share);
         return;
     }
     for (unsigned bit = 0; bit < site.bits; bit++) {
@@ -102,6 +104,10 @@ static void run(struct engine *engine, struct chunk *chunk) {
     }
     self->inner->counters = engine->counters; // The engine that wraps this one adds to them too.
     run_part(&self->prompt, self->inner, chunk);
+    if (self->lasting.chunk->faults) {
+        run_part(&self->lasting, self->lasting_engine, chunk);
+        engine_counters_add(&self->inner->counters, &self->lasting_engine->counters);
+    }
     if (self->delayed->len)
         run_delayed(self, chunk);
     engine->counters = self->inner->counters;
@@ -119,6 +125,9 @@ struct engine *protected_word_engine_new(const struct engine_plan *plan,
     self->cursor = OWN(self, golden_cursor_new(plan->setup, is_cancelled), golden_cursor_free);
     self->prompt = (struct part){OWN(self, chunk_new(), chunk_free), OWN_ARRAY(self, struct share)};
     self->late = (struct part){OWN(self, chunk_new(), chunk_free), OWN_ARRAY(self, struct share)};
+    self->lasting =
+        (struct part){OWN(self, chunk_new(), chunk_free), OWN_ARRAY(self, struct share)};
+    self->lasting_engine = OWN(self, lasting_fault_engine_new(plan, self->cursor), engine_free);
     self->delayed = OWN_ARRAY(self, struct delayed_fault);
     return &self->engine;
 }

@@ -85,6 +85,7 @@ struct key_values *conditions_describe(const struct stored_campaign *campaign) {
     const struct key_values *facts = campaign->text_facts;
     struct key_values *lines = key_values_new();
     add_line(lines, "Board", g_strdup(fact_or_option(campaign, OPTION(experiment.system.boards))));
+    add_line(lines, "Protection", join(key_values_all(facts, "protection"), UINT_MAX));
     add_line(lines, "Targets",
              g_strdup(fact_or_option(campaign, OPTION(experiment.faults.targets))));
     add_line(lines, "Outputs", join(list_outputs(campaign), UINT_MAX));

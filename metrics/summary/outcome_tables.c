@@ -135,12 +135,22 @@ static void print_coverage(const struct printer *out, const struct tally *tally)
     end_with_share(out, tally, all.detected.percent, all.detected.percent_limits);
 }
 
+static void print_corrections(const struct printer *out, const struct tally *tally) {
+    uint64_t all = 0, failed = tally->hardware_corrected[OUTCOME_VF].per_read;
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        all += tally->hardware_corrected[outcome].per_read;
+    if (all > 0)
+        print(out, "Corrected by an ECC: %s, of which %s still ended as VF\n", GROUPED(all),
+              GROUPED(failed));
+}
+
 static void print_per_read(const struct printer *out, const struct tally *tally) {
     print_title(out, "%s",
                 view_counts_reads(tally) ? "Per read: each flip before a read counts once"
                                          : "Per experiment: each run counts once");
     (tally->ranking ? print_groups : print_outcomes)(out, tally, VIEW_PER_READ);
     print_coverage(out, tally);
+    print_corrections(out, tally);
     print_unmodelled(out, tally);
     uint64_t further = tally->all.total.faults - tally->all.total.per_read;
     if (further > 0)

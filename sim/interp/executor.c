@@ -2,6 +2,7 @@
 
 #include "sim/interp/interpreter.h"
 #include "sim/jit/jit.h"
+#include "sim/machine/codewords.h"
 #include "sim/step/exceptions.h"
 #include "sim/step/resident_lines.h"
 
@@ -117,6 +118,11 @@ void machine_run_through_step(struct machine *machine, struct limit limit) {
 
 void machine_run(struct machine *machine, struct limit limit) {
     while (machine_may_go_on(machine, limit))
+        machine_run_through_step(machine, limit);
+}
+
+void machine_run_while_codewords(struct machine *machine, struct limit limit) {
+    while (machine_has_codewords(machine) && machine_may_go_on(machine, limit))
         machine_run_through_step(machine, limit);
 }
 

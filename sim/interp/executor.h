@@ -57,6 +57,8 @@ void machine_finish(struct machine *machine, struct limit limit);
 bool machine_interpret(struct machine *machine, struct limit limit);
 // One round of machine_run: as far as the interpreter gets, and then one reference step.
 void machine_run_through_step(struct machine *machine, struct limit limit);
+// Stops as soon as the machine has no codewords; see sim/machine/codewords.h.
+void machine_run_while_codewords(struct machine *machine, struct limit limit);
 // Runs at least one instruction, and stops at that PC. False if the end or the limit comes first.
 bool machine_run_to(struct machine *machine, uint32_t pc, struct limit limit);
 

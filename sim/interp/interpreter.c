@@ -335,7 +335,8 @@ void interpreter_run(struct executor *executor, struct limit limit) {
         return;
     if (machine->system->forces.count)
         forces_guard(machine, &executor->guard);
-    const void *const *table = context.log ? logging : executor->guard.holds_operand || machine_has_codewords(machine) ? holding : resident ? caching : handlers;
+    bool may_meet_codeword = machine_has_codewords(machine) && limit.time > machine->codewords_unmet_until;
+    const void *const *table = context.log ? logging : executor->guard.holds_operand || may_meet_codeword ? holding : resident ? caching : handlers;
     uint32_t *const r = machine->words;
     struct loop loop = {
         .r = r,

@@ -90,8 +90,10 @@ void codeword_decode(struct machine *machine, uint32_t slot) {
         report_error(machine, slot, code);
         return;
     }
-    if (data != machine_get(machine, slot))
+    if (data != machine_get(machine, slot)) {
         machine_put(machine, slot, data);
+        machine->has_decoded_wrong = true;
+    }
     if (finding == ECC_CORRECTED) {
         machine->state->flags |= STATE_ECC_CORRECTED;
         write_back(machine, codeword);

@@ -93,9 +93,10 @@ struct machine {
     // The watcher is told which cells of caches and memory an access really uses. Otherwise it sees
     // the program's accesses as if there were no caches.
     bool watches_caches;
-    bool only_peeks;             // Reads leave codewords alone.
-    GByteArray *const *recorded; // By stream: collects its bytes, or is NULL.
-    GByteArray *const *expected; // By stream: is compared with its bytes, or is NULL.
+    bool only_peeks;                // Reads leave codewords alone.
+    uint64_t codewords_unmet_until; // No instruction before this time uses a word that has one.
+    GByteArray *const *recorded;    // By stream: collects its bytes, or is NULL.
+    GByteArray *const *expected;    // By stream: is compared with its bytes, or is NULL.
     void *hook_context;
     // A bit for each kind of exception that goes to the program's handler; others end the run.
     uint32_t delivered;
@@ -104,6 +105,7 @@ struct machine {
     bool finds_handlers;
 
     // Records of the run. They are no part of the state, so checkpoints leave them alone.
+    bool has_decoded_wrong;      // A codeword has changed its word. Its reader clears this.
     uint8_t clocks_read;         // A set of enum clock, which its reader clears.
     GPtrArray *unmodelled_parts; // Names of those used, in order of first use; then NULL.
     struct crash crash;          // The exception that ended the run.

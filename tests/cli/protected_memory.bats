@@ -81,7 +81,8 @@ result() {
 @test "a campaign strikes the check bits, counts corrections, and replays them" {
     printf 'from: mpc565\nmemories:\n  ram: {protection: SECDED, scrub: 1ms}\n' >ecc.yaml
     "$FLIPSIM" board word.elf --board ecc.yaml >printed.yaml
-    "$FLIPSIM" campaign word.elf --board printed.yaml --targets mem --output @status --db ecc.db
+    run -0 "$FLIPSIM" campaign word.elf --board printed.yaml --targets mem --output @status --db ecc.db
+    assert_contains "$output" 'Protection: ram with secded (scrubbed every' 'Corrected by an ECC: 78,'
     assert_equal "$(sqlite3 ecc.db "SELECT time, location, count(*), max(bit), sum(hw_corrected)
         FROM experiments WHERE outcome = 'NI' GROUP BY 1; SELECT target_bits FROM campaigns" | xargs)" \
         "106|0x003f8000|39|38|39 107|0x003f8004|39|38|39 $((36 * 1024 * 39 / 4))"
@@ -94,6 +95,14 @@ result() {
 
 @test "pruning gives the weights of a flip before every instruction" {
     assert_pruning_is_exact word.elf --protect ram=parity,flash=parity --targets "$WORD:12,load:8"
+}
+
+@test "faults that add up in a word give the reference engine's rows" {
+    local common=(word.elf --targets "$WORD:12" --samples 300)
+    assert_engines_agree "${common[@]}" --protect ram=secded:90cycles --faults 6
+    assert_equal "$(reference_outcomes)" 'DHW NI VF'
+    assert_engines_agree "${common[@]}" --protect ram=parity --model intermittent --period 30
+    assert_equal "$(reference_outcomes)" 'DHW NI'
 }
 
 # The line is filled by instruction 3, and its tag is next read by instruction 106.
