@@ -132,6 +132,15 @@ static bool can_follow(struct scheduler *scheduler, const struct delta_set *set,
            differential_admits(scheduler->differential, delta_changes(set, delta), delta->count);
 }
 
+// With caches only a proof shortens a hang, so attempts stay within half the time that has passed.
+static uint8_t most_attempts_with_caches(uint64_t time) {
+    uint8_t attempts = 1;
+    for (uint64_t unit = SHORTEST_UNIT_FOR_PROOF; unit * ATTEMPT_GROWTH <= time / 2;
+         unit *= ATTEMPT_GROWTH)
+        attempts++;
+    return attempts;
+}
+
 // Tries to bring the state delta onto the golden run's path, or else past a loop that it is in.
 static uint32_t attempt(struct scheduler *scheduler, const struct delta_set *set,
                         struct state_delta *delta, uint64_t unit) {
@@ -145,9 +154,10 @@ static uint32_t attempt(struct scheduler *scheduler, const struct delta_set *set
     bool pays = (time < end ? end - time : end) >= MAX(SHORTEST_GAIN, unit / ATTEMPT_GROWTH);
     bool has_caches = scheduler->plan->setup->system->map.has_caches; // A trace knows none.
     bool searches = pays && scheduler->work->classes.offsets.of_cycles && !has_caches;
-    // With caches only a proof shortens a hang, so none of its chances is left out.
-    unsigned growth = pays || time >= end || has_caches ? 1 : 2;
-    member->attempts = (uint8_t)MIN(member->attempts + growth, MOST_ATTEMPTS);
+    member->attempts =
+        (uint8_t)MIN(member->attempts + (pays || time >= end ? 1 : 2), MOST_ATTEMPTS);
+    if (has_caches)
+        member->attempts = MIN(member->attempts, most_attempts_with_caches(time));
     bool is_in_step = member->course == COURSE_IN_STEP && time < end;
     if (pays && (is_in_step || !searches) && can_follow(scheduler, set, delta))
         return KEY_FOLLOWS;

@@ -45,6 +45,16 @@ static int burst_cycles(const struct cache *cache, const struct region *region, 
     return (int)(wait + (cache->line_words - 1) * (region->burst ? region->burst : 1 + wait));
 }
 
+// Copies a line if nothing needs to see its words one by one, which is most of the time.
+static bool copy_unobserved(struct machine *machine, uint32_t to, uint32_t from, uint32_t words) {
+    if (machine->watcher || machine->view || machine_has_codewords(machine))
+        return false;
+    for (uint32_t i = 0; i < words; i++)
+        if (machine->words[to + i] != machine->words[from + i])
+            machine_put(machine, to + i, machine->words[from + i]);
+    return true;
+}
+
 // A wrong tag may lead anywhere, even to a device.
 static int write_back(struct machine *machine, const struct cache *cache, uint32_t line) {
     const struct map *map = &machine->system->map;
@@ -52,10 +62,11 @@ static int write_back(struct machine *machine, const struct cache *cache, uint32
         cache_line_address(cache, line, cache_read_part(machine, cache, CACHE_TAG, line));
     const struct area *area = map_cached_area(map, cache, address);
     uint32_t resolved = map_resolve(map, address), first = cache_data_slot(cache, line, 0);
-    for (uint32_t i = 0; i < cache->line_words; i++) {
+    bool is_copied = area && area->region.is_writable && !machine->system->watches_stores &&
+                     copy_unobserved(machine, area_slot(area, resolved), first, cache->line_words);
+    for (uint32_t i = 0; i < cache->line_words && !is_copied; i++) {
         uint32_t word = cache_read_cell(machine, cache, first + i, UINT32_MAX);
         if (area && area->region.is_writable) {
-            if (machine->system->watches_stores)
                 streams_note_store(machine, STORE_ON_BUS, resolved + 4 * i, 4, word);
             machine_write_bits(machine, area_slot(area, resolved) + i, UINT32_MAX, word);
         } else if (bus_store(machine, address + 4 * i, 4, word) == BUS_REFUSED) {
@@ -97,7 +108,8 @@ static int fill(struct machine *machine, const struct cache *cache, uint32_t lin
     const struct map *map = &machine->system->map;
     uint32_t from = area_slot(area, map_resolve(map, address & -cache->config.line_bytes));
     uint32_t to = cache_data_slot(cache, line, 0);
-    for (uint32_t i = 0; i < cache->line_words; i++)
+    bool is_copied = copy_unobserved(machine, to, from, cache->line_words);
+    for (uint32_t i = 0; i < cache->line_words && !is_copied; i++)
         cache_write_cell(machine, to + i, UINT32_MAX, read_for_fill(machine, cache, from + i));
     write_part(machine, cache, CACHE_TAG, line, address);
     write_part(machine, cache, CACHE_VALID, line, true);

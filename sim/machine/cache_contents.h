@@ -7,6 +7,7 @@
 #define SIM_MACHINE_CACHE_CONTENTS_H
 
 #include "sim/machine/codewords.h"
+#include "isa/ir/semantics.h"
 
 // Every read that a cache makes of itself goes through here.
 static inline uint32_t cache_read_cell(const struct machine *machine, const struct cache *cache,
@@ -20,7 +21,7 @@ static inline uint32_t cache_read_cell(const struct machine *machine, const stru
 }
 
 // Likewise for writes. One that changes nothing is left out, as the executor observes these slots.
-static inline void cache_write_cell(struct machine *machine, uint32_t slot, uint32_t bits,
+ALWAYS_INLINE void cache_write_cell(struct machine *machine, uint32_t slot, uint32_t bits,
                                     uint32_t value) {
     if (machine->watcher && machine->watches_caches)
         machine->watcher->access(machine->watcher, ACCESS_WRITE, slot, bits);

@@ -159,10 +159,10 @@ void resident_lines_note(struct resident_lines *resident, uint32_t address) {
 static bool evicts_with_effects(const struct resident_lines *resident, uint32_t address) {
     const struct machine *machine = resident->machine;
     const struct cache *cache = resident->dcache;
-    if (cache_find(machine, cache, address) != NO_LINE)
-        return false;
-    uint32_t line = cache_victim(machine, cache, address);
-    if (!cache_read_part(machine, cache, CACHE_DIRTY, line))
+    uint32_t line = cache->config.ways == 1 ? cache_set_of(cache, address)
+                                            : cache_victim(machine, cache, address);
+    if (!cache_read_part(machine, cache, CACHE_DIRTY, line) ||
+        cache_find(machine, cache, address) != NO_LINE)
         return false;
     uint32_t target =
         cache_line_address(cache, line, cache_read_part(machine, cache, CACHE_TAG, line));

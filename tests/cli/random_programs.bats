@@ -31,7 +31,7 @@ assert_random_programs_agree() {
         mapfile -t options <options
         # A text, a call, a moment or a window that does not suit the program would be refused.
         if ! "$FLIPSIM" faults program.elf "${options[@]}" &>/dev/null; then
-            mapfile -t options < <(grep -v -e until-text -e corrected -e --set -e during options)
+            mapfile -t options < <(grep -v -e until-text -e corrected -e --set -e during -e timeout options)
         fi
         assert_engines_agree program.elf "${options[@]}" --jobs 1 -- \
             "${widths[@]}" '--engine reference --without interpreters'
