@@ -67,7 +67,7 @@ static int write_back(struct machine *machine, const struct cache *cache, uint32
     for (uint32_t i = 0; i < cache->line_words && !is_copied; i++) {
         uint32_t word = cache_read_cell(machine, cache, first + i, UINT32_MAX);
         if (area && area->region.is_writable) {
-                streams_note_store(machine, STORE_ON_BUS, resolved + 4 * i, 4, word);
+            streams_note_store(machine, STORE_ON_BUS, resolved + 4 * i, 4, word);
             machine_write_bits(machine, area_slot(area, resolved) + i, UINT32_MAX, word);
         } else if (bus_store(machine, address + 4 * i, 4, word) == BUS_REFUSED) {
             return BUS_REFUSED;

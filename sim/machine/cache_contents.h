@@ -6,8 +6,8 @@
 #ifndef SIM_MACHINE_CACHE_CONTENTS_H
 #define SIM_MACHINE_CACHE_CONTENTS_H
 
-#include "sim/machine/codewords.h"
 #include "isa/ir/semantics.h"
+#include "sim/machine/codewords.h"
 
 // Every read that a cache makes of itself goes through here.
 static inline uint32_t cache_read_cell(const struct machine *machine, const struct cache *cache,
