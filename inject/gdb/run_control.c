@@ -1,6 +1,7 @@
 #include "inject/gdb/run_control.h"
 
 #include "isa/cpu/gdb_view.h"
+#include "sim/machine/cache_contents.h"
 
 enum { STEPPED_SLICE = 1 << 16, FREE_SLICE = 1 << 20 };
 
@@ -104,7 +105,11 @@ static void step_watched(struct run_control *control) {
     machine->watcher = NULL;
     for (unsigned i = 0; i < parts; i++) {
         uint32_t slot = site_part(run->fault, i).slot;
-        note_access(&control->watcher, ACCESS_WRITE, slot, before[i] ^ machine_get(machine, slot));
+        uint32_t changed = before[i] ^ machine_get(machine, slot);
+        struct cache_cell cell = map_cache_cell(&machine->system->map, slot);
+        if (cell.cache && cell.cache->kind == DCACHE && cell.part == CACHE_DATA)
+            slot = cache_held_slot(machine, cell);
+        note_access(&control->watcher, ACCESS_WRITE, slot, changed);
     }
 }
 

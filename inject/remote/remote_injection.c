@@ -313,6 +313,9 @@ bool remote_run(const struct remote *remote, struct target *target, const struct
     if (fault && slot_is_device_word(fault->slot))
         return refuse(error, "fault %" PRIu64 " is inside a device, where `remote` cannot reach",
                       fault->id);
+    if (fault && map_cache_cell(&setup->system->map, fault->slot).cache)
+        return refuse(error, "fault %" PRIu64 " is inside a cache, where `remote` cannot reach",
+                      fault->id);
     OWNED(machine) mirror = experiment_machine_new(setup);
     g_autofree GByteArray **visible = g_new0(GByteArray *, setup->system->streams->len);
     visible[setup->system->cut.stream] = setup->expected[setup->system->cut.stream];

@@ -191,7 +191,7 @@ int resident_lines_execute(struct resident_lines *resident, const struct op *op)
     uint32_t *r = machine->words;
     uint32_t given = r[op->a] + r[op->b] + op->imm, address = given, value = r[op->d];
     enum misalignment rule = machine->system->core->misaligned_data;
-    if (rule == MISALIGNED_TRAPS && address % shape.bytes)
+    if (rule == MISALIGNED_TRAPS && (address & (shape.bytes - 1U)))
         return BUS_REFUSED;
     address &= rule == MISALIGNED_TRUNCATES ? -(uint32_t)shape.bytes : UINT32_MAX;
     struct ram_access ram = resident_lines_find(resident, address, shape.bytes, shape.is_store);

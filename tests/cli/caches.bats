@@ -168,3 +168,9 @@ status_with() {
     refused '' 'numbered from [0] to [63]' 'dcache.tag[64]'
     assert_refused 2 'it has bits 11 to 26' -- inject program.elf --at 0 --flip 'dcache.tag[0]:3'
 }
+
+@test "a kernel with interrupts gives the rows of reference steps" {
+    assert_engines_agree "$SOURCE_DIR/workloads/de0-nano/rtos-insertion.elf" --timeout 2x \
+        --targets dcache,icache --during 20000..30000 --samples 16 --jobs 1 -- \
+        '--engine fast' '--engine reference --without interpreters'
+}

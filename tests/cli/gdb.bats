@@ -161,3 +161,12 @@ ask() {
     assert_refused 2 'in use' 'another port' -- run sum.elf --gdb "$port"
     assert_refused 2 65535 -- run sum.elf --gdb 70000
 }
+
+@test "with caches it reads a dirty line, and its writes reach the program" {
+    echo '{from: mpc565, caches: {dcache: {size: 1K}, icache: {size: 1K}}}' >cached.yaml
+    serve run sum.elf --board cached.yaml --caches
+    run debug 'break sum.c:12' 'watch sum' continue continue 'set var values[3] = 14' 'delete 2' \
+        continue 'print sum' kill
+    assert_contains "$output" $'Old value = 1\nNew value = 3' '$1 = 20'
+    assert_server_ends 0
+}
