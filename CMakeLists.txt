@@ -62,8 +62,8 @@ add_layer(metrics flipsim_inject PkgConfig::jansson)
 set(assert_header ${PROJECT_SOURCE_DIR}/include/flipsim/assert.h)
 set_source_files_properties(metrics/place/build/switch_headers.c PROPERTIES
     COMPILE_DEFINITIONS ASSERT_HEADER_PATH="${assert_header}" OBJECT_DEPENDS ${assert_header})
-file(GLOB page_assets CONFIGURE_DEPENDS metrics/page/assets/*)
-set_source_files_properties(metrics/page/page.c PROPERTIES
+file(GLOB_RECURSE page_assets CONFIGURE_DEPENDS metrics/page/assets/*)
+set_source_files_properties(metrics/page/assets.c PROPERTIES
     COMPILE_DEFINITIONS PAGE_ASSETS="${PROJECT_SOURCE_DIR}/metrics/page/assets"
     OBJECT_DEPENDS "${page_assets}")
 add_layer(cli flipsim_metrics)

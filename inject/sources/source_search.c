@@ -46,6 +46,11 @@ GPtrArray *search_as_compiled(const struct program *program, const struct line *
         add_relative(found, program, path);
     if (!g_path_is_absolute(line->path))
         add_relative(found, program, line->path);
+    // A `.file` directive in assembly replaces the path by a bare name, so the folder is lost.
+    if (g_regex_match_simple("\\.(s|sx|asm)\\z", path, G_REGEX_RAW | G_REGEX_CASELESS, 0)) {
+        g_autofree char *folder = g_path_get_dirname(program_as_linked(program)->path);
+        add_if_source(found, folder, lines_file_name(path), "");
+    }
     return found;
 }
 

@@ -22,8 +22,10 @@ struct fault_map *fault_map_new(const struct symboliser *symboliser) {
 static void add_to_cell(struct map_cell *cell, const struct map_cell *part, double times) {
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++) {
         cell->amounts[outcome] += times * part->amounts[outcome];
-        if (!cell->examples[outcome])
+        if (!cell->examples[outcome]) {
             cell->examples[outcome] = part->examples[outcome];
+            cell->blames[outcome] = part->blames[outcome];
+        }
     }
 }
 
@@ -118,8 +120,11 @@ void fault_map_add(void *context, const struct site *site, const struct verdict 
     struct map_cell bits = {0};
     for (unsigned i = 0; i < site->bits; i++) {
         enum outcome outcome = map->symboliser->campaign->kinds[verdicts[i].kind].outcome;
-        if (bits.amounts[outcome]++ == 0)
+        if (bits.amounts[outcome]++ == 0) {
             bits.examples[outcome] = site->id + i;
+            bits.blames[outcome] =
+                blame_lookup_find(map->symboliser->blames, site, i, &(unsigned){site->bits});
+        }
     }
     if (band)
         add_span(map, band, site, &bits);

@@ -10,6 +10,7 @@ enum { MAP_COLUMNS = 200, MAP_MEMORY_BANDS = 96 };
 struct map_cell {
     double amounts[OUTCOME_COUNT];
     uint64_t examples[OUTCOME_COUNT]; // A fault with each outcome here, or 0.
+    uint64_t blames[OUTCOME_COUNT];   // Their blamed addresses.
 };
 
 // One row of the grid: a register, or the words that are read in one aligned block of memory.

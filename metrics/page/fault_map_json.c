@@ -21,8 +21,10 @@ static double fullest_cell(const struct band *band) {
 static json_t *cell_json(const struct map_cell *cell, double fullest) {
     json_auto_t *examples = json_array();
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        if (cell->amounts[outcome] > 0)
+        if (cell->amounts[outcome] > 0) {
             json_array_append_new(examples, number_json(cell->examples[outcome]));
+            json_array_append_new(examples, blame_json(cell->blames[outcome]));
+        }
     if (json_array_size(examples) == 0)
         return json_integer(0);
     json_t *numbers = json_array();

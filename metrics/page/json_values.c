@@ -36,9 +36,14 @@ json_t *limits_json(struct interval limits) {
     return json_is_null(low) ? low : json_pack("[oo]", low, number_json(limits.high));
 }
 
-json_t *example_json(const struct example *example) {
+json_t *blame_json(uint64_t blame) {
+    return blame == BLAME_NONE ? json_null() : number_json(blame);
+}
+
+json_t *example_json(const struct tally *tally, const struct example *example) {
     if (!example->id)
         return json_null();
-    return json_pack("[ooio]", number_json(example->id), shown_text_json(example->location.text),
-                     (int)example->bit, number_json(example->time));
+    return json_pack("[oooo]", number_json(example->id),
+                     take_text_json(example_describe(example, tally->campaign)),
+                     number_json(example->time), blame_json(example->blame));
 }

@@ -89,7 +89,7 @@ static void add_failures(json_t *instruction, const struct tally *tally,
                          const struct tally_row *row) {
     struct figure figure = view_estimate(tally, &row->outcomes[OUTCOME_VF], view_count(tally) - 1);
     json_array_append_new(instruction, number_json(roundl(figure.amount)));
-    json_array_append_new(instruction, example_json(&row->example));
+    json_array_append_new(instruction, example_json(tally, &row->example));
 }
 
 // `row` is NULL for an instruction that no fault is blamed on. Returns false once the listing is

@@ -1,22 +1,16 @@
 #include "metrics/page/page.h"
 
+#include "metrics/page/assets.h"
 #include "metrics/page/page_json.h"
 
-#define ASSET(name) ".incbin \"" PAGE_ASSETS "/" name "\"\n"
-// clang-format off
-__asm__(".pushsection .rodata\n"
-        "page_style:\n" ASSET("page.css") ".byte 0\n"
-        "page_script:\n" ASSET("widgets.js") ASSET("overview.js") ASSET("safety.js") ASSET("map.js")
-            ASSET("rankings.js") ASSET("code.js") ASSET("details.js") ASSET("page.js") ".byte 0\n"
-        ".popsection");
-// clang-format on
-extern const char page_style[], page_script[];
+// Each comparison may repeat a golden run, and a study of many campaigns has its own command.
+enum { MOST_COMPARED = 12 };
 
 static char *hash_of_script(void) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     guint8 digest[32];
     gsize size = sizeof digest;
-    g_checksum_update(checksum, (const guchar *)page_script, -1);
+    g_checksum_update(checksum, (const guchar *)report_script(), -1);
     g_checksum_get_digest(checksum, digest, &size);
     return g_base64_encode(digest, size);
 }
@@ -33,7 +27,7 @@ static void append_head(GString *html) {
         "<title>flipsim report</title>\n<style>\n%s</style>\n</head>\n<body>\n"
         "<noscript>This page needs JavaScript. flipsim report prints the same figures "
         "as text.</noscript>\n",
-        hash, page_style);
+        hash, report_style());
 }
 
 // Escapes <, the only character that can begin markup in a script element. In JSON it occurs only
@@ -48,19 +42,34 @@ static int append_script_text(const char *piece, size_t size, void *text) {
     return 0;
 }
 
+// Releases the value.
+static void append_json(GString *html, const char *kind, json_t *value) {
+    enum { DIGITS = 15 };
+    g_string_append_printf(html, "<script type=\"application/json\" class=\"%s\">", kind);
+    json_dump_callback(value, append_script_text, html, JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
+    g_string_append(html, "</script>\n");
+    json_decref(value);
+}
+
 static void append_json_element(GString *html, const struct tally *tally,
                                 const struct fault_map *map, const struct safety_analysis *analysis,
                                 struct setting_list source_folders) {
-    enum { DIGITS = 15 };
-    json_auto_t *campaign = figures_json(tally);
+    json_t *campaign = figures_json(tally);
     json_object_set_new(campaign, "map", fault_map_json(tally, map));
     json_object_set_new(campaign, "code", listing_json(tally, source_folders));
     json_object_set_new(campaign, "origin", provenance_json(tally));
     json_object_set_new(campaign, "safety", safety_json(analysis));
-    g_string_append(html, "<script type=\"application/json\" class=\"campaign\">");
-    json_dump_callback(campaign, append_script_text, html,
-                       JSON_COMPACT | JSON_REAL_PRECISION(DIGITS));
-    g_string_append(html, "</script>\n");
+    append_json(html, "campaign", campaign);
+}
+
+// Among more than two campaigns, one that differs from the first in more than its program is
+// probably not meant to be compared with it.
+static void append_comparison(GString *html, const struct tally *first, struct tally *later,
+                              bool is_pair) {
+    later->confidence = first->confidence;
+    OWNED(comparison) comparison = comparison_new(first, later, NULL);
+    if (comparison && (is_pair || !comparison->blocking_caveat))
+        append_json(html, "comparison", comparison_json(comparison));
 }
 
 // The caller frees the result, which is NULL for an unfinished campaign.
@@ -74,9 +83,9 @@ static struct safety_analysis *analysis_of(struct store *store, const char *name
 }
 
 // Counts all but the safety figures of a campaign in one pass over the database.
-static bool append_campaign(GString *html, struct store *store, const char *name, unsigned index,
-                            const struct page_request *request, GError **error) {
-    OWNED(tally) tally = tally_new();
+static bool append_campaign(GString *html, struct tally *tally, struct store *store,
+                            const char *name, unsigned index, const struct page_request *request,
+                            GError **error) {
     if (!tally_open(tally, store, name, error))
         return false;
     for (const struct grouping *grouping = groupings; grouping->name; grouping++)
@@ -100,9 +109,15 @@ char *page_render(struct store *store, const char *const *names, const struct pa
                   GError **error) {
     g_autoptr(GString) html = g_string_new(NULL);
     append_head(html);
-    for (unsigned i = 0; names[i]; i++)
-        if (!append_campaign(html, store, names[i], i, request, error))
+    unsigned count = g_strv_length((char **)names);
+    OWNED(tally) first = tally_new();
+    for (unsigned i = 0; i < count; i++) {
+        OWNED(tally) tally = i == 0 ? object_ref(first) : tally_new();
+        if (!append_campaign(html, tally, store, names[i], i, request, error))
             return NULL;
-    g_string_append_printf(html, "<script>%s</script>\n</body>\n</html>\n", page_script);
+        if (i > 0 && count <= MOST_COMPARED)
+            append_comparison(html, first, tally, count == SIDE_COUNT);
+    }
+    g_string_append_printf(html, "<script>%s</script>\n</body>\n</html>\n", report_script());
     return g_string_free(g_steal_pointer(&html), false);
 }

@@ -34,12 +34,11 @@ static json_t *row_json(const struct tally *tally, const struct ranking *ranking
                                                    : row->outcomes[outcome].weight));
     return json_pack(
         "{so so so so so so so so so}", "name", shown_text_json(row->name), "about",
-        shown_text_json(row->about), "pc",
-        row->blame == BLAME_NONE ? json_null() : number_json(row->blame), "share",
+        shown_text_json(row->about), "pc", blame_json(row->blame), "share",
         number_json(share.percent), "shareLimits",
         limits_json(certainty_share_limits(tally, row, grouping_outcome(ranking->grouping))),
         "weighted", figure_json(share.weighted), "perRead", figure_json(share.per_read), "mix", mix,
-        "example", example_json(&row->example));
+        "example", example_json(tally, &row->example));
 }
 
 // Lists the top row that names a place in the program. If the sample cannot show that it is the

@@ -53,8 +53,8 @@ static char *describe_spot(const struct safety_analysis *analysis, const struct 
                                SIGNIFICANT(spot->amount.limits.low),
                                SIGNIFICANT(spot->amount.limits.high), 100 * analysis->confidence);
     g_autofree char *replay = commands_replay(spot->tally, example->id);
-    g_string_append_printf(text, ". For example, bit %u of %s: %s", example->bit,
-                           example->location.text, replay);
+    g_autofree char *effect = example_describe(example, spot->tally->campaign);
+    g_string_append_printf(text, ". For example, a fault that %s: %s", effect, replay);
     return g_string_free(text, false);
 }
 

@@ -80,15 +80,25 @@ static bool passes_filter(struct ranking *ranking, const struct grouped_fault *f
     return row && row->is_wanted;
 }
 
-static void offer_example(struct example *example, const struct site *site, unsigned index) {
+char *example_describe(const struct example *example, const struct stored_campaign *campaign) {
+    return g_strcmp0(campaign->facts.model, "skip") == 0
+               ? g_strdup("skips the instruction")
+               : g_strdup_printf("strikes bit %u of %s", example->bit, example->location.text);
+}
+
+static void offer_example(struct example *example, const struct grouped_fault *fault,
+                          unsigned index) {
+    const struct site *site = fault->site;
     if (!example->id || site->weight > example->weight)
-        *example = (struct example){site->id + index, site->weight, site->time, site_location(site),
-                                    site->first_bit + index};
+        *example =
+            (struct example){site->id + index,        site->weight, site->time, site_location(site),
+                             site->first_bit + index, fault->blame};
 }
 
 // The faults from `first` up to `end` are in one row.
 static void add_faults(struct tally_row *row, const struct ranking *ranking,
-                       const struct judged_site *judged, unsigned first, unsigned end) {
+                       const struct judged_site *judged, const struct grouped_fault *fault,
+                       unsigned first, unsigned end) {
     const struct site *site = judged->site;
     const struct verdict_kind *kinds = ranking->symboliser->campaign->kinds;
     count_add(&row->total, site, end - first);
@@ -99,7 +109,7 @@ static void add_faults(struct tally_row *row, const struct ranking *ranking,
         count_add(&row->outcomes[outcome], site,
                   alike & (alike - 1) ? (unsigned)__builtin_popcountll(alike) : 1);
         if (outcome == grouping_outcome(ranking->grouping))
-            offer_example(&row->example, site, index);
+            offer_example(&row->example, fault, index);
         left -= alike;
     }
 }
@@ -133,7 +143,7 @@ void ranking_add(struct ranking *ranking, const struct judged_site *judged) {
             fault.blame = blame_lookup_find(symboliser->blames, site, first, &end);
         struct tally_row *row = passes_filter(ranking, &fault) ? row_of(ranking, &fault) : NULL;
         if (row)
-            add_faults(row, ranking, judged, first, end);
+            add_faults(row, ranking, judged, &fault, first, end);
     }
 }
 

@@ -12,7 +12,11 @@ struct example {
     uint64_t weight, time;
     struct location_text location;
     unsigned bit;
+    uint64_t blame; // An address or BLAME_NONE.
 };
+
+// Returns what the fault does, like "strikes bit 3 of r9". The caller frees it.
+char *example_describe(const struct example *example, const struct stored_campaign *campaign);
 
 struct tally_row {
     char *name;

@@ -2,9 +2,18 @@
 
     browser.py page.html 'document.title' shot.png other.html ...
 
-An argument that ends in .html opens that file, one in .png saves the window there, one in .pdf prints
-it on A4, and WIDTHxHEIGHT sizes it. `back` is the browser's button. Any other is evaluated, and printed as a line. A script's error, a message on the console,
-a dialog or a request for another file ends it with status 1.
+| Argument                           | Action                                     |
+| FILE.html, FILE.html#PLACE, http:… | Opens it                                   |
+| FILE.png, FILE.pdf                 | Saves the window there, or prints it on A4 |
+| WIDTHxHEIGHT, dark, light          | Sets the window's size or colour scheme    |
+| back, reload                       | Presses the browser's button               |
+| key:NAME,NAME...                   | Presses keys, such as Tab or ArrowDown     |
+| type:TEXT                          | Types into the field that has the focus    |
+| drag:X,Y,X,Y                       | Drags the mouse, or clicks if they are one |
+| Any other                          | Evaluates it, and prints it as a line      |
+
+The pages have the functions of page_tools.js. A script's error, a message on the console, a dialog
+or a request for another file or server ends it with status 1.
 """
 import base64
 import json
@@ -18,6 +27,8 @@ import tempfile
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --disable-extensions --disable-dev-shm-usage
     --disable-features=BackForwardCache --no-proxy-server --hide-scrollbars --remote-debugging-pipe""".split()
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36, "ArrowLeft": 37,
+             "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 COMPLAINTS = {"Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded",
               "Page.javascriptDialogOpening"}
 
@@ -33,10 +44,14 @@ class Browser:
             ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *flags],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
         self.pending, self.calls, self.session, self.url, self.is_loaded = b"", 0, {}, None, False
+        self.also_awaited = "none"
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in "Page", "Runtime", "Log", "Network":
             self.call(f"{domain}.enable")
+        self.call("Page.addScriptToEvaluateOnNewDocument",
+                  source=pathlib.Path(__file__).with_name("page_tools.js").read_text())
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.resize(1366, 768)
 
     def receive(self):
@@ -48,11 +63,15 @@ class Browser:
         text, self.pending = self.pending.split(b"\0", 1)
         message = json.loads(text)
         method = message.get("method")
+        params = message.get("params", {})
         is_stray = (method == "Network.requestWillBeSent"
-                    and message["params"]["request"]["url"] != self.url)
-        if method in COMPLAINTS or is_stray or "error" in message:
+                    and not params["request"]["url"].startswith((self.url, "data:", "blob:")))
+        # The workbench shows what its server refuses, and the tests read it there.
+        is_refusal = (params.get("entry", {}).get("source") == "network"
+                      and "/api/" in params["entry"].get("url", ""))
+        if (method in COMPLAINTS and not is_refusal) or is_stray or "error" in message:
             sys.exit(text.decode())
-        self.is_loaded |= method == "Page.loadEventFired"
+        self.is_loaded |= method in ("Page.loadEventFired", self.also_awaited)
         return message
 
     def call(self, method, **params):
@@ -67,20 +86,39 @@ class Browser:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=1, mobile=False)
 
-    def open(self, path):
-        self.load(pathlib.Path(path).resolve().as_uri(), "Page.navigate")
+    def open(self, address):
+        path, mark, place = address.partition("#")
+        url = path if path.startswith("http:") else pathlib.Path(path).resolve().as_uri()
+        self.load(url + mark + place, "Page.navigate", url=url + mark + place)
 
     def go_back(self):
         history = self.call("Page.getNavigationHistory")
         entry = history["entries"][history["currentIndex"] - 1]
         self.load(entry["url"], "Page.navigateToHistoryEntry", entryId=entry["id"])
 
-    def load(self, url, method, **params):
-        self.url, self.is_loaded = url.partition("#")[0], False
-        self.call(method, **params or {"url": url})
+    def load(self, address, method, **params):
+        """Requests may go to the page's own file, or to any path of its server."""
+        before, self.is_loaded = self.url, False
+        self.url = re.match(r"http://[^/]+/|[^#]*", address).group()
+        stays = before == self.url and method != "Page.reload"
+        self.also_awaited = "Page.navigatedWithinDocument" if stays else "none"
+        self.call(method, **params)
         while not self.is_loaded:
             self.receive()
-        self.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        self.evaluate("settle()")
+
+    def press(self, key):
+        text = {"Enter": "\r"}.get(key, key if len(key) == 1 else "")
+        for kind in "keyDown", "keyUp":
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
+                      windowsVirtualKeyCode=KEY_CODES.get(key, 0))
+        self.evaluate("settle()")
+
+    def drag(self, x, y, to_x, to_y):
+        for kind, at in ("Pressed", (x, y)), ("Moved", (to_x, to_y)), ("Released", (to_x, to_y)):
+            self.call("Input.dispatchMouseEvent", type="mouse" + kind, x=at[0], y=at[1],
+                      button="left", buttons=1, clickCount=1)
+        self.evaluate("settle()")
 
     def evaluate(self, expression):
         answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True,
@@ -90,7 +128,7 @@ class Browser:
         return answer["result"].get("value")
 
     def obey(self, word):
-        if word.endswith(".html"):
+        if re.fullmatch(r"http:\S+|[^\s'\"]+\.html(#\S*)?", word):
             self.open(word)
         elif word.endswith(".png"):
             picture = self.call("Page.captureScreenshot")["data"]
@@ -100,8 +138,22 @@ class Browser:
             pathlib.Path(word).write_bytes(base64.b64decode(paper))
         elif word == "back":
             self.go_back()
+        elif word == "reload":
+            self.load(self.url, "Page.reload")
+        elif word in ("dark", "light"):
+            self.call("Emulation.setEmulatedMedia",
+                      features=[{"name": "prefers-color-scheme", "value": word}])
+        elif word.startswith("key:"):
+            for key in word[4:].split(","):
+                self.press(key)
+        elif word.startswith("type:"):
+            self.call("Input.insertText", text=word[5:])
+            self.evaluate("settle()")
+        elif word.startswith("drag:"):
+            self.drag(*map(int, word[5:].split(",")))
         elif re.fullmatch(r"\d+x\d+", word):
             self.resize(*map(int, word.split("x")))
+            self.evaluate("settle()")
         else:
             value = self.evaluate(word)
             print(value if isinstance(value, str) else json.dumps(value))
@@ -111,10 +163,11 @@ class Browser:
         self.process.wait()
 
 
-with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-    browser = Browser(folder)
-    try:
-        for argument in sys.argv[1:]:
-            browser.obey(argument)
-    finally:
-        browser.close()
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        browser = Browser(folder)
+        try:
+            for argument in sys.argv[1:]:
+                browser.obey(argument)
+        finally:
+            browser.close()

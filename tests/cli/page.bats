@@ -3,6 +3,7 @@
 # another file fails the browser. It is slow to start, so each test asks it many things.
 
 load helpers
+load browser
 load safety
 load weak
 
@@ -14,32 +15,10 @@ setup() {
     cd "$BATS_FILE_TMPDIR" || return
 }
 
-# Functions for the page. `text` gives what the elements show, and `press` clicks one by its text.
-TOOLS='
-    all = selector => [...document.querySelectorAll(selector)];
-    text = selector => all(selector).map(node => node.innerText).join("|").replace(/\s+/g, " ");
-    press = (selector, label) => all(selector).find(node => node.innerText.includes(label)).click();
-    ""'
-
-# browse PAGE|EXPRESSION...: leaves a line for each expression in `lines`.
-browse() {
-    local word words=()
-    for word in "$@"; do
-        words+=("$word")
-        [[ $word != *.html ]] || words+=("$TOOLS")
-    done
-    run -0 python3 "$BATS_TEST_DIRNAME/browser.py" "${words[@]}"
-}
-
 # data_of PAGE FILTER
 data_of() {
     sed -n 's|^<script type="application/json" class="campaign">\(.*\)</script>$|\1|p' "$1" |
         jq -r "$2"
-}
-
-# obey COMMAND: runs one that the page shows.
-obey() {
-    xargs "$FLIPSIM" <<<"${1#flipsim}"
 }
 
 grouped_by_sql() {
@@ -62,7 +41,7 @@ grouped_by_sql() {
         "press('#rankings th button', 'Function'), $names" \
         'press("#rankings .tabs button", "Line"), text("#rankings tbody tr:first-child")' \
         'text(".row.marked")' \
-        'press("#rankings .link", "weak.c:19"), text("#code [aria-pressed=true]")' \
+        'visit("#rankings .link", "weak.c:19").then(() => text("#code [aria-pressed=true]"))' \
         'text("#detection")' 'text("#origin code")' 'text(".finding:first-child code")' \
         'press("#map .tabs button", "Silent");
          canvas = all("canvas")[0], box = canvas.getBoundingClientRect();
@@ -105,8 +84,8 @@ grouped_by_sql() {
     "$FLIPSIM" report all.db --html all.html
     local name questions=()
     for name in bare gone sample double part harmless; do
-        questions+=("press('#campaigns .link', '$name');
-                     all('#rankings .tabs button').forEach(tab => tab.click()), text('main')")
+        questions+=("visit('#campaigns .link', '$name').then(() =>
+            (all('#rankings .tabs button').forEach(tab => tab.click()), text('main')))")
     done
     browse odd.html 'text("main")' 'all("main script, img").length' all.html "${questions[@]}"
     assert_contains "${lines[0]}" '</script><img src=x>' '<script>alert(3)</script>' \
@@ -136,6 +115,91 @@ grouped_by_sql() {
     assert_equal "${lines[*]}" 'weak weak second second second second'
 }
 
+@test "the address holds the campaign, the ranking and the line, for a reload, Back and a link" {
+    cp weak.db place.db
+    weak_campaign weak.elf place.db --name 'b&c #2' --targets r9
+    "$FLIPSIM" report place.db --html place.html
+    local shown='text("h1, #rankings [aria-pressed=true], .pane:first-child .marked i")'
+    browse place.html 'visit("#campaigns .link", "b&c")' 'visit("#rankings .tabs button", "Line")' \
+        'visit("#rankings .link", "weak.c:6")' "$shown" location.hash reload "$shown" \
+        back "$shown" back "$shown" back "$shown"
+    assert_equal "${lines[0]} ${lines[2]}" 'b&c #2|Line|6 b&c #2|Line|6'
+    [[ ${lines[3]} == 'b&c #2|Line|'* && ${lines[4]} == 'b&c #2|Function|'* ]]
+    assert_equal "${lines[5]}" 'weak|Function|7'
+    browse "place.html${lines[1]}" "$shown" 'isInView(all(".marked")[0])'
+    assert_equal "${lines[*]}" 'b&c #2|Line|6 true'
+}
+
+@test "findings, variables, functions and cells of the map lead to their source lines" {
+    "$FLIPSIM" report weak.db --html weak.html
+    local line='.then(() => text(".pane:first-child .marked i"))'
+    worst_line() {
+        sqlite3 weak.db "SELECT line FROM experiments WHERE outcome = 'VF' AND $1
+            GROUP BY line ORDER BY sum(weight) DESC LIMIT 1"
+    }
+    browse weak.html "visit('#rankings .link', 'main')$line" "visit('.finding a', 'add_samples')$line" \
+        'visit("#rankings .tabs button", "Variable")' "visit('#rankings .link', 'pair')$line" \
+        "visit('.finding:last-child a', 'samples')$line" 'clickMap("pc", 0.5), text(".drawer b")' \
+        "visit('.drawer .link', 'weak.c')$line"
+    assert_equal "${lines[0]}" "$(worst_line "function = 'main'")"
+    assert_equal "${lines[1]}" "$(worst_line "function = 'add_samples'")"
+    assert_equal "${lines[2]} ${lines[3]}" '19 7'
+    assert_equal "${lines[5]}" "$(sqlite3 weak.db "SELECT line FROM experiments WHERE id = ${lines[4]#Fault }")"
+}
+
+@test "a page of two campaigns opens with the verdict of compare" {
+    cp weak.db pair.db
+    build_weak padded.c padded.elf -DPADDING=40
+    weak_campaign padded.elf pair.db
+    "$FLIPSIM" report pair.db --html pair.html
+    browse pair.html 'text(".verdict h3")' 'isInView(all(".verdict")[0])' 'pair.html#top?campaign=padded' \
+        'text("h1, .verdict h3")'
+    assert_contains "${lines[0]}" 'No gain: '
+    assert_contains "$("$FLIPSIM" compare pair.db | xargs)" "${lines[0]}"
+    assert_equal "${lines[1]} ${lines[2]}" "true padded|${lines[0]}"
+}
+
+@test "the keyboard alone reaches the map and the code, and Escape closes a fault" {
+    "$FLIPSIM" report weak.db --html weak.html
+    local focus='document.activeElement.innerText.replace(/\s+/g, " ")'
+    browse 'weak.html#rankings?ranking=instruction' 'tabStops().length < 100' \
+        'tabStops().filter(node => node.matches("canvas, .row")).length' \
+        'all("canvas")[0].focus(), ""' key:ArrowRight,ArrowRight 'text(".tip b")' key:Enter,Tab,Tab "$focus" \
+        key:Escape 'all(".drawer").length + document.activeElement.tagName' \
+        'all(".finding a")[0].focus(), ""' key:Enter "$focus" key:ArrowDown "$focus" \
+        key:ArrowUp,Enter 'text(".drawer .link")' key:Escape "$focus"
+    assert_equal "${lines[0]} ${lines[1]}" 'true 3'
+    assert_equal "${lines[2]}" 'pc, cycle 2'
+    assert_equal "${lines[3]} ${lines[4]}" 'Copy 0CANVAS'
+    assert_contains "${lines[5]}" '7 sum += samples[i];'
+    assert_contains "${lines[6]}" '8 return sum;'
+    assert_equal "${lines[7]} ${lines[8]}" "weak.c:7 ${lines[5]}"
+}
+
+@test "nothing is cut off in a narrow window, and the map has the legend's colours in any scheme" {
+    "$FLIPSIM" campaign "$WORKLOADS/mpc565/crc32.elf" --samples 3000 --db narrow.db >/dev/null
+    "$FLIPSIM" report narrow.db --rate ram=100,registers=100,flash=1 --html narrow.html
+    local pixels='all("canvas")[0].toDataURL()'
+    local legend='all("#map .swatch").map(node => getComputedStyle(node).backgroundColor).join()'
+    browse narrow.html 380x800 'cutOff()' 'overlapping(".axis span, .names span, .bars small")' \
+        "$pixels + $legend" dark reload "$pixels + $legend"
+    assert_equal "${lines[0]} ${lines[1]}" '[] []'
+    [[ ${lines[2]} == "${lines[3]}" ]]
+}
+
+@test "a bundled program shows its start-up code, and a skipped instruction is called one" {
+    local board
+    for board in mpc565 de0-nano; do
+        "$FLIPSIM" campaign "$WORKLOADS/$board/crc32.elf" --model skip --db "$board.db" >/dev/null
+        "$FLIPSIM" report "$board.db" --html "$board.html"
+        assert_equal "$(data_of "$board.html" '.code.files | map(select(.isFound | not)) | length')" 0
+        assert_contains "$(data_of "$board.html" '.code.files[].lines[]')" _start
+    done
+    browse mpc565.html 'text("#findings")'
+    assert_contains "$output" 'skips the instruction after '
+    [[ $output != *'bit 0'* ]]
+}
+
 @test "a click on the map offers a fault of the outcome that it is filtered to" {
     "$FLIPSIM" report weak.db --html weak.html
     local filter questions=()
@@ -163,8 +227,9 @@ grouped_by_sql() {
     "${campaign[@]}" --name weights --sampling weight >/dev/null
     "${campaign[@]}" --name part --shard 1/2 >/dev/null
     "$FLIPSIM" report crc.db --html crc.html
-    browse crc.html 'text("#findings")' 'press("#campaigns .link", "weights"), text(".finding:last-child")' \
-        'press("#campaigns .link", "part"), text("#findings")'
+    browse crc.html 'text("#findings")' \
+        'visit("#campaigns .link", "weights").then(() => text(".finding:last-child"))' \
+        'visit("#campaigns .link", "part").then(() => text("#findings"))'
     assert_contains "${lines[0]}" 'cannot tell which variable' 'Range: ' '--sampling weight'
     [[ ${lines[0]}${lines[2]} != *eakest* ]]
     [[ ${lines[1]} =~ ^'Weakest variable input '.*'Range: '([0-9]+)\..*'% to '([0-9]+)\. ]]

@@ -1,16 +1,9 @@
 // Failure rates, the coverage of each safety mechanism, and what they mean in the standards' terms.
 
-/** The outcome whose colour stands for each effect. @type {Object<string, string>} */
+/** The outcome whose colour stands for each effect.
+ * @type {Object<string, string>} */
 const EFFECT_COLOURS =
     {silent: 'VF', hang: 'TO', late: 'late', detected: 'DHW', corrected: 'CSW'};
-
-/** Three significant digits. @param {?number} number */
-function significant(number) {
-    if (number === null)
-        return '–';
-    return number !== 0 && number < 1e-4 ? number.toExponential(2).replace('-', '−') :
-        number.toLocaleString('en-US', {maximumSignificantDigits: 3});
-}
 
 /** A value, with a sample's limits below it.
  * @param {Estimate} estimate @param {(number: ?number) => string} format */
@@ -23,7 +16,8 @@ function estimateCell({value, limits}, format, showsLimits = true) {
 /** @param {Safety} safety */
 function safetyHeadlines({total, metric}) {
     const {residual, unassessed} = total.amounts;
-    /** It is a lower bound, so it is rounded down. @param {?number} share */
+    /** It is a lower bound, so it is rounded down.
+     * @param {?number} share */
     const least = share => (share === null ? '–' : (Math.floor(100 * share) / 100).toFixed(2) + '%');
     return element('div.headlines',
         headline(significant(residual.value), 'FIT are residual',

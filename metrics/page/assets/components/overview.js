@@ -23,10 +23,16 @@ function headlines({perRead, weighted, facts}) {
             `${whole(facts.instructions)} instructions`));
 }
 
+/** @param {Campaign} campaign @param {Comparison[]} comparisons */
+function titleSection(campaign, comparisons) {
+    return withAttributes(element('div.title', element('h1', campaign.name), comparisons.map(verdictCard),
+        campaignFacts(campaign)), {id: 'top'});
+}
+
 /** @param {Campaign} campaign */
-function title(campaign) {
+function campaignFacts(campaign) {
     const {facts, origin} = campaign;
-    return element('div.title', element('h1', campaign.name),
+    return element('div',
         element('p.lead', `${capital(facts.extent)}. Model: ${facts.model}. ${origin.architecture}.` +
             (facts.confidence ? ` Ranges are ${facts.confidence}% confidence limits.` : '')),
         element('p.lead.subject', facts.subject.map(([label, text]) =>
@@ -69,8 +75,8 @@ function outcomesSection({perRead, weighted, facts}) {
     return Object.assign(element('section.pair', first, second), {id: 'outcomes'});
 }
 
-/** @param {Rank} row */
-const findingRow = row => [element('h3', row.name), meter(row.share, 'VF'),
+/** @param {Rank} row @param {?number} pc */
+const findingRow = (row, pc) => [element('h3', placeLink(pc, row.name)), meter(row.share, 'VF'),
     row.shareLimits && element('small', 'Range: ' + range(row.shareLimits, percent))];
 
 /** Shows the weakest row, or the first few if the sample cannot tell them apart.
@@ -78,10 +84,13 @@ const findingRow = row => [element('h3', row.name), meter(row.share, 'VF'),
 function findingCard(campaign, kind) {
     const {rows, doubt} = campaign.rankings[kind].finding;
     const example = rows[0]?.example;
+    const locate = locatorOf(campaign.code, kind);
     return example && element('div.card.finding',
         element('small', doubt ? `${capital(kind)}: undecided` : 'Weakest ' + kind),
-        note(doubt), rows.flatMap(findingRow),
-        element('p.lead', `For example, ${describeExample(example)}:`),
+        note(doubt), rows.flatMap(row => findingRow(row, locate(row))),
+        element('p.lead', 'For example, ', campaign.backend ?
+            link(campaign.backend.faultAddress(example[0]), `fault ${example[0]}`) : `fault ${example[0]}`,
+        ` ${describeExample(example)}:`),
         replayCommand(campaign, example[0]));
 }
 

@@ -3,41 +3,36 @@
 /** @type {Campaign[]} */
 const campaigns = [...document.querySelectorAll('script.campaign')]
     .map(node => JSON.parse(node.textContent ?? ''));
-const campaignMenu =
-    menu('Campaign', campaigns.map(({name}) => name), index => showCampaign(campaigns[index]));
+/** @type {Comparison[]} */
+const comparisons = [...document.querySelectorAll('script.comparison')]
+    .map(node => JSON.parse(node.textContent ?? ''));
+const campaignMenu = menu('Campaign', campaigns.map(({name}) => name), index => {
+    remember('', {campaign: campaigns[index].name, pc: null});
+    showReport(false);
+});
+const main = element('main');
 
-/** Each entry of the browser's history keeps its campaign, for Back and for a reload. */
-const rememberCampaign = () => history.replaceState(campaigns[campaignMenu.selectedIndex].name, '');
-const rememberedCampaign = () => campaigns.find(({name}) => name === history.state);
-
-/** A link to a section makes a new entry, which has no campaign yet. */
-function followHistory() {
-    const campaign = rememberedCampaign();
-    if (!campaign)
-        rememberCampaign();
-    else if (campaign !== campaigns[campaignMenu.selectedIndex])
-        showCampaign(campaign);
-}
-
-/** @param {Campaign} campaign */
-function showCampaign(campaign) {
-    const code = codeSection(campaign);
+/** @param {boolean} isNew */
+function showReport(isNew) {
+    const campaign = campaigns.find(({name}) => name === param('campaign')) ?? campaigns[0];
     campaignMenu.selectedIndex = campaigns.indexOf(campaign);
-    rememberCampaign();
     document.title = `${campaign.name} – flipsim report`;
-    document.querySelector('main')?.replaceChildren(title(campaign), outcomesSection(campaign),
-        ...campaign.safety ? [safetySection(campaign.safety)] : [], findingsSection(campaign),
-        mapSection(campaign), rankingsSection(campaign, code.show),
-        code.node, detectionSection(campaign), ...campaigns.length > 1 ? [campaignsSection()] : [],
+    hideFault();
+    main.replaceChildren(titleSection(campaign, comparisons.filter(({names}) => names.includes(campaign.name))),
+        outcomesSection(campaign), ...campaign.safety ? [safetySection(campaign.safety)] : [],
+        findingsSection(campaign), mapSection(campaign, campaign.map), rankingsSection(campaign),
+        codeSection(campaign), detectionSection(campaign), ...campaigns.length > 1 ? [campaignsSection()] : [],
         originSection(campaign));
+    const target = document.getElementById(here().view);
+    if (isNew && target)
+        target.scrollIntoView();
+    else if (isNew)
+        scrollTo(0, 0);
+    if (location.hash && (isNew || document.activeElement === document.body))
+        focusWithin(target ?? element('div'));
 }
 
 function campaignsSection() {
-    /** @param {Campaign} campaign */
-    const link = campaign => button('button.link', campaign.name, () => {
-        showCampaign(campaign);
-        scrollTo(0, 0);
-    });
     /** @param {Campaign} campaign */
     const exposure = campaign => campaign.weighted?.outcomes[VF];
     /** @param {Campaign} campaign */
@@ -49,7 +44,8 @@ function campaignsSection() {
         'Compare programs by bit-cycles, never by shares. flipsim compare gives the details.',
         element('div.card', table([
             {title: 'Campaign', style: 'name', key: row => row.name,
-                cell: row => [link(row), row.facts.done < row.facts.planned && element('abbr', 'partial')]},
+                cell: row => [nearbyLink('top', {campaign: row.name, pc: null}, row.name),
+                    row.facts.done < row.facts.planned && element('abbr', 'partial')]},
             {title: 'Silent bit-cycles', style: 'number', key: row => exposure(row)?.amount ?? null,
                 cell: row => (row.weighted ? whole(row.weighted.outcomes[VF].amount) : '–')},
             campaigns.some(row => exposure(row)?.amountLimits) && {title: 'Range',
@@ -70,10 +66,8 @@ function navigation() {
         rankings: 'Rankings', code: 'Code', detection: 'Detection',
         ...campaigns.length > 1 && {campaigns: 'All campaigns'}, origin: 'Reproduce'};
     return element('nav', element('b', 'flipsim'), campaigns.length > 1 && campaignMenu,
-        element('div', Object.entries(sections).map(([id, text]) =>
-            Object.assign(element('a', text), {href: '#' + id}))));
+        element('div', Object.entries(sections).map(([id, text]) => nearbyLink(id, {}, text, ''))));
 }
 
-document.body.append(navigation(), element('main'));
-showCampaign(rememberedCampaign() ?? campaigns[0]);
-addEventListener('popstate', followHistory);
+document.body.append(navigation(), main);
+followAddress(showReport);

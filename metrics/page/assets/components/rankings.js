@@ -1,14 +1,21 @@
 // The rankings: a table for each grouping.
 
-/** @param {Campaign} campaign @param {string} kind @param {(pc: number) => void} [showCode] */
-function rankingTable(campaign, kind, showCode) {
+/** @param {?number} pc @param {string} name */
+const placeLink = (pc, name) => (pc === null ? name : codeLink(pc, name));
+
+/** @param {Campaign} campaign @param {string} kind */
+function rankingTable(campaign, kind) {
     const {rows, count, note: missing, finding} = campaign.rankings[kind];
     const isException = kind === 'exception';
     const hasLimits = Boolean(campaign.facts.confidence);
+    const locate = locatorOf(campaign.code, kind);
     /** @param {Rank} row */
-    const name = row => [
-        showCode && row.pc !== null ? button('button.link', row.name, () => showCode(row.pc ?? 0)) : row.name,
-        row.about && element('abbr', row.about)];
+    const name = row => [placeLink(locate(row), row.name), row.about && element('abbr', row.about)];
+    const {backend} = campaign;
+    /** @param {Rank} row */
+    const faults = row => (backend && ['function', 'line', 'variable', 'register'].includes(kind) ?
+        link(backend.experimentsAddress({[kind]: row.name, outcome: 'VF'}), whole(row.perRead.amount)) :
+        whole(row.perRead.amount));
     const list = table([
         {title: capital(kind), style: 'name', key: row => row.name, cell: name},
         {title: isException ? 'Share' : 'Share of the corruption', key: row => row.share,
@@ -20,7 +27,7 @@ function rankingTable(campaign, kind, showCode) {
         hasLimits && campaign.weighted && !isException && {title: 'Range', style: 'number.faint',
             cell: row => range(row.weighted.amountLimits, compact)},
         {title: campaign.perRead.name === 'per-read' ? 'Per read' : 'Runs', style: 'number',
-            key: row => row.perRead.amount, cell: row => whole(row.perRead.amount)},
+            key: row => row.perRead.amount, cell: faults},
         !isException && {title: 'Of its ' + campaign.perRead.unit, style: 'number',
             key: row => row.perRead.percent, cell: row => percent(row.perRead.percent)},
         !isException && {title: campaign.weighted ? 'Its outcomes, weighted' : 'Its outcomes',
@@ -34,14 +41,15 @@ function rankingTable(campaign, kind, showCode) {
             command(`${campaign.origin.report} --by ${kind} --format csv`)]);
 }
 
-/** @param {Campaign} campaign @param {(pc: number) => void} showCode */
-function rankingsSection(campaign, showCode) {
+/** @param {Campaign} campaign */
+function rankingsSection(campaign) {
     const kinds = Object.keys(campaign.rankings).filter(kind => kind !== 'exception');
     const holder = element('div');
-    const chooser = tabs(kinds.map(capital), index => {
-        const isCode = ['function', 'line', 'instruction'].includes(kinds[index]);
-        holder.replaceChildren(rankingTable(campaign, kinds[index], isCode ? showCode : undefined));
-    });
+    const chooser = tabs(kinds.map(capital), (index, isChosen) => {
+        if (isChosen)
+            remember('rankings', {ranking: kinds[index]});
+        holder.replaceChildren(rankingTable(campaign, kinds[index]));
+    }, kinds.indexOf(param('ranking') ?? ''));
     return section('rankings', 'Rankings',
         'Silent corruption counts for the code that was struck, that reads the bit, or that stored it ' +
             'as an output. Click a heading to sort.',

@@ -1,6 +1,7 @@
 // The foot of the page: detection, what runs observed, and how to repeat the campaign.
 
-/** Octave 0 holds 0, and octave i from 2^(i-1) to 2^i - 1. @param {number} octave */
+/** Octave 0 holds 0, and octave i from 2^(i-1) to 2^i - 1.
+ * @param {number} octave */
 const octaveStart = octave => Math.floor(2 ** (octave - 1));
 
 /** @param {[string, Latency][]} latencies */
@@ -17,7 +18,7 @@ function latencyChart(latencies) {
             const height = share ? `max(1px, ${100 * share / tallest}%)` : '0';
             return Object.assign(styled(element('span.' + name), {height}),
                 {title: `${span}: ${percent(100 * share)} of ${name}`});
-        }), i % stride === 0 && element('small', compact(octaveStart(octave))));
+        }), i % stride === 0 && element(i % (2 * stride) ? 'small.minor' : 'small', compact(octaveStart(octave))));
     }));
 }
 
