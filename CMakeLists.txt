@@ -22,6 +22,8 @@ add_compile_options(-fno-strict-aliasing)
 # Packing a structure's fields into a vector stalls on those just stored, and the hot loops are
 # short. Together these make campaigns about 2% faster.
 add_compile_options("$<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize;-falign-functions=32;-falign-loops=32>")
+# The command and the shared library have the same objects, whose symbols nothing may replace.
+add_compile_options(-fPIC -fno-semantic-interposition)
 if(FLIPSIM_SANITIZE)
     # With -O2, the instrumented interpreters take minutes to compile.
     set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
@@ -46,7 +48,7 @@ function(add_layer name)
     target_link_libraries(flipsim_${name} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(base PkgConfig::expat PkgConfig::glib-2.0 PkgConfig::yaml-0.1)
+add_layer(base ${CMAKE_DL_LIBS} PkgConfig::expat PkgConfig::glib-2.0 PkgConfig::yaml-0.1)
 add_layer(isa flipsim_base Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(flipsim_isa SYSTEM PRIVATE ${capstone_INCLUDEDIR})
 add_layer(sim flipsim_isa PkgConfig::libelf PkgConfig::libdw m)
@@ -66,7 +68,11 @@ file(GLOB_RECURSE page_assets CONFIGURE_DEPENDS metrics/page/assets/*)
 set_source_files_properties(metrics/page/assets.c PROPERTIES
     COMPILE_DEFINITIONS PAGE_ASSETS="${PROJECT_SOURCE_DIR}/metrics/page/assets"
     OBJECT_DEPENDS "${page_assets}")
-add_layer(cli flipsim_metrics)
+# The shared library takes this layer's objects, and what they need of the others.
+file(GLOB sources CONFIGURE_DEPENDS library/*.c)
+add_library(flipsim_library OBJECT ${sources})
+target_link_libraries(flipsim_library PUBLIC flipsim_metrics)
+add_layer(cli flipsim_library)
 add_executable(flipsim cli/main.c)
 target_link_libraries(flipsim flipsim_cli)
 # `flipsim cc` finds its start-up files through this link until it is installed.
@@ -84,8 +90,9 @@ foreach(source ${environments})
     target_compile_options(environment_${name} PRIVATE -ffp-contract=off)
     target_link_libraries(environment_${name} m)
     add_dependencies(flipsim environment_${name})
-    list(APPEND modules environment_${name})
+    list(APPEND environment_modules environment_${name})
 endforeach()
+set(modules ${environment_modules})
 
 # Only `place --suggest` needs libclang, so it is a module, and flipsim builds and runs without it.
 file(GLOB llvm_folders /usr/lib/llvm-*)
@@ -123,6 +130,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_kernel(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2)
 endif()
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME flipsim)
+add_subdirectory(library)
+# An instrumented module cannot be loaded into an ordinary interpreter.
+if(NOT FLIPSIM_SANITIZE)
+    add_subdirectory(python)
+endif()
 add_subdirectory(cli/packaging)
 
 # Clang takes minutes to instrument these, which read no file; `./dev sanitize` covers them.

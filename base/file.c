@@ -1,7 +1,9 @@
 #include "base/file.h"
 
 #include "base/defer_signals.h"
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,6 +100,11 @@ bool files_are_same(const char *a, const char *b) {
 }
 
 char *file_program_folder(void) {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    return g_path_get_dirname(program ? program : "");
+    Dl_info info;
+    const struct link_map *module = NULL;
+    dladdr1((void *)file_program_folder, &info, (void **)&module, RTLD_DL_LINKMAP);
+    // Only a shared library has a name there.
+    g_autofree char *path =
+        realpath(module && *module->l_name ? module->l_name : "/proc/self/exe", NULL);
+    return g_path_get_dirname(path ? path : "");
 }

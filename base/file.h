@@ -21,7 +21,7 @@ bool file_holds(const char *path, GBytes *contents);
 // Whether both paths exist and name the same file.
 bool files_are_same(const char *a, const char *b);
 
-// Returns the folder that holds the running executable.
+// Returns the folder that holds this code: the executable, or else the shared library.
 char *file_program_folder(void);
 
 #endif

@@ -29,6 +29,9 @@ struct setting {
     struct program *program; // The file as parsed, if it is the program. It is opaque here.
     size_t path_start;       // Where in `text` the path begins.
     char *digest;            // Of a library, which is never stored. Its name ends at `path_start`.
+
+    // Instead of a library, code of the calling program. It is opaque here, and not owned.
+    const struct hosted_environment *hosted;
 };
 
 // The values of a repeatable option, in the order given.

@@ -18,9 +18,9 @@ static bool serve(struct listener *listener, struct reversible_run *run, bool *i
     return link && server_serve(link, run, name, is_killed, error);
 }
 
-bool gdb_session_at_fault(struct listener *listener, const struct experiment_setup *setup,
+bool gdb_session_at_fault(void *listener, const struct experiment_setup *setup,
                           const struct site *fault, GError **error) {
-    if (listener->socket < 0)
+    if (((struct listener *)listener)->socket < 0)
         return true;
     OWNED(reversible_run) run = reversible_run_new_at_fault(setup, fault);
     return serve(listener, run, &(bool){false}, error);

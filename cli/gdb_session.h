@@ -7,8 +7,8 @@
 #include "inject/gdb/sockets.h"
 #include "inject/model/sites_and_verdicts.h"
 
-// Serves the faulty run, starting at the fault.
-bool gdb_session_at_fault(struct listener *listener, const struct experiment_setup *setup,
+// Serves the faulty run, starting at the fault. It has the type of a front end's `debug`.
+bool gdb_session_at_fault(void *listener, const struct experiment_setup *setup,
                           const struct site *fault, GError **error);
 
 // Serves a fault-free run from its start. Unless GDB kills it, the changes that GDB made are then

@@ -6,13 +6,6 @@ void terminal_warn(void *unused G_GNUC_UNUSED, const char *warning) {
     print_line(MESSAGES, "flipsim: warning: %s", warning);
 }
 
-void warn_of_hidden_replacement(const char *name, const char *database) {
-    print_warning(MESSAGES,
-                  "the new campaign '%s' is stored but not yet whole, so %s still shows the old "
-                  "one; run or merge the rest",
-                  name, database);
-}
-
 void warn_of_board(const struct board *board) {
     for (unsigned i = 0; i < board->warnings->len; i++)
         print_warning(MESSAGES, "%s", (char *)board->warnings->pdata[i]);
@@ -23,11 +16,5 @@ const struct printer *terminal_printer(struct printer *out, struct markup *marku
                                        unsigned choice) {
     *out = *MESSAGES;
     out->stream = stdout;
-    if (choice < FIRST_MARKUP) {
-        out->format = choice;
-    } else if (choice < CHOICE_JUNIT) {
-        markup->language = choice - FIRST_MARKUP;
-        out->markup = markup;
-    }
-    return out;
+    return printer_choose_format(out, markup, choice);
 }

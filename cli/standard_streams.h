@@ -3,16 +3,8 @@
 #define CLI_STANDARD_STREAMS_H
 
 #include "inject/config/options.h"
-#include "metrics/render/printer.h"
+#include "metrics/render/format_choice.h"
 #include "sim/memory/board.h"
-
-// --format takes these after those of enum format, in the order of enum markup_language.
-// The last two are documents of their own, for which TERMINAL gives a plain printer.
-enum {
-    FIRST_MARKUP = FORMAT_JSON + 1,
-    CHOICE_JUNIT = FIRST_MARKUP + MARKUP_LATEX + 1,
-    CHOICE_SARIF
-};
 
 // A printer for results, by the value of --format. It writes to stdout, and its warnings to stderr.
 #define TERMINAL(choice) terminal_printer(&(struct printer){0}, &(struct markup){0}, choice)
@@ -25,8 +17,5 @@ void terminal_warn(void *unused, const char *warning);
 
 // Prints the board's warnings that have come up since the last call.
 void warn_of_board(const struct board *board);
-
-// Says why a campaign that was just stored is not the one that the database shows.
-void warn_of_hidden_replacement(const char *name, const char *database);
 
 #endif

@@ -34,6 +34,7 @@ add_unit_tests(isa flipsim_isa PkgConfig::unicorn PkgConfig::mpfr m)
 add_unit_tests(sim flipsim_sim)
 add_unit_tests(inject flipsim_inject PkgConfig::gsl)
 add_unit_tests(metrics flipsim_metrics)
+add_unit_tests(library flipsim_shared PkgConfig::glib-2.0)
 foreach(suite inject metrics)
     if(TARGET test_${suite})
         target_sources(test_${suite} PRIVATE unit/workload_config.c)
@@ -44,6 +45,14 @@ endforeach()
 add_executable(flipsim_toy toy/arch.c toy/platform.c ${PROJECT_SOURCE_DIR}/cli/main.c)
 target_link_libraries(flipsim_toy flipsim_cli)
 set_target_properties(flipsim_toy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(TARGET flipsim_python)
+    add_test(NAME python COMMAND ${CMAKE_COMMAND} -E env FLIPSIM=$<TARGET_FILE:flipsim>
+             PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1
+             ${Python3_EXECUTABLE} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+elseif(NOT FLIPSIM_SANITIZE)
+    add_skipped_suite(python "Python 3.11 or its headers are missing")
+endif()
 
 add_subdirectory(oracle)
 add_subdirectory(conformance)

@@ -1,11 +1,11 @@
 // Works out which campaigns the arguments name, and compares two of them or many pairs.
 #include "base/number.h"
 #include "cli/command.h"
-#include "cli/output_files.h"
 #include "metrics/compare/comparison_plots.h"
 #include "metrics/compare/conclusion.h"
 #include "metrics/compare/regression_gate.h"
 #include "metrics/compare/study_tables.h"
+#include "metrics/report/output_files.h"
 
 // The campaigns that the arguments name for each side.
 struct choice {

@@ -18,7 +18,7 @@ bool merge_command(const struct invocation *invocation, GError **error) {
     g_autoptr(GPtrArray) hidden = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) names = merge_databases(&merge, hidden, error);
     for (unsigned i = 0; i < hidden->len; i++)
-        warn_of_hidden_replacement(hidden->pdata[i], merge.destination);
+        print_hidden_replacement(MESSAGES, hidden->pdata[i], merge.destination);
     OWNED(store) store = names ? store_open(merge.destination, STORE_READ, error) : NULL;
     if (!store)
         return false;

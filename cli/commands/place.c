@@ -5,13 +5,13 @@
 #include "base/shell_quote.h"
 #include "cli/command.h"
 #include "cli/interruption.h"
-#include "cli/output_files.h"
 #include "cli/progress_bar.h"
 #include "inject/campaign/size_estimate.h"
 #include "metrics/place/build/folder_copy.h"
 #include "metrics/place/build/switch_headers.h"
 #include "metrics/place/placement.h"
 #include "metrics/place/suggester.h"
+#include "metrics/report/output_files.h"
 
 struct terminal {
     struct progress_bar bar; // First, so that it leads to the rest.
@@ -72,6 +72,20 @@ static bool check_profile_path(const struct setting *path, GError **error) {
     return output_check_folder(path, error);
 }
 
+static bool check_selection(const struct setting *path, GError **error) {
+    if (!path)
+        return true;
+    g_autofree char *text = NULL;
+    if (!g_str_has_suffix(path->text, ".h"))
+        return setting_forbid(path, "name a header, such as flipsim_selection.h", error);
+    if (g_file_test(path->text, G_FILE_TEST_EXISTS) &&
+        !(g_file_get_contents(path->text, &text, NULL, NULL) &&
+          g_str_has_prefix(text, SWITCHES_BANNER)))
+        return setting_forbid(
+            path, "flipsim did not write that file, and so keeps it; name another", error);
+    return output_check_folder(path, error);
+}
+
 static bool check_request(const struct config *config, const char *program, GError **error) {
     if (g_str_has_suffix(program, ".c"))
         return refuse(error, "%s is source; add --suggest, or name the ELF file that --build makes",
@@ -88,7 +102,7 @@ static bool check_request(const struct config *config, const char *program, GErr
     }
     return check_choice(config, error) && check_profile_path(config->place.profile, error) &&
            output_check_plot(config->plot, error) && output_check_folder(config->plot, error) &&
-           output_check_selection(config->place.selection, error);
+           check_selection(config->place.selection, error);
 }
 
 static bool write_selection(const struct placement *placement, const char *path, GError **error) {

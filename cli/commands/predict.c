@@ -1,7 +1,7 @@
 // `flipsim predict` predicts the outcomes of a new input.
 #include "cli/command.h"
-#include "cli/output_files.h"
 #include "metrics/predict/results/results.h"
+#include "metrics/report/output_files.h"
 
 static bool check_base(const struct config *config, GError **error) {
     const struct setting *unused =

@@ -3,8 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/gdb_session.h"
-#include "inject/model/experiment_system.h"
-#include "metrics/golden/run_and_print.h"
+#include "library/machine.h"
 
 static bool finish_run(const struct printer *out, struct run *run, GError **error) {
     if (!run_to_end(out, run, error))
@@ -20,22 +19,28 @@ static bool finish_run(const struct printer *out, struct run *run, GError **erro
     return has_succeeded;
 }
 
-bool run_command(const struct invocation *invocation, GError **error) {
-    struct config *config = invocation->config;
-    config_set(config, OPTION(experiment.system.program), invocation->arguments[0], NULL);
-    OWNED(listener) listener = listener_new(&config->debug, error);
-    OWNED(system) system = listener ? experiment_system_new(&config->experiment, error) : NULL;
-    OWNED(criteria) criteria = system ? criteria_new(system, &config->experiment, error) : NULL;
-    OWNED(device_log) devices = criteria ? device_log_new(system) : NULL;
-    OWNED(golden) golden = criteria ? golden_new(system, config->experiment.limit, error) : NULL;
-    if (!golden)
-        return false;
-    warn_of_board(system->board);
-    observer_begin_recording(criteria->observer, golden->machine);
+static bool debug_and_finish(struct listener *listener, struct run *run, unsigned format,
+                             GError **error) {
+    observer_begin_recording(run->criteria->observer, run->golden->machine);
     bool is_killed = false;
-    if (!gdb_session_at_start(listener, golden, &is_killed, error) || is_killed)
+    if (!gdb_session_at_start(listener, run->golden, &is_killed, error) || is_killed)
         return is_killed;
-    return finish_run(TERMINAL(invocation->format),
-                      &(struct run){golden, criteria, devices, &config->experiment.system, false},
-                      error);
+    return finish_run(TERMINAL(format), run, error);
+}
+
+bool run_command(const struct invocation *invocation, GError **error) {
+    OWNED(listener) listener = listener_new(&invocation->config->debug, error);
+    if (!listener)
+        return false;
+    struct front_end terminal = {.messages = MESSAGES};
+    OWNED(flipsim_options)
+    options = options_from_config(FLIPSIM_RUN, invocation->config, &terminal);
+    struct flipsim_error *failure = NULL;
+    struct flipsim_machine *machine =
+        flipsim_machine_open(invocation->arguments[0], options, &failure);
+    if (!machine)
+        return error_take_cause(failure, error);
+    bool is_done = debug_and_finish(listener, machine->run, invocation->format, error);
+    flipsim_machine_close(machine);
+    return is_done;
 }

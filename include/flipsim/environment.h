@@ -45,6 +45,7 @@ struct flipsim_setup {
     // A number for the view `observations`.
     flipsim_observation (*observation)(struct flipsim_setup *setup, const char *name,
                                        enum flipsim_moment moment);
+    void *context; // That of flipsim_options_add_environment, or NULL in a shared library.
 };
 
 // A variable is an array of elements of 1, 2, 4 or 8 bytes, in the program's byte order. Past its
@@ -63,6 +64,10 @@ struct flipsim_target {
     void (*write)(struct flipsim_target *target, flipsim_variable variable, size_t element,
                   unsigned bytes, uint64_t value);
     void (*observe)(struct flipsim_target *target, flipsim_observation observation, double value);
+    // Like `write`, by the variable's own type. An integer gets the nearest value that it can hold.
+    void (*set_number)(struct flipsim_target *target, flipsim_variable variable, size_t element,
+                       double value);
+    void *context; // As in struct flipsim_setup.
 };
 
 // An exception outranks each of these, and a time-out the last three. But nothing outranks

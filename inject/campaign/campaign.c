@@ -166,6 +166,10 @@ static bool find_finished(struct campaign *campaign, struct store *store) {
     return campaign_check_database(campaign, store, &state, NULL) && state == CAMPAIGN_COMPLETE;
 }
 
+static bool check_environments(const struct campaign *campaign, GError **error) {
+    return observer_check_environments(campaign->setup->criteria->observer, error);
+}
+
 struct campaign *campaign_plan(const struct config *config, const struct planning *planning,
                                GError **error) {
     OWNED(campaign) campaign = OBJECT_NEW(campaign, .config = config);
@@ -185,7 +189,8 @@ struct campaign *campaign_plan(const struct config *config, const struct plannin
         return NULL;
     campaign->identity = OWN(campaign, config_identity(config), config_free);
     campaign->is_complete = find_finished(campaign, planning->store);
-    if (!campaign->is_complete && !plan(campaign, planning, error))
+    if ((!campaign->is_complete && !plan(campaign, planning, error)) ||
+        !check_environments(campaign, error))
         return NULL;
     return check_divisible(campaign, error) ? g_steal_pointer(&campaign) : NULL;
 }
@@ -239,7 +244,10 @@ static bool report_progress(struct run_state *run) {
     return run->watch(run->context, progress);
 }
 
-static void visit_sites(const struct campaign *campaign, const struct chunk *chunk) {
+static void visit_sites(struct run_state *run, const struct chunk *chunk) {
+    const struct campaign *campaign = run->campaign;
+    for (size_t i = 0; i < chunk->faults; i++)
+        run->progress.outcomes[campaign->setup->kinds[chunk->verdicts[i].kind].outcome]++;
     const struct verdict *verdicts = chunk->verdicts;
     for (unsigned i = 0; campaign->visit && i < chunk->sites->len; i++) {
         const struct site *site = &g_array_index(chunk->sites, struct site, i);
@@ -249,7 +257,7 @@ static void visit_sites(const struct campaign *campaign, const struct chunk *chu
 }
 
 static bool record(struct run_state *run, const struct chunk *chunk, GError **error) {
-    visit_sites(run->campaign, chunk);
+    visit_sites(run, chunk);
     run->progress.done += chunk->faults;
     time_left_add(run->time_left, g_get_monotonic_time(), chunk);
     // Committing now overlaps with the last chunks, instead of adding to the time after them.
@@ -272,17 +280,21 @@ static bool run_stage(struct run_state *run, GError **error) {
         return false;
     while (report_progress(run) && !worker_pool_is_done(pool)) {
         const struct chunk *chunk = worker_pool_collect(pool);
+        if (!check_environments(run->campaign, NULL))
+            break;
         if (chunk && !record(run, chunk, error))
             return false;
     }
     run->is_stage_done = worker_pool_is_done(pool);
-    return recorder_commit(run->recorder, error);
+    return recorder_commit(run->recorder, error) && check_environments(run->campaign, error);
 }
 
 static bool record_run_ahead(struct run_state *run, GError **error) {
     const GPtrArray *chunks = run->campaign->chunks;
+    if (!check_environments(run->campaign, error))
+        return false;
     for (unsigned i = 0; i < chunks->len; i++) {
-        visit_sites(run->campaign, chunks->pdata[i]);
+        visit_sites(run, chunks->pdata[i]);
         if (!recorder_add(run->recorder, chunks->pdata[i], error))
             return false;
     }
@@ -323,7 +335,7 @@ bool campaign_run(struct campaign *campaign, struct store *store, progress_watch
     uint64_t resumed = recorder_resumed_faults(recorder);
     uint64_t planned = shard_size(campaign->shard, fault_list_facts(campaign->faults)->planned);
     struct run_state run = {campaign, recorder, watch, context,
-                            .progress = {planned, resumed, resumed, -1}};
+                            .progress = {planned, resumed, resumed, .seconds_left = -1}};
     if (campaign->shard.count)
         return run_shard(&run, error);
     const struct progress *progress = &run.progress;

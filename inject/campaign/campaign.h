@@ -67,8 +67,9 @@ void campaign_add_to_checksum(const struct campaign *campaign, GChecksum *checks
 struct progress {
     uint64_t planned; // For a shard it is exact only at the end, and above `done` until then.
     uint64_t resumed;
-    uint64_t done;       // This includes the resumed faults.
-    double seconds_left; // An estimate, or negative while there is none.
+    uint64_t done;                    // This includes the resumed faults.
+    double seconds_left;              // An estimate, or negative while there is none.
+    uint64_t outcomes[OUTCOME_COUNT]; // Of the faults that are done and were not resumed.
 };
 
 // This is called several times a second. Returning false stops the campaign, and commits what is

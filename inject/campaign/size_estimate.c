@@ -14,6 +14,8 @@ enum {
     ADVISED_SAMPLES = 100000,
     FIRST_CHUNK_FAULTS = 64,
     CHUNK_GROWTH = 4,
+    FIRST_TRIED_FAULTS = 256,
+    FEWEST_FAULTS_IN_PARTS = 4096,
     MOST_CHUNK_FAULTS = 1 << 16,
     // docs/internals/performance.md has the measurements.
     EXHAUSTIVE_FAULT_BYTES = 3,
@@ -74,12 +76,27 @@ static double try_part(struct trial *trial, uint64_t room) {
     }
 }
 
+// For a user's list, and a campaign that is too small to have parts. It uses up the fault list.
+static double try_first_faults(const struct campaign *campaign, struct engine *engine) {
+    OWNED(chunk) chunk = chunk_new();
+    fault_list_begin_stage(campaign->faults);
+    for (struct site site;
+         chunk->faults < FIRST_TRIED_FAULTS && fault_list_next(campaign->faults, &site);)
+        chunk_add(chunk, &site);
+    chunk->verdicts = g_new(struct verdict, chunk->faults);
+    int64_t start = thread_microseconds();
+    engine->run(engine, chunk);
+    return (double)(thread_microseconds() - start) / (double)chunk->faults;
+}
+
 // Tries faults from all over the scope for a moment, so the result is rough.
 static double seconds_per_fault(const struct campaign *campaign) {
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     uint64_t choices = facts_choices(facts), stride = MAX(choices / facts->planned, 1);
     atomic_bool never = false;
     OWNED(engine) engine = idle_loop_engine_new(campaign->plan, &never);
+    if (!fault_list_sites(campaign->faults) || facts->planned < FEWEST_FAULTS_IN_PARTS)
+        return try_first_faults(campaign, engine) / G_USEC_PER_SEC;
     OWNED(sites) sites = sites_again(fault_list_sites(campaign->faults));
     struct trial trial = {facts, engine, sites, 0, stride};
     double microseconds = 0;
@@ -110,15 +127,26 @@ static char *describe_idle_share(const struct campaign *campaign) {
                                      : g_strdup("");
 }
 
+static uint64_t faults_to_run(const struct campaign *campaign) {
+    return shard_size(campaign->shard, fault_list_facts(campaign->faults)->planned);
+}
+
+struct campaign_cost campaign_estimate_cost(const struct campaign *campaign, bool needs_time) {
+    uint64_t faults = faults_to_run(campaign);
+    bool is_sampled = fault_list_facts(campaign->faults)->is_sampled;
+    unsigned threads = MIN(campaign->jobs, g_get_num_processors());
+    return (struct campaign_cost){
+        faults, faults * (is_sampled ? SAMPLED_FAULT_BYTES : EXHAUSTIVE_FAULT_BYTES),
+        needs_time && campaign->plan ? (double)faults * seconds_per_fault(campaign) / threads : 0};
+}
+
 bool check_campaign_size(const struct campaign *campaign, GError **error) {
-    uint64_t planned = shard_size(campaign->shard, fault_list_facts(campaign->faults)->planned);
+    uint64_t planned = faults_to_run(campaign);
     if (planned <= FAULTS_WITHOUT_ASKING || campaign->config->is_confirmed || !campaign->plan)
         return true;
-    bool is_sampled = fault_list_facts(campaign->faults)->is_sampled;
-    g_autofree char *time = describe_seconds((double)planned * seconds_per_fault(campaign) /
-                                             MIN(campaign->jobs, g_get_num_processors()));
-    g_autofree char *size =
-        g_format_size(planned * (is_sampled ? SAMPLED_FAULT_BYTES : EXHAUSTIVE_FAULT_BYTES));
+    struct campaign_cost cost = campaign_estimate_cost(campaign, true);
+    g_autofree char *time = describe_seconds(cost.seconds);
+    g_autofree char *size = g_format_size(cost.bytes);
     g_autofree char *idle = describe_idle_share(campaign);
     // The samples of `place` are always by weight, and it has no setting for that.
     g_autofree char *advice =

@@ -1,10 +1,19 @@
-// Guards against starting a very large campaign by mistake.
+// Estimates what a campaign costs, and guards against starting a very large campaign by mistake.
 #ifndef INJECT_CAMPAIGN_SIZE_ESTIMATE_H
 #define INJECT_CAMPAIGN_SIZE_ESTIMATE_H
 
 #include "inject/campaign/campaign.h"
 
 enum { FAULTS_WITHOUT_ASKING = 20000000 };
+
+struct campaign_cost {
+    uint64_t faults, bytes; // The second is of the database.
+    double seconds;         // On this machine. It is 0 for a campaign that is complete.
+};
+
+// All but the number of faults is rough. For the time it tries some faults, for up to a few
+// seconds. A small campaign, or one from a user's list, can then no longer be run.
+struct campaign_cost campaign_estimate_cost(const struct campaign *campaign, bool needs_time);
 
 // Refuses a campaign with more faults than that unless the user has confirmed it, and says what it
 // would cost.

@@ -14,7 +14,9 @@ void origin_record(struct setting_list settings, struct key_values *facts) {
     for (unsigned i = 0; i < environments->len; i++) {
         g_autofree char *name =
             g_strndup(environments->pdata[i], strcspn(environments->pdata[i], ":"));
-        g_autofree char *path = environment_is_bundled(name) ? NULL : file_absolute(NULL, name);
+        g_autofree char *path = environment_is_bundled(name) || settings.items[i]->hosted
+                                    ? NULL
+                                    : file_absolute(NULL, name);
         // A colon would end the library's name.
         key_values_add(facts, LIBRARY_FACT, path && !strchr(path, ':') ? path : name);
     }

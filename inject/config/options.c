@@ -35,18 +35,31 @@ static bool is_advised_as_key(const char *name) {
     return option && (option->argument || option->role != ROLE_NONE);
 }
 
+// The option that the text begins with, in backquotes; or NULL.
+static const struct option_spec *option_in_quotes(const char *text) {
+    size_t length = *text == '`' ? strspn(text + 1, G_CSET_a_2_z "-") : 0;
+    g_autofree char *name = length && text[length + 1] == '`' ? g_strndup(text + 1, length) : NULL;
+    return name ? option_named(all_options, name) : NULL;
+}
+
+const struct option_spec *option_first_in(const char *message) {
+    for (; *message; message++)
+        if (option_in_quotes(message))
+            return option_in_quotes(message);
+    return NULL;
+}
+
 static char *render(const char *message, bool prefers_keys) {
     if (!message)
         return NULL;
     GString *text = g_string_new(NULL);
     while (*message) {
-        size_t length = *message == '`' ? strspn(message + 1, G_CSET_a_2_z "-") : 0;
-        g_autofree char *name =
-            length && message[length + 1] == '`' ? g_strndup(message + 1, length) : NULL;
-        if (name && option_named(all_options, name)) {
+        const struct option_spec *option = option_in_quotes(message);
+        if (option) {
+            const char *name = option->name;
             g_string_append_printf(text, prefers_keys && is_advised_as_key(name) ? "`%s:`" : "--%s",
                                    name);
-            message += length + 2;
+            message += strlen(name) + 2;
         } else {
             g_string_append_c(text, *message++);
         }

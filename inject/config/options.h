@@ -102,6 +102,8 @@ static inline bool setting_is_of(const struct setting *setting, const struct opt
     return setting->option->offset == option->offset;
 }
 
+// The first option that a message refers to, or NULL.
+const struct option_spec *option_first_in(const char *message);
 // Writes each setting that a message refers to as its flag: "raise `limit`" becomes "raise
 // --limit". The caller frees the result, which is NULL if the message is.
 char *options_render_flags(const char *message);

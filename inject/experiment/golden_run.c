@@ -63,6 +63,11 @@ bool golden_run_slice(struct golden *golden, GError **error) {
     machine_run(machine, limit_earlier(golden->limit, limit_at_time(machine->state->time + SLICE)));
     if (!golden_is_running(golden))
         machine_finish(machine, golden->limit);
+    return golden_check_streams(golden, error);
+}
+
+bool golden_check_streams(const struct golden *golden, GError **error) {
+    const struct machine *machine = golden->machine;
     for (unsigned i = 0; i < golden->streams->len; i++) {
         enum stream_kind kind = system_stream(machine->system, i)->kind;
         bool has_addresses = kind == STREAM_BUS || kind == STREAM_DEVICE;

@@ -27,6 +27,7 @@ DEFINE_OBJECT(golden)
 bool golden_is_running(const struct golden *golden);
 // Runs for a few milliseconds. It fails when a stream has grown past its limit.
 bool golden_run_slice(struct golden *golden, GError **error);
+bool golden_check_streams(const struct golden *golden, GError **error);
 // Fails for a run that crashed or passed its limit, and says where.
 bool golden_check_end(struct golden *golden, GError **error);
 // Runs all slices, and checks the end.

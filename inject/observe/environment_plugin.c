@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "inject/model/observation_log.h"
+#include "inject/observe/golden_calls.h"
 #include "inject/observe/logged_variables.h"
 #include "sim/machine/device_register_hooks.h"
 
@@ -17,7 +18,7 @@ struct setup {
 
 struct target {
     struct flipsim_target interface; // Likewise.
-    const struct environment *environment;
+    struct environment *environment;
     struct machine *machine;
     double *values;
     bool may_write;
@@ -61,7 +62,7 @@ static flipsim_observation add_observation(struct flipsim_setup *interface, cons
 }
 
 bool environment_is_bundled(const char *name) {
-    return !strpbrk(name, "/.");
+    return !strpbrk(name, "/.<");
 }
 
 // The bundled ones lie beside the program when built or installed.
@@ -93,25 +94,49 @@ static void close_library(void *library) {
     dlclose(library);
 }
 
+// It takes the digest.
+static bool accept_digest(struct setting *setting, char *digest, const char *name, GError **error) {
+    g_autofree char *required = setting->digest;
+    setting->digest = digest;
+    setting->path_start = strlen(name);
+    return !required || g_str_equal(required, digest) ||
+           refuse(error, "that is not the %s that the campaign ran with, whose SHA-256 is %s",
+                  setting->hosted ? "environment" : "library", required);
+}
+
 static bool open_library(struct environment *environment, struct setting *setting, const char *name,
                          GError **error) {
+    if (name[0] == '<')
+        return refuse(error, "that is no library, but a part of the program that ran the campaign; "
+                             "use it from there");
     g_autofree char *path = library_path(name);
-    g_autofree char *digest = hash_of_library(path);
+    char *digest = hash_of_library(path);
     if (!digest)
         return refuse(error,
                       "cannot open %s; give a library's path, or the bundled motor or inversions",
                       path);
-    if (setting->digest && !g_str_equal(setting->digest, digest))
-        return refuse(error,
-                      "that is not the library that the campaign ran with, whose SHA-256 is %s",
-                      setting->digest);
-    g_free(setting->digest);
-    setting->digest = g_steal_pointer(&digest);
-    setting->path_start = strlen(name);
+    if (!accept_digest(setting, digest, name, error))
+        return false;
     void *library = OWN(environment, dlopen(path, RTLD_NOW | RTLD_LOCAL), close_library);
     environment->interface = library ? dlsym(library, "flipsim_environment") : NULL;
-    if (!environment->interface)
-        return refuse(error, "%s; build it with -shared against flipsim/environment.h", dlerror());
+    return environment->interface ||
+           refuse(error, "%s; build it with -shared against flipsim/environment.h", dlerror());
+}
+
+static bool open_hosted(struct environment *environment, struct setting *setting, const char *name,
+                        GError **error) {
+    environment->hosted = setting->hosted;
+    environment->interface = &setting->hosted->interface;
+    environment->golden_calls = OWN(environment, golden_calls_new(), golden_calls_free);
+    OWN_FIELD(environment, environment->failure, g_free);
+    return accept_digest(setting, g_strdup(setting->hosted->digest), name, error);
+}
+
+static void *context_of(const struct environment *environment) {
+    return environment->hosted ? environment->hosted->context : NULL;
+}
+
+static bool check_interface(const struct environment *environment, GError **error) {
     if (environment->interface->version != FLIPSIM_ENVIRONMENT_VERSION)
         return refuse(error,
                       "it is for version %u of flipsim/environment.h, not %d; build it again",
@@ -123,7 +148,11 @@ static bool open_library(struct environment *environment, struct setting *settin
 static bool start(struct environment *environment, struct system *system, const char *argument,
                   GArray *items, GError **error) {
     struct setup setup = {
-        {argument, add_variable, is_float, add_observation}, environment, system, items, NULL};
+        {argument, add_variable, is_float, add_observation, context_of(environment)},
+        environment,
+        system,
+        items,
+        NULL};
     const struct flipsim_environment *interface = environment->interface;
     environment->slot = system_reserve(system, interface->state_size);
     environment->first_item = items->len;
@@ -150,7 +179,8 @@ struct environment *environment_load(struct system *system, struct setting *sett
                   "a database never loads a library; name it again with `environment`");
         return NULL;
     }
-    return open_library(environment, setting, name, error) &&
+    return (setting->hosted ? open_hosted : open_library)(environment, setting, name, error) &&
+                   check_interface(environment, error) &&
                    start(environment, system, argument, items, error)
                ? g_steal_pointer(&environment)
                : NULL;
@@ -165,13 +195,38 @@ static size_t count_of(struct flipsim_target *interface, flipsim_variable variab
     return numeric_of(interface, variable)->count;
 }
 
+static uint64_t read_span(struct flipsim_target *interface, struct span span) {
+    const struct target *target = (struct target *)interface;
+    if (target->environment->is_recording)
+        golden_calls_add(target->environment->golden_calls, span, false, 0);
+    return memory_read_number(target->machine, span);
+}
+
+static void write_span(struct flipsim_target *interface, struct span span, uint64_t bits) {
+    const struct target *target = (struct target *)interface;
+    if (!target->may_write)
+        return;
+    if (target->environment->is_recording)
+        golden_calls_add(target->environment->golden_calls, span, true, bits);
+    memory_write_number(target->machine, span, bits);
+}
+
 static double read_number(struct flipsim_target *interface, flipsim_variable variable,
                           size_t element) {
     const struct numeric_variable *numeric = numeric_of(interface, variable);
-    return element < numeric->count
-               ? numeric_variable_read(numeric, ((struct target *)interface)->machine,
-                                       (uint32_t)element)
-               : 0;
+    if (element >= numeric->count)
+        return 0;
+    return number_from_bits(
+        numeric_variable_type(numeric, (uint32_t)element),
+        read_span(interface, numeric_variable_span(numeric, (uint32_t)element)));
+}
+
+static void write_number(struct flipsim_target *interface, flipsim_variable variable,
+                         size_t element, double value) {
+    const struct numeric_variable *numeric = numeric_of(interface, variable);
+    if (element < numeric->count)
+        write_span(interface, numeric_variable_span(numeric, (uint32_t)element),
+                   number_to_bits(numeric_variable_type(numeric, (uint32_t)element), value));
 }
 
 static size_t size_of(struct flipsim_target *interface, flipsim_variable variable) {
@@ -189,15 +244,12 @@ static struct span span_of(struct flipsim_target *interface, flipsim_variable va
 
 static uint64_t read_element(struct flipsim_target *interface, flipsim_variable variable,
                              size_t element, unsigned bytes) {
-    return memory_read_number(((struct target *)interface)->machine,
-                              span_of(interface, variable, element, bytes));
+    return read_span(interface, span_of(interface, variable, element, bytes));
 }
 
 static void write_element(struct flipsim_target *interface, flipsim_variable variable,
                           size_t element, unsigned bytes, uint64_t value) {
-    const struct target *target = (struct target *)interface;
-    if (target->may_write)
-        memory_write_number(target->machine, span_of(interface, variable, element, bytes), value);
+    write_span(interface, span_of(interface, variable, element, bytes), value);
 }
 
 static void observe(struct flipsim_target *interface, flipsim_observation observation,
@@ -207,34 +259,67 @@ static void observe(struct flipsim_target *interface, flipsim_observation observ
         target->values[target->environment->first_item + observation] = value;
 }
 
-static struct target target_for(const struct environment *environment, struct machine *machine,
+static struct target target_for(struct environment *environment, struct machine *machine,
                                 uint32_t loop, double *values) {
     double seconds = (double)machine->state->cycles / (double)machine->system->board->clock_hz;
-    return (struct target){
-        {loop, seconds, count_of, read_number, size_of, read_element, write_element, observe},
-        environment,
-        machine,
-        values,
-        false};
+    return (struct target){{loop, seconds, count_of, read_number, size_of, read_element,
+                            write_element, observe, write_number, context_of(environment)},
+                           environment,
+                           machine,
+                           values,
+                           false};
 }
 
-void environment_exchange(const struct environment *environment, struct machine *machine,
-                          uint32_t loop, double *values) {
+// False if it has failed, and what it did in the golden run has been done instead.
+static bool begin_call(const struct target *target) {
+    struct environment *environment = target->environment;
+    uint64_t number = 2 * (uint64_t)target->interface.loop + target->may_write;
+    if (G_UNLIKELY(g_atomic_pointer_get(&environment->failure))) {
+        if (!environment->is_recording)
+            golden_calls_repeat(environment->golden_calls, number, target->machine);
+        return false;
+    }
+    if (environment->is_recording)
+        golden_calls_begin(environment->golden_calls, number);
+    return true;
+}
+
+void environment_exchange(struct environment *environment, struct machine *machine, uint32_t loop,
+                          double *values) {
     struct target target = target_for(environment, machine, loop, values);
     target.may_write = true;
     if (!environment->interface->exchange)
         return;
     machine_read_clock(machine, CLOCK_OTHER); // It is told the time.
-    environment->interface->exchange(state_part(machine->state, environment->slot),
-                                     &target.interface);
+    if (begin_call(&target))
+        environment->interface->exchange(state_part(machine->state, environment->slot),
+                                         &target.interface);
+    // Without its plant, a first run might not end.
+    if (environment->is_recording && environment->failure)
+        machine_end(machine, END_UNTIL, 0);
 }
 
-enum flipsim_ruling environment_judge(const struct environment *environment,
-                                      struct machine *machine, uint32_t loops, double *values) {
+enum flipsim_ruling environment_judge(struct environment *environment, struct machine *machine,
+                                      uint32_t loops, double *values) {
     struct target target = target_for(environment, machine, loops, values);
-    if (!environment->interface->judge)
+    if (!environment->interface->judge || !begin_call(&target))
         return FLIPSIM_NO_RULING;
     enum flipsim_ruling ruling = environment->interface->judge(
         state_part(machine->state, environment->slot), &target.interface);
     return ruling <= FLIPSIM_ACCEPTED ? ruling : FLIPSIM_NO_RULING;
+}
+
+void environment_fail(struct flipsim_target *interface, const char *message) {
+    const struct target *target = (struct target *)interface;
+    if (!target->environment->hosted)
+        return;
+    char *failure = g_strdup(message);
+    if (!g_atomic_pointer_compare_and_exchange(&target->environment->failure, NULL, failure))
+        g_free(failure);
+    begin_call(target); // This call too may be one of the golden run's.
+}
+
+bool environment_check(const struct environment *environment, GError **error) {
+    const char *failure = g_atomic_pointer_get(&environment->failure);
+    return !failure || give_up(error, "the environment failed: %s", failure);
 }

@@ -81,7 +81,7 @@ static bool does_a_plant_fail(const struct observer *observer, struct machine *m
                               uint32_t loops) {
     double unused[ITEM_LIMIT];
     for (unsigned i = 0; i < observer->environments->len && !observer->judges_only_the_end; i++) {
-        const struct environment *environment = observer->environments->pdata[i];
+        struct environment *environment = observer->environments->pdata[i];
         if (environment->interface->exchange &&
             environment_judge(environment, machine, loops, unused) == FLIPSIM_FAILED)
             return true;
@@ -195,7 +195,22 @@ bool observer_judges(const struct observer *observer) {
     return observer->logs->len > 0 || observer_has_judge(observer);
 }
 
+static void record_calls(const struct observer *observer, bool is_recording) {
+    for (unsigned i = 0; i < observer->environments->len; i++) {
+        struct environment *environment = observer->environments->pdata[i];
+        environment->is_recording = is_recording && environment->golden_calls;
+    }
+}
+
+bool observer_check_environments(const struct observer *observer, GError **error) {
+    for (unsigned i = 0; i < observer->environments->len; i++)
+        if (!environment_check(observer->environments->pdata[i], error))
+            return false;
+    return true;
+}
+
 void observer_begin_recording(struct observer *observer, const struct machine *golden) {
+    record_calls(observer, true);
     observer->recorded = golden;
     g_array_set_size(observer->golden, 0);
 }
@@ -208,6 +223,9 @@ bool observer_end_recording(struct observer *observer, struct machine *golden, G
         logs_warn_of_unwritten(observer->logs, golden);
     observer->recorded = NULL;
     observer->has_recorded = true;
+    record_calls(observer, false);
+    if (!observer_check_environments(observer, error))
+        return false;
     return observer->golden->len <= GOLDEN_NOTE_LIMIT ||
            refuse(error, "the golden run logs more than %s numbers; give fewer `loops` or logs",
                   GROUPED(GOLDEN_NOTE_LIMIT));

@@ -57,6 +57,8 @@ DEFINE_OBJECT(observer)
 void observer_begin_recording(struct observer *observer, const struct machine *golden);
 bool observer_end_recording(struct observer *observer, struct machine *golden, GError **error);
 
+// environment_check for each of them.
+bool observer_check_environments(const struct observer *observer, GError **error);
 // Whether an environment finds fault with the golden run.
 bool observer_rejects_golden_run(const struct observer *observer);
 // Refuses a golden run with fewer loops than the options name.

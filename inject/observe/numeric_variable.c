@@ -1,5 +1,7 @@
 #include "inject/observe/numeric_variable.h"
 
+#include <math.h>
+
 #include "base/compare.h"
 #include "sim/machine/cache_contents.h"
 #include "sim/machine/device_register_hooks.h"
@@ -39,13 +41,11 @@ static bool check_register(const struct location *location, GError **error) {
                   location->span.address, location->span.address % 2 ? 8 : 16);
 }
 
-bool numeric_variable_parse(const struct system *system, const char *text,
-                            struct numeric_variable *variable, GError **error) {
+bool numeric_variable_parse_any(const struct system *system, const char *text,
+                                struct numeric_variable *variable, GError **error) {
     struct location location;
     if (!location_parse(system->program, text, &location, error))
         return false;
-    if (location.info == &pc_register)
-        return refuse(error, "the PC is no result; name a variable or another register");
     bool is_device = !location.info && map_device_at(&system->map, location.span.address);
     if (is_device ? !check_register(&location, error)
                   : !location.info && !system_check_span(system, location.span, error))
@@ -56,6 +56,17 @@ bool numeric_variable_parse(const struct system *system, const char *text,
                                           .runs = g_array_new(false, false, sizeof(struct run))};
     add_runs(variable, system->program, location.type);
     return true;
+}
+
+bool numeric_variable_parse(const struct system *system, const char *text,
+                            struct numeric_variable *variable, GError **error) {
+    if (!numeric_variable_parse_any(system, text, variable, error))
+        return false;
+    if (variable->info != &pc_register)
+        return true;
+    numeric_variable_clear(variable);
+    *variable = (struct numeric_variable){0};
+    return refuse(error, "the PC is no result; name a variable or another register");
 }
 
 void numeric_variable_clear(struct numeric_variable *variable) {
@@ -120,15 +131,21 @@ static uint64_t read_register(struct machine *machine, const struct register_inf
     return high << 32 | machine_read_bits(machine, info->slot, info->mask);
 }
 
+uint64_t numeric_variable_read_bits(const struct numeric_variable *variable,
+                                    struct machine *machine, uint32_t element) {
+    return variable->info ? read_register(machine, variable->info)
+                          : memory_read_number(machine, numeric_variable_span(variable, element));
+}
+
 double numeric_variable_read(const struct numeric_variable *variable, struct machine *machine,
                              uint32_t element) {
-    struct number_type type = numeric_variable_type(variable, element);
-    struct span span = numeric_variable_span(variable, element);
-    uint64_t bits =
-        variable->info ? read_register(machine, variable->info) : memory_read_number(machine, span);
-    uint64_t sign = (uint64_t)1 << (8 * type.bytes - 1) % 64;
+    return number_from_bits(numeric_variable_type(variable, element),
+                            numeric_variable_read_bits(variable, machine, element));
+}
+
+double number_from_bits(struct number_type type, uint64_t bits) {
     if (type.kind == NUMBER_SIGNED)
-        return (double)(int64_t)((bits ^ sign) - sign);
+        return (double)number_extend_sign(type, bits);
     if (type.kind != NUMBER_FLOAT)
         return (double)bits;
     float single;
@@ -136,4 +153,18 @@ double numeric_variable_read(const struct numeric_variable *variable, struct mac
     memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);
     memcpy(&value, &bits, sizeof value);
     return type.bytes == sizeof single ? single : value;
+}
+
+uint64_t number_to_bits(struct number_type type, double value) {
+    if (type.kind == NUMBER_FLOAT) {
+        uint32_t single;
+        uint64_t bits;
+        memcpy(&single, &(float){(float)value}, sizeof single);
+        memcpy(&bits, &value, sizeof bits);
+        return type.bytes == sizeof single ? single : bits;
+    }
+    long double range = ldexpl(1, 8 * (int)type.bytes);
+    long double least = type.kind == NUMBER_SIGNED ? -range / 2 : 0;
+    long double whole = isnan(value) ? 0 : CLAMP(roundl(value), least, least + range - 1);
+    return (uint64_t)(whole < 0 ? whole + range : whole);
 }

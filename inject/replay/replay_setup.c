@@ -42,6 +42,7 @@ static bool name_environment(struct setting *stored, const struct setting *given
     g_free(stored->text);
     stored->text = g_strdup(given->text);
     stored->is_stored = false;
+    stored->hosted = given->hosted;
     return true;
 }
 

@@ -4,9 +4,21 @@
 
 #include "base/number.h"
 #include "inject/experiment/golden_checks.h"
+#include "inject/model/experiment_system.h"
 #include "metrics/golden/format_observations.h"
 #include "sim/diagnosis/failed_run_diagnosis.h"
 #include "sim/trace/end_description.h"
+
+struct run *run_new(const struct experiment_config *config, GError **error) {
+    OWNED(run) run = OBJECT_NEW(run, .config = &config->system);
+    struct system *system = OWN(run, experiment_system_new(config, error), system_free);
+    run->criteria = OWN(run, system ? criteria_new(system, config, error) : NULL, criteria_free);
+    if (!run->criteria)
+        return NULL;
+    run->devices = OWN(run, device_log_new(system), device_log_free);
+    run->golden = OWN(run, golden_new(system, config->limit, error), golden_free);
+    return run->golden ? g_steal_pointer(&run) : NULL;
+}
 
 bool run_to_end(const struct printer *out, struct run *run, GError **error) {
     struct golden *golden = run->golden;

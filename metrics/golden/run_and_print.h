@@ -6,7 +6,6 @@
 #include "inject/experiment/golden_run.h"
 #include "metrics/golden/device_output.h"
 
-// The caller owns the first three. The observer of the criteria must have begun recording.
 struct run {
     struct golden *golden;
     const struct criteria *criteria;
@@ -14,6 +13,12 @@ struct run {
     const struct system_config *config;
     bool is_line_open; // The console's text has not ended with a newline.
 };
+
+// A run at its start. The configuration must outlive it.
+struct run *run_new(const struct experiment_config *config, GError **error);
+DEFINE_OBJECT(run)
+
+// For the functions below, the observer of the criteria must have begun recording.
 
 // Runs to the end, or until the stream fails. In text, it prints the console and the serial ports
 // as they come, so a program may print without limit.

@@ -180,3 +180,10 @@ GPtrArray *summary_print(const struct printer *out, struct store *store, const c
         summary_print_tallies(out, tallies, request);
     return tallies;
 }
+
+void print_hidden_replacement(const struct printer *out, const char *name, const char *database) {
+    print_warning(out,
+                  "the new campaign '%s' is stored but not yet whole, so %s still shows the old "
+                  "one; run or merge the rest",
+                  name, database);
+}

@@ -30,6 +30,9 @@ void summary_print_tallies(const struct printer *out, const GPtrArray *tallies,
 // each.
 void summary_print_overview(const struct printer *out, const GPtrArray *tallies);
 
+// Warns that a campaign which was just stored is not the one that the database shows.
+void print_hidden_replacement(const struct printer *out, const char *name, const char *database);
+
 // Counts the named campaigns, and returns their tallies. `names` ends with NULL.
 GPtrArray *summary_count(struct store *store, const char *const *names,
                          const struct summary_request *request, GError **error);

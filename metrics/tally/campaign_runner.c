@@ -91,9 +91,13 @@ struct campaign_runner *campaign_runner_new(struct campaign_set *set, struct sub
 // With what the campaign in hand has done, and its present size in place of the expected one.
 static struct progress progress_of_all(const struct campaign_runner *runner,
                                        const struct progress *own) {
-    const struct progress *whole = &runner->whole;
-    return (struct progress){whole->planned - runner->steps[runner->next].faults + own->planned,
-                             whole->resumed + own->resumed, whole->done + own->done, -1};
+    struct progress all = runner->whole;
+    all.planned += own->planned - runner->steps[runner->next].faults;
+    all.resumed += own->resumed;
+    all.done += own->done;
+    for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        all.outcomes[outcome] += own->outcomes[outcome];
+    return all;
 }
 
 // The time left is rough, as it takes all faults to cost the same.

@@ -182,12 +182,9 @@ void machine_settle(struct machine *machine) {
     hold_forces(machine);
 }
 
-void reference_step(struct decode_cache *cache) {
+static void step_at(struct decode_cache *cache, uint32_t index) {
     struct machine *machine = cache->machine;
     struct state *state = machine->state;
-    uint32_t index = prepare(machine);
-    if (state->end != RUNNING)
-        return;
     struct stepper stepper = stepper_for(machine);
     struct cpu *cpu = &stepper.cpu;
     execute(cache, cpu, index);
@@ -201,6 +198,17 @@ void reference_step(struct decode_cache *cache) {
         codewords_close(machine);
     if (goes_on && (state->cycles >= state->next_event || state->registers[REG_INTERRUPT_LINES]))
         machine_settle(machine);
+}
+
+void reference_step(struct decode_cache *cache) {
+    uint32_t index = prepare(cache->machine);
+    if (cache->machine->state->end == RUNNING)
+        step_at(cache, index);
+}
+
+void reference_step_prepared(struct decode_cache *cache) {
+    const struct machine *machine = cache->machine;
+    step_at(cache, map_code_index(&machine->system->map, machine->state->pc));
 }
 
 struct limit limit_before_scheduled_action(const struct machine *machine, struct limit limit) {

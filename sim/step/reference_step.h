@@ -11,6 +11,8 @@ void reference_step(struct decode_cache *cache);
 
 // Applies the forces and fires the triggers that are due before the next instruction.
 void machine_prepare(struct machine *machine);
+// The rest of a reference step, for a running machine that machine_prepare has had.
+void reference_step_prepared(struct decode_cache *cache);
 // Handles the devices' events and an interrupt, which follow an instruction. Call it when an
 // interpreter has run up to `next_event`.
 void machine_settle(struct machine *machine);

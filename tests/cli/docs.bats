@@ -25,7 +25,7 @@ def leads_somewhere(page, link):
 top = Path(sys.argv[1])
 for page in [*sorted(top.glob("*.md")), *sorted(top.glob("docs/**/*.md"))]:
     links = re.findall(r'(?:\]\(|src=")(?!\w+://)([^)"]+)', prose(page))
-    paths = re.findall(r"`((?:base|isa|sim|inject|metrics|cli|include|runtime|studies|tests|tools|workloads)/[\w./-]+)`", prose(page))
+    paths = re.findall(r"`((?:base|isa|sim|inject|metrics|library|python|cli|include|runtime|studies|tests|tools|workloads)/[\w./-]+)`", prose(page))
     broken = [link for link in links if not leads_somewhere(page, link)]
     for target in broken + [path for path in paths if not (top / path).exists()]:
         print(f"{page.name}: {target}")

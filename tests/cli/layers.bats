@@ -4,7 +4,7 @@
 
 load helpers
 
-LAYERS=(base isa sim inject metrics cli)
+LAYERS=(base isa sim inject metrics library cli)
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -34,7 +34,7 @@ include_of() {
 upward_includes() {
     local layer may_include='cli/'
     files_matching "$(include_of 'tests/|workloads/|.*\.\./')"
-    for layer in cli metrics inject sim isa; do
+    for layer in cli library metrics inject sim isa; do
         may_include+="|$layer/"
         files_matching "$(include_of "$layer/")" | except "$may_include"
     done
@@ -97,7 +97,7 @@ flags_below_the_front_end() {
     files_matching "^(?:[^\"\\n]|\"$text*\")*?\"$text*?(?<![\\w-])--[a-z%]" |
         except 'cli/|inject/config/|inject/cluster/|metrics/place/suggest/'
     files_matching '\b(campaign_)?option_named\s*\(' without_strings |
-        except 'cli/|inject/config/|inject/store/stored_options\.c'
+        except 'cli/|library/options\.c|inject/config/|inject/store/stored_options\.c'
     files_matching "$(include_of inject/config/)" |
         grep -P '^inject/(model|experiment|observe|golden|faults|sampling|engine)/' || true
 }

@@ -8,7 +8,7 @@
 enum { BATCH_SITES = 1 << 16, LOCATION_BITS = 64, CACHED_PATTERNS = 1 << 12 };
 
 enum { ID, TIME, CYCLE, WEIGHT, PC, FIRST_BIT, PER_READ, PATTERN, NUMBER_COUNT };
-enum { LOCATION = NUMBER_COUNT, VERDICTS };
+enum { VARIABLE = NUMBER_COUNT, LOCATION, VERDICTS };
 
 struct pattern {
     struct site site; // At time 0, so that the verdicts hold latencies.
@@ -129,6 +129,7 @@ static bool read_site(struct scan *scan, sqlite3_stmt *row, struct site *site,
         .first_bit = (uint8_t)column[FIRST_BIT],
         .is_per_read = column[PER_READ],
         .pattern = column[PATTERN],
+        .variable = (uint64_t)sqlite3_column_int64(row, VARIABLE),
     };
     return (are_numbers && column[PC] <= UINT32_MAX && column[FIRST_BIT] < LOCATION_BITS &&
             read_location(scan, row, site) && read_verdicts(scan, row, site, verdicts) &&
@@ -138,7 +139,7 @@ static bool read_site(struct scan *scan, sqlite3_stmt *row, struct site *site,
 
 static const char select_sites[] =
     "SELECT id, time, cycle, weight, pc, first_bit, per_read,"
-    " pattern, location, verdicts, latencies, cycle_latencies FROM site";
+    " pattern, variable, location, verdicts, latencies, cycle_latencies FROM site";
 
 static bool explain_missing_sites(const struct scan *scan, GError **error) {
     int64_t is_present = false;

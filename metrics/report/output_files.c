@@ -1,7 +1,6 @@
-#include "cli/output_files.h"
+#include "metrics/report/output_files.h"
 
 #include "base/file.h"
-#include "metrics/place/build/switch_headers.h"
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,20 +30,6 @@ bool output_check_folder(const struct setting *path, GError **error) {
     return !path || access(folder, W_OK) == 0 ||
            refuse(error, "cannot write in %s; check the path", folder) ||
            prefix_error_with_setting(path, error);
-}
-
-bool output_check_selection(const struct setting *path, GError **error) {
-    if (!path)
-        return true;
-    g_autofree char *text = NULL;
-    if (!g_str_has_suffix(path->text, ".h"))
-        return setting_forbid(path, "name a header, such as flipsim_selection.h", error);
-    if (g_file_test(path->text, G_FILE_TEST_EXISTS) &&
-        !(g_file_get_contents(path->text, &text, NULL, NULL) &&
-          g_str_has_prefix(text, SWITCHES_BANNER)))
-        return setting_forbid(
-            path, "flipsim did not write that file, and so keeps it; name another", error);
-    return output_check_folder(path, error);
 }
 
 bool output_save_plot(const struct plot *plot, const struct setting *path, GError **error) {
