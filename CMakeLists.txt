@@ -65,9 +65,11 @@ set(assert_header ${PROJECT_SOURCE_DIR}/include/flipsim/assert.h)
 set_source_files_properties(metrics/place/build/switch_headers.c PROPERTIES
     COMPILE_DEFINITIONS ASSERT_HEADER_PATH="${assert_header}" OBJECT_DEPENDS ${assert_header})
 file(GLOB_RECURSE page_assets CONFIGURE_DEPENDS metrics/page/assets/*)
+find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED
+          DOC "Chart.js 3, which draws the workbench's plots (Debian: libjs-chart.js)")
 set_source_files_properties(metrics/page/assets.c PROPERTIES
-    COMPILE_DEFINITIONS PAGE_ASSETS="${PROJECT_SOURCE_DIR}/metrics/page/assets"
-    OBJECT_DEPENDS "${page_assets}")
+    COMPILE_DEFINITIONS "PAGE_ASSETS=\"${PROJECT_SOURCE_DIR}/metrics/page/assets\";CHART_JS=\"${CHART_JS}\""
+    OBJECT_DEPENDS "${page_assets};${CHART_JS}")
 # The shared library takes this layer's objects, and what they need of the others.
 file(GLOB sources CONFIGURE_DEPENDS library/*.c)
 add_library(flipsim_library OBJECT ${sources})

@@ -22,4 +22,14 @@
 
 JOIN(report_style, COMPONENT("components.css") REPORT("report.css"))
 JOIN(report_script, COMPONENTS REPORT("report.js"))
+
+JOIN(workbench_html, WORKBENCH("index.html"))
+JOIN(workbench_style, COMPONENT("components.css") WORKBENCH("workbench.css"))
+JOIN(workbench_script, COMPONENTS
+    WORKBENCH("server.js") WORKBENCH("states.js") WORKBENCH("plot.js") WORKBENCH("draft.js")
+    WORKBENCH("fields.js") WORKBENCH("tree.js") WORKBENCH("open.js") WORKBENCH("program.js")
+    WORKBENCH("setup.js") WORKBENCH("plan.js") WORKBENCH("progress.js") WORKBENCH("campaign.js")
+    WORKBENCH("experiments.js") WORKBENCH("stepper.js") WORKBENCH("fault.js")
+    WORKBENCH("compare.js") WORKBENCH("sql.js") WORKBENCH("analyses.js") WORKBENCH("workbench.js"))
+JOIN(plot_library, FILE_AT(CHART_JS))
 // clang-format on

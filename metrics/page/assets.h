@@ -6,4 +6,10 @@
 const char *report_style(void);
 const char *report_script(void);
 
+const char *workbench_html(void);
+const char *workbench_style(void);
+const char *workbench_script(void);
+// Chart.js, as the build found it.
+const char *plot_library(void);
+
 #endif

@@ -22,9 +22,7 @@ function numberParam(key) {
 function queryOf(changes, params = new URLSearchParams()) {
     for (const [key, value] of Object.entries(changes)) {
         params.delete(key);
-        for (const item of [value ?? []].flat())
-            if (item !== '')
-                params.append(key, String(item));
+        for (const item of [value ?? []].flat()) if (item !== '') params.append(key, String(item));
     }
     return params.toString();
 }
@@ -42,8 +40,7 @@ const nearby = (view, changes) => addressOf(view, changes, here().params);
 /** Records a choice that is on the screen already, as a step for Back.
  * @param {string} view @param {Changes} changes */
 function remember(view, changes) {
-    if (nearby(view, changes) !== location.hash)
-        history.pushState('seen', '', nearby(view, changes));
+    if (nearby(view, changes) !== location.hash) history.pushState('seen', '', nearby(view, changes));
 }
 
 /** The same for a choice that is too small to be a step.
@@ -74,8 +71,7 @@ function nearbyLink(view, changes, label, style = '.link') {
     node.onclick = () => {
         node.setAttribute('href', nearby(view, changes));
         // The place may have been scrolled away from, though the address is the same.
-        if (node.getAttribute('href') === location.hash)
-            history.replaceState(null, '');
+        if (node.getAttribute('href') === location.hash) history.replaceState(null, '');
     };
     return node;
 }
@@ -85,8 +81,7 @@ function nearbyLink(view, changes, label, style = '.link') {
 function focusWithin(node) {
     const target = node.querySelector('[data-focus]') ?? node.querySelector('h1, h2, h3');
     if (target instanceof HTMLElement) {
-        if (!target.hasAttribute('tabindex'))
-            target.tabIndex = -1;
+        if (!target.hasAttribute('tabindex')) target.tabIndex = -1;
         target.focus({preventScroll: true});
     }
 }

@@ -11,7 +11,9 @@
  * @property {(step: Step) => boolean} [isTicked] Gives each source line a tick box.
  */
 
-const FUNCTION_TABS = 8, LINES_AROUND = 4, LONGEST_INSTRUCTION_BYTES = 4;
+const FUNCTION_TABS = 8,
+    LINES_AROUND = 4,
+    LONGEST_INSTRUCTION_BYTES = 4;
 
 /** @param {Step[]} steps */
 const failuresOf = steps => sum(steps.map(step => step.failures));
@@ -23,12 +25,21 @@ const worstStep = steps => steps.reduce((worst, step) => (step.failures > worst.
 function listRoutines(code) {
     const routines = code.functions.map(name => ({name, steps: /** @type {Step[]} */ ([]), failures: 0}));
     for (const [pc, text, index, file, line, failures, example] of code.instructions) {
-        routines[index].steps.push({pc, text, file, line, failures: failures ?? 0,
-            isRead: failures !== undefined, example: example ?? null});
+        routines[index].steps.push({
+            pc,
+            text,
+            file,
+            line,
+            failures: failures ?? 0,
+            isRead: failures !== undefined,
+            example: example ?? null,
+        });
         routines[index].failures += failures ?? 0;
     }
     routines.forEach(routine => routine.steps.sort((a, b) => a.pc - b.pc));
-    return routines.sort((a, b) => b.failures - a.failures || Number(b.name === 'main') - Number(a.name === 'main'));
+    return routines.sort(
+        (a, b) => b.failures - a.failures || Number(b.name === 'main') - Number(a.name === 'main'),
+    );
 }
 
 /** The worst instruction of the worst line, which need not be the worst of all.
@@ -43,28 +54,39 @@ function weakestStep({steps}) {
 function locatorOf(code, kind) {
     const routines = new Map(listRoutines(code).flatMap(routine => routine.steps.map(({pc}) => [pc, routine])));
     return row => {
-        const pc = kind === 'variable' ? row.example?.[3] ?? row.pc : row.pc;
+        const pc = kind === 'variable' ? (row.example?.[3] ?? row.pc) : row.pc;
         const routine = pc === null ? undefined : routines.get(pc);
         const step = routine?.steps.find(other => other.pc === pc);
-        if (!routine || !step)
-            return null;
-        if (kind === 'function' && routine.name === row.name)
-            return weakestStep(routine).pc;
-        return kind === 'line' && step.line ?
-            worstStep(routine.steps.filter(({file, line}) => file === step.file && line === step.line)).pc : pc;
+        if (!routine || !step) return null;
+        if (kind === 'function' && routine.name === row.name) return weakestStep(routine).pc;
+        return kind === 'line' && step.line
+            ? worstStep(routine.steps.filter(({file, line}) => file === step.file && line === step.line)).pc
+            : pc;
     };
 }
 
-const C_TOKEN = new RegExp(String.raw`(/\*.*?(?:\*/|$)|//.*|^\s*\*(?:\s.*|/|$))|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])+')|` +
-    String.raw`(^\s*#\s*\w+|\b(?:break|case|char|const|continue|default|do|double|else|enum|extern|float|for|goto|` +
-    'if|inline|int|long|return|short|signed|sizeof|static|struct|switch|typedef|union|unsigned|void|volatile|' +
-    String.raw`while)\b)|([A-Za-z_]\w*)|\w+|\s+|.`, 'g');
+const C_TOKEN = new RegExp(
+    String.raw`(/\*.*?(?:\*/|$)|//.*|^\s*\*(?:\s.*|/|$))|("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])+')|` +
+        String.raw`(^\s*#\s*\w+|\b(?:break|case|char|const|continue|default|do|double|else|enum|extern|float|for|goto|` +
+        'if|inline|int|long|return|short|signed|sizeof|static|struct|switch|typedef|union|unsigned|void|volatile|' +
+        String.raw`while)\b)|([A-Za-z_]\w*)|\w+|\s+|.`,
+    'g',
+);
 
 /** Colours one line of source, and marks the given identifiers.
  * @param {string} text @param {Set<string>} [marked] @returns {Child[]} */
-const highlighted = (text, marked) => [...text.matchAll(C_TOKEN)].map(([token, comment, string, keyword, word]) =>
-    (comment ? element('span.comment', token) : string ? element('span.string', token) :
-        keyword ? element('span.keyword', token) : word && marked?.has(word) ? element('mark', token) : token));
+const highlighted = (text, marked) =>
+    [...text.matchAll(C_TOKEN)].map(([token, comment, string, keyword, word]) =>
+        comment
+            ? element('span.comment', token)
+            : string
+              ? element('span.string', token)
+              : keyword
+                ? element('span.keyword', token)
+                : word && marked?.has(word)
+                  ? element('mark', token)
+                  : token,
+    );
 
 /** The square root keeps small shares visible beside a large one.
  * @param {Step[]} steps @param {ListingOptions} options @param {string} place @param {Child[]} text
@@ -72,8 +94,12 @@ const highlighted = (text, marked) => [...text.matchAll(C_TOKEN)].map(([token, c
 function listedRow(steps, {total}, place, text) {
     const share = failuresOf(steps) / (total || 1);
     const isLive = steps.some(step => step.isRead || total === undefined);
-    const node = element('div.row' + (isLive ? '.read' : ''),
-        element('b', share > 0 && percent(100 * share)), element('i', place), element('code', text));
+    const node = element(
+        'div.row' + (isLive ? '.read' : ''),
+        element('b', share > 0 && percent(100 * share)),
+        element('i', place),
+        element('code', text),
+    );
     const heat = share > 0 ? 0.05 + 0.5 * Math.sqrt(share) : 0;
     return {node: styled(node, {'--heat': String(heat)}), steps};
 }
@@ -87,26 +113,33 @@ function sourceRows(file, steps, options) {
     const byLine = new Map();
     for (const step of steps) {
         for (let line = step.line - LINES_AROUND; line <= step.line + LINES_AROUND; line++)
-            if (!byLine.has(line) && (line === step.line || line in file.lines))
-                byLine.set(line, []);
+            if (!byLine.has(line) && (line === step.line || line in file.lines)) byLine.set(line, []);
         byLine.get(step.line)?.push(step);
     }
     const lines = [...byLine].sort(([a], [b]) => a - b);
-    return [dividingRow(file.path), ...lines.flatMap(([line, own], i) => {
-        const row = listedRow(own, options, String(line), highlighted(file.lines[line] ?? ''));
-        return i > 0 && line > lines[i - 1][0] + 1 ? [dividingRow('⋯'), row] : row;
-    })];
+    return [
+        dividingRow(file.path),
+        ...lines.flatMap(([line, own], i) => {
+            const row = listedRow(own, options, String(line), highlighted(file.lines[line] ?? ''));
+            return i > 0 && line > lines[i - 1][0] + 1 ? [dividingRow('⋯'), row] : row;
+        }),
+    ];
 }
 
 /** @param {SourceFile[]} files @param {Step[]} steps @param {ListingOptions} options */
 function instructionRows(files, steps, options) {
-    return [dividingRow('Instructions'), ...steps.flatMap((step, i) => {
-        const file = files[step.file];
-        const origin = file && !file.isFound ? `${file.path}:${step.line}` : '';
-        const row = listedRow([step], options, hex(step.pc), [origin ? step.text.padEnd(32) + origin : step.text]);
-        const followsGap = i > 0 && step.pc > steps[i - 1].pc + LONGEST_INSTRUCTION_BYTES;
-        return followsGap ? [dividingRow('⋯'), row] : row;
-    })];
+    return [
+        dividingRow('Instructions'),
+        ...steps.flatMap((step, i) => {
+            const file = files[step.file];
+            const origin = file && !file.isFound ? `${file.path}:${step.line}` : '';
+            const row = listedRow([step], options, hex(step.pc), [
+                origin ? step.text.padEnd(32) + origin : step.text,
+            ]);
+            const followsGap = i > 0 && step.pc > steps[i - 1].pc + LONGEST_INSTRUCTION_BYTES;
+            return followsGap ? [dividingRow('⋯'), row] : row;
+        }),
+    ];
 }
 
 /** Scrolls the pane, and not the window.
@@ -127,8 +160,7 @@ function markRows(rows, steps) {
         row.node.tabIndex = row === (marked[0] ?? live[0]) ? 0 : -1;
         row.node.toggleAttribute('data-focus', row === marked[0]);
     }
-    if (marked.length)
-        revealRow(marked[0].node);
+    if (marked.length) revealRow(marked[0].node);
 }
 
 /** A click on a line marks its instructions, and the other way round.
@@ -136,10 +168,18 @@ function markRows(rows, steps) {
 function routineListing({files}, {steps}, options, view) {
     const {onChoose, isTicked} = options;
     const used = [...new Set(steps.map(step => step.file))].filter(i => i in files);
-    const source = used.filter(i => files[i].isFound)
-        .flatMap(i => sourceRows(files[i], steps.filter(step => step.file === i), options));
-    const panes = [source, !(isTicked && source.length) && instructionRows(files, steps, options)]
-        .flatMap(rows => (rows && rows.length ? [rows] : []));
+    const source = used
+        .filter(i => files[i].isFound)
+        .flatMap(i =>
+            sourceRows(
+                files[i],
+                steps.filter(step => step.file === i),
+                options,
+            ),
+        );
+    const panes = [source, !(isTicked && source.length) && instructionRows(files, steps, options)].flatMap(rows =>
+        rows && rows.length ? [rows] : [],
+    );
     /** @param {Step[]} chosen */
     function mark(chosen) {
         panes.forEach(rows => markRows(rows, chosen));
@@ -168,8 +208,25 @@ function routineListing({files}, {steps}, options, view) {
         });
     }
     const missing = used.map(i => note(files[i].note && `${files[i].path} ${files[i].note}`));
-    return {mark, node: element('div', missing, element('div.listing' + (options.total === undefined ? '.plain' : ''),
-        panes.map(rows => element('div.pane', element('div', rows.map(row => row.node))))))};
+    return {
+        mark,
+        node: element(
+            'div',
+            missing,
+            element(
+                'div.listing' + (options.total === undefined ? '.plain' : ''),
+                panes.map(rows =>
+                    element(
+                        'div.pane',
+                        element(
+                            'div',
+                            rows.map(row => row.node),
+                        ),
+                    ),
+                ),
+            ),
+        ),
+    };
 }
 
 /** Opens at the address's `pc`.
@@ -177,10 +234,11 @@ function routineListing({files}, {steps}, options, view) {
 function codeBrowser(code, view, options) {
     const routines = listRoutines(code).filter(routine => routine.steps.length);
     const names = routines.map(routine => routine.name);
-    const notes = [note(code.note),
-        note(code.isCut && 'To keep the page small, the code with the least corruption is left out.')];
-    if (routines.length === 0)
-        return element('div', notes, element('p.lead', 'There is no code to show.'));
+    const notes = [
+        note(code.note),
+        note(code.isCut && 'To keep the page small, the code with the least corruption is left out.'),
+    ];
+    if (routines.length === 0) return element('div', notes, element('p.lead', 'There is no code to show.'));
     const holder = element('div');
     const allNames = menu('Function', names, index => chooser.press(index));
     const wanted = numberParam('pc');
@@ -191,16 +249,17 @@ function codeBrowser(code, view, options) {
         const step = (!isChosen && routine.steps.find(({pc}) => pc === wanted)) || weakestStep(routine);
         allNames.selectedIndex = index;
         holder.replaceChildren(listing.node);
-        if (isChosen)
-            rememberInPlace(view, {pc: hex(step.pc)});
+        if (isChosen) rememberInPlace(view, {pc: hex(step.pc)});
         listing.mark([step]);
         // A pane cannot scroll until it has been laid out.
         requestAnimationFrame(() => listing.mark([step]));
     }
-    const chooser = tabs(names.slice(0, FUNCTION_TABS), show,
-        routines.findIndex(({steps}) => steps.some(({pc}) => pc === wanted)));
-    if (routines.length > FUNCTION_TABS)
-        chooser.node.append(allNames);
+    const chooser = tabs(
+        names.slice(0, FUNCTION_TABS),
+        show,
+        routines.findIndex(({steps}) => steps.some(({pc}) => pc === wanted)),
+    );
+    if (routines.length > FUNCTION_TABS) chooser.node.append(allNames);
     return element('div', notes, chooser.node, holder);
 }
 
@@ -209,14 +268,15 @@ function codeSection(campaign) {
     /** @param {Step[]} steps */
     function onChoose(steps) {
         const {example} = worstStep(steps);
-        if (example)
-            showExample(campaign, example);
-        else
-            hideFault();
+        if (example) showExample(campaign, example);
+        else hideFault();
     }
     const total = (campaign.weighted ?? campaign.perRead).outcomes[VF].amount;
-    return section('code', 'Source and disassembly',
+    return section(
+        'code',
+        'Source and disassembly',
         'Shaded by the share of the silent corruption that each line is blamed for. Click a line for its ' +
             'instructions and a fault to replay.',
-        element('div.card', codeBrowser(campaign.code, 'code', {total, onChoose})));
+        element('div.card', codeBrowser(campaign.code, 'code', {total, onChoose})),
+    );
 }

@@ -12,8 +12,7 @@ const codeLink = (pc, label) => nearbyLink('code', {pc: hex(pc)}, label);
  * @param {Code} code @param {?number} pc */
 function sourceLink(code, pc) {
     const instruction = code.instructions.find(([address]) => address === pc);
-    if (!instruction)
-        return null;
+    if (!instruction) return null;
     const [address, , , file, line] = instruction;
     return codeLink(address, code.files[file] ? `${baseName(code.files[file].path)}:${line}` : hex(address));
 }
@@ -35,13 +34,20 @@ function showFault(campaign, id, description, pc, ...actions) {
     hideFault();
     drawerOpener = document.activeElement;
     const source = sourceLink(campaign.code, pc);
-    const drawer = withAttributes(element('aside.drawer',
-        element('p', element('b', `Fault ${id}`), ' ' + description, source && '. Blamed on ', source),
-        element('div.actions',
-            campaign.backend && link(campaign.backend.faultAddress(id), 'Follow this fault', '.button.primary'),
-            actions),
-        replayCommand(campaign, id), button('button.button', 'Close', hideFault)),
-    {role: 'dialog', 'aria-label': `Fault ${id}`, tabindex: '-1'});
+    const drawer = withAttributes(
+        element(
+            'aside.drawer',
+            element('p', element('b', `Fault ${id}`), ' ' + description, source && '. Blamed on ', source),
+            element(
+                'div.actions',
+                campaign.backend && link(campaign.backend.faultAddress(id), 'Follow this fault', '.button.primary'),
+                actions,
+            ),
+            replayCommand(campaign, id),
+            button('button.button', 'Close', hideFault),
+        ),
+        {role: 'dialog', 'aria-label': `Fault ${id}`, tabindex: '-1'},
+    );
     document.body.append(drawer);
     drawer.focus({preventScroll: true});
 }

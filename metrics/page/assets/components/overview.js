@@ -10,37 +10,58 @@ function headlines({perRead, weighted, facts}) {
     const exposure = weighted?.outcomes[VF];
     const coverage = failures.percent === null ? null : 100 - failures.percent;
     /** @param {Figure} figure */
-    const part = figure => range(figure.percentLimits, percent) ||
-        `${whole(figure.amount)} of ${whole(perRead.total)}`;
-    return element('div.headlines',
-        headline(percent(failures.percent), `of ${perRead.unit} corrupt the result silently`,
-            part(failures) + (perRead.name === 'per-read' ? `; coverage ${percent(coverage)}` : ''), '.grave'),
-        exposure && headline(compact(exposure.amount), 'bit-cycles end that way',
-            range(exposure.amountLimits, compact) || 'The figure to compare programs by', '.grave'),
-        headline(percent(perRead.detected.percent), `of ${perRead.unit} are detected`,
-            part(perRead.detected)),
-        headline(compact(facts.cycles), 'cycles without a fault',
-            `${whole(facts.instructions)} instructions`));
+    const part = figure =>
+        range(figure.percentLimits, percent) || `${whole(figure.amount)} of ${whole(perRead.total)}`;
+    return element(
+        'div.headlines',
+        headline(
+            percent(failures.percent),
+            `of ${perRead.unit} corrupt the result silently`,
+            part(failures) + (perRead.name === 'per-read' ? `; coverage ${percent(coverage)}` : ''),
+            '.grave',
+        ),
+        exposure &&
+            headline(
+                compact(exposure.amount),
+                'bit-cycles end that way',
+                range(exposure.amountLimits, compact) || 'The figure to compare programs by',
+                '.grave',
+            ),
+        headline(percent(perRead.detected.percent), `of ${perRead.unit} are detected`, part(perRead.detected)),
+        headline(compact(facts.cycles), 'cycles without a fault', `${whole(facts.instructions)} instructions`),
+    );
 }
 
 /** @param {Campaign} campaign @param {Comparison[]} comparisons */
 function titleSection(campaign, comparisons) {
-    return withAttributes(element('div.title', element('h1', campaign.name), comparisons.map(verdictCard),
-        campaignFacts(campaign)), {id: 'top'});
+    return withAttributes(
+        element('div.title', element('h1', campaign.name), comparisons.map(verdictCard), campaignFacts(campaign)),
+        {id: 'top'},
+    );
 }
 
 /** @param {Campaign} campaign */
 function campaignFacts(campaign) {
     const {facts, origin} = campaign;
-    return element('div',
-        element('p.lead', `${capital(facts.extent)}. Model: ${facts.model}. ${origin.architecture}.` +
-            (facts.confidence ? ` Ranges are ${facts.confidence}% confidence limits.` : '')),
-        element('p.lead.subject', facts.subject.map(([label, text]) =>
-            element('span', element('b', label + ': '), text))),
-        note(facts.done < facts.planned &&
-            `Partial: only ${whole(facts.done)} of ${whole(facts.planned)} faults have run, and ` +
-            'they are not a fair sample. Finish the campaign, or merge all its shards.'),
-        note(campaign.code.note), headlines(campaign));
+    return element(
+        'div',
+        element(
+            'p.lead',
+            `${capital(facts.extent)}. Model: ${facts.model}. ${origin.architecture}.` +
+                (facts.confidence ? ` Ranges are ${facts.confidence}% confidence limits.` : ''),
+        ),
+        element(
+            'p.lead.subject',
+            facts.subject.map(([label, text]) => element('span', element('b', label + ': '), text)),
+        ),
+        note(
+            facts.done < facts.planned &&
+                `Partial: only ${whole(facts.done)} of ${whole(facts.planned)} faults have run, and ` +
+                    'they are not a fair sample. Finish the campaign, or merge all its shards.',
+        ),
+        note(campaign.code.note),
+        headlines(campaign),
+    );
 }
 
 /** @param {View} view @param {string} heading @param {string} lead */
@@ -49,35 +70,63 @@ function viewCard(view, heading, lead) {
     const total = sum(amounts);
     const isWeighted = view.name === 'weighted';
     /** @param {number} i */
-    const limits = i => isWeighted ? range(view.outcomes[i].amountLimits, compact) :
-        range(view.outcomes[i].percentLimits, percent);
-    return element('div.card', element('h3', heading), element('p.lead', lead), stack(amounts), table([
-        {title: 'Outcome', key: i => MEANINGS[i],
-            cell: i => [swatch(i), MEANINGS[i], element('abbr', OUTCOMES[i])]},
-        {title: capital(view.unit), style: 'number', key: i => amounts[i],
-            cell: i => whole(amounts[i])},
-        {title: 'Share', style: 'number', key: i => amounts[i],
-            cell: i => percent(total ? 100 * amounts[i] / total : null)},
-        limits(VF) !== '' && {title: 'Range', style: 'number.faint', cell: limits},
-    ], WORST_FIRST));
+    const limits = i =>
+        isWeighted ? range(view.outcomes[i].amountLimits, compact) : range(view.outcomes[i].percentLimits, percent);
+    return element(
+        'div.card',
+        element('h3', heading),
+        element('p.lead', lead),
+        stack(amounts),
+        table(
+            [
+                {
+                    title: 'Outcome',
+                    key: i => MEANINGS[i],
+                    cell: i => [swatch(i), MEANINGS[i], element('abbr', OUTCOMES[i])],
+                },
+                {title: capital(view.unit), style: 'number', key: i => amounts[i], cell: i => whole(amounts[i])},
+                {
+                    title: 'Share',
+                    style: 'number',
+                    key: i => amounts[i],
+                    cell: i => percent(total ? (100 * amounts[i]) / total : null),
+                },
+                limits(VF) !== '' && {title: 'Range', style: 'number.faint', cell: limits},
+            ],
+            WORST_FIRST,
+        ),
+    );
 }
 
 /** @param {Campaign} campaign */
 function outcomesSection({perRead, weighted, facts}) {
-    const first = perRead.name === 'per-read' ?
-        viewCard(perRead, 'Per read', 'Each flip before one of the program’s reads counts once.') :
-        viewCard(perRead, 'Per experiment', 'Each run counts once.');
-    const second = weighted ?
-        viewCard(weighted, 'Weighted', 'Each bit counts at each cycle.' + (weighted.pruned.amount ?
-            ` The ${percent(weighted.pruned.percent)} never read are left out.` : '')) :
-        element('div.card', element('h3', 'Weighted'),
-            element('p.lead', `There is no weighted view: ${facts.whyUnweighted}.`));
+    const first =
+        perRead.name === 'per-read'
+            ? viewCard(perRead, 'Per read', 'Each flip before one of the program’s reads counts once.')
+            : viewCard(perRead, 'Per experiment', 'Each run counts once.');
+    const second = weighted
+        ? viewCard(
+              weighted,
+              'Weighted',
+              'Each bit counts at each cycle.' +
+                  (weighted.pruned.amount
+                      ? ` The ${percent(weighted.pruned.percent)} never read are left out.`
+                      : ''),
+          )
+        : element(
+              'div.card',
+              element('h3', 'Weighted'),
+              element('p.lead', `There is no weighted view: ${facts.whyUnweighted}.`),
+          );
     return Object.assign(element('section.pair', first, second), {id: 'outcomes'});
 }
 
 /** @param {Rank} row @param {?number} pc */
-const findingRow = (row, pc) => [element('h3', placeLink(pc, row.name)), meter(row.share, 'VF'),
-    row.shareLimits && element('small', 'Range: ' + range(row.shareLimits, percent))];
+const findingRow = (row, pc) => [
+    element('h3', placeLink(pc, row.name)),
+    meter(row.share, 'VF'),
+    row.shareLimits && element('small', 'Range: ' + range(row.shareLimits, percent)),
+];
 
 /** Shows the weakest row, or the first few if the sample cannot tell them apart.
  * @param {Campaign} campaign @param {string} kind */
@@ -85,13 +134,24 @@ function findingCard(campaign, kind) {
     const {rows, doubt} = campaign.rankings[kind].finding;
     const example = rows[0]?.example;
     const locate = locatorOf(campaign.code, kind);
-    return example && element('div.card.finding',
-        element('small', doubt ? `${capital(kind)}: undecided` : 'Weakest ' + kind),
-        note(doubt), rows.flatMap(row => findingRow(row, locate(row))),
-        element('p.lead', 'For example, ', campaign.backend ?
-            link(campaign.backend.faultAddress(example[0]), `fault ${example[0]}`) : `fault ${example[0]}`,
-        ` ${describeExample(example)}:`),
-        replayCommand(campaign, example[0]));
+    return (
+        example &&
+        element(
+            'div.card.finding',
+            element('small', doubt ? `${capital(kind)}: undecided` : 'Weakest ' + kind),
+            note(doubt),
+            rows.flatMap(row => findingRow(row, locate(row))),
+            element(
+                'p.lead',
+                'For example, ',
+                campaign.backend
+                    ? link(campaign.backend.faultAddress(example[0]), `fault ${example[0]}`)
+                    : `fault ${example[0]}`,
+                ` ${describeExample(example)}:`,
+            ),
+            replayCommand(campaign, example[0]),
+        )
+    );
 }
 
 /** @param {Campaign} campaign */
@@ -100,9 +160,14 @@ function findingsSection(campaign) {
     const kinds = code.note ? ['instruction', 'variable', 'register'] : ['function', 'line', 'variable'];
     const cards = kinds.map(kind => findingCard(campaign, kind)).filter(Boolean);
     const isPart = facts.confidence || facts.done < facts.planned;
-    return section('findings', 'Where to look first', cards.length ?
-        'The places with the largest share of the silent corruption, and a fault to replay for each.' :
-        isPart ? 'No place stands out in the faults that ran, which are not all.' :
-            'No place stands out, as the campaign found no silent corruption in any.',
-    element('div.findings', cards));
+    return section(
+        'findings',
+        'Where to look first',
+        cards.length
+            ? 'The places with the largest share of the silent corruption, and a fault to replay for each.'
+            : isPart
+              ? 'No place stands out in the faults that ran, which are not all.'
+              : 'No place stands out, as the campaign found no silent corruption in any.',
+        element('div.findings', cards),
+    );
 }

@@ -7,9 +7,10 @@
  */
 
 /** @param {string|?number} a @param {string|?number} b */
-const compareKeys = (a, b) => typeof a === 'string' ?
-    a.localeCompare(String(b), 'en', {numeric: !a.startsWith('0x')}) :
-    (a ?? -1) - Number(b ?? -1);
+const compareKeys = (a, b) =>
+    typeof a === 'string'
+        ? a.localeCompare(String(b), 'en', {numeric: !a.startsWith('0x')})
+        : (a ?? -1) - Number(b ?? -1);
 
 /** @param {Element} node @returns {HTMLElement[]} */
 const controlsOf = node => [.../** @type {NodeListOf<HTMLElement>} */ (node.querySelectorAll('a, button, input'))];
@@ -19,7 +20,8 @@ const controlsOf = node => [.../** @type {NodeListOf<HTMLElement>} */ (node.quer
 function makeOneTabStop(list) {
     const rows = [...list.children].map(controlsOf).filter(controls => controls.length);
     /** @param {number} index */
-    const stopAt = index => rows.forEach((controls, i) => controls.forEach(node => (node.tabIndex = i === index ? 0 : -1)));
+    const stopAt = index =>
+        rows.forEach((controls, i) => controls.forEach(node => (node.tabIndex = i === index ? 0 : -1)));
     stopAt(0);
     list.onkeydown = event => {
         const target = /** @type {HTMLElement} */ (event.target);
@@ -42,13 +44,23 @@ function table(wanted, rows) {
     const columns = wanted.flatMap(column => (column ? [column] : []));
     const classes = columns.map(column => (column.style ? '.' + column.style : ''));
     // A narrow window shows each cell below its label, as the columns do not fit side by side.
-    const lines = new Map(rows.map(row => [row, element('tr', columns.map((column, i) =>
-        withAttributes(element('td' + classes[i], column.cell(row)), {'data-label': column.title})))]));
+    const lines = new Map(
+        rows.map(row => [
+            row,
+            element(
+                'tr',
+                columns.map((column, i) =>
+                    withAttributes(element('td' + classes[i], column.cell(row)), {'data-label': column.title}),
+                ),
+            ),
+        ]),
+    );
     const body = element('tbody', [...lines.values()]);
     makeOneTabStop(body);
     /** @type {HTMLElement[]} */
     const heads = columns.map(({title, key}, i) =>
-        element('th' + classes[i], key ? button('button', title, () => sortBy(heads[i], key)) : title));
+        element('th' + classes[i], key ? button('button', title, () => sortBy(heads[i], key)) : title),
+    );
 
     /** @param {HTMLElement} head @param {(row: Row) => string|?number} key */
     function sortBy(head, key) {
@@ -60,6 +72,8 @@ function table(wanted, rows) {
         body.append(...sorted.map(([, line]) => line));
         makeOneTabStop(body);
     }
-    return element('div.table' + (columns.length > 2 ? '.wide' : ''),
-        element('table', element('thead', element('tr', heads)), body));
+    return element(
+        'div.table' + (columns.length > 2 ? '.wide' : ''),
+        element('table', element('thead', element('tr', heads)), body),
+    );
 }

@@ -9,23 +9,19 @@ function element(spec, ...children) {
     const [tag, ...classes] = spec.split('.');
     const node = document.createElement(tag);
     node.classList.add(...classes);
-    for (const child of children.flat())
-        if (child)
-            node.append(child);
+    for (const child of children.flat()) if (child) node.append(child);
     return node;
 }
 
 /** @param {HTMLElement} node @param {Object<string, string>} style */
 function styled(node, style) {
-    for (const [name, value] of Object.entries(style))
-        node.style.setProperty(name, value);
+    for (const [name, value] of Object.entries(style)) node.style.setProperty(name, value);
     return node;
 }
 
 /** @template {HTMLElement} Node @param {Node} node @param {Object<string, string>} attributes */
 function withAttributes(node, attributes) {
-    for (const [name, value] of Object.entries(attributes))
-        node.setAttribute(name, value);
+    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
     return node;
 }
 
@@ -34,8 +30,7 @@ function withAttributes(node, attributes) {
 function indexAfterKey(event, index, length) {
     /** @type {Object<string, number>} */
     const moves = {ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: length, Home: -length};
-    if (!(event.key in moves) || event.altKey || event.ctrlKey || event.metaKey)
-        return null;
+    if (!(event.key in moves) || event.altKey || event.ctrlKey || event.metaKey) return null;
     event.preventDefault();
     return Math.max(0, Math.min(length - 1, index + moves[event.key]));
 }
@@ -57,11 +52,14 @@ function section(id, title, lead, ...children) {
  * @param {number[]} amounts */
 function stack(amounts) {
     const total = sum(amounts);
-    return element('div.stack', WORST_FIRST.filter(i => amounts[i] > 0).map(i => {
-        const share = 100 * amounts[i] / total;
-        const part = styled(element('span.' + OUTCOMES[i]), {'flex-grow': String(share)});
-        return Object.assign(part, {title: `${MEANINGS[i]}: ${percent(share)}`});
-    }));
+    return element(
+        'div.stack',
+        WORST_FIRST.filter(i => amounts[i] > 0).map(i => {
+            const share = (100 * amounts[i]) / total;
+            const part = styled(element('span.' + OUTCOMES[i]), {'flex-grow': String(share)});
+            return Object.assign(part, {title: `${MEANINGS[i]}: ${percent(share)}`});
+        }),
+    );
 }
 
 /** @param {?number} share In percent. @param {string} outcome */
@@ -86,7 +84,11 @@ function tabs(labels, show, initial = 0) {
 /** @param {string} label @param {string[]} choices @param {(index: number) => void} show */
 function menu(label, choices, show) {
     const node = /** @type {HTMLSelectElement} */ (
-        element('select', choices.map(choice => element('option', choice))));
+        element(
+            'select',
+            choices.map(choice => element('option', choice)),
+        )
+    );
     node.setAttribute('aria-label', label);
     // After Back or a reload the browser would put its last choice over what the page shows.
     node.autocomplete = 'off';
@@ -98,7 +100,10 @@ function menu(label, choices, show) {
  * @param {string} text */
 function command(text) {
     // A line then breaks between words, and not after the dashes of an option.
-    const code = element('code', text.split(/( +)/).map((part, i) => (i % 2 ? part : element('span', part))));
+    const code = element(
+        'code',
+        text.split(/( +)/).map((part, i) => (i % 2 ? part : element('span', part))),
+    );
     const copy = button('button.copy', 'Copy', () => {
         // The newer clipboard interface is missing on pages that come by plain HTTP.
         getSelection()?.selectAllChildren(code);

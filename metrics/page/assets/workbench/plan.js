@@ -1,0 +1,114 @@
+// The panel beside the form: what the campaign amounts to, its command, and the button that runs it.
+
+const PLAN_DELAY_MS = 250;
+
+/** @param {Plan} plan */
+function planFigures({faults, population, seconds, outputs, warnings}) {
+    return [
+        element(
+            'div.figure',
+            element('b', whole(faults)),
+            element(
+                'span',
+                (faults === 1 ? 'fault' : 'faults') +
+                    (population > faults ? ` of ${compact(population)}` : '') +
+                    (seconds === null ? '' : `, in ${roughTime(seconds)}`),
+            ),
+        ),
+        element('p.lead', 'Judged on ', element('code', outputs.join(', '))),
+        ...warnings.map(warning => note(sentenceOf(warning))),
+    ];
+}
+
+/** @param {Plan} plan */
+function planNotes({needsYes, existing, name}) {
+    return [
+        needsYes &&
+            element(
+                'div.note',
+                'That is a great many. ',
+                element(
+                    'div.actions',
+                    button('button.button', 'Sample 100,000', () => draft.set('samples', ['100000'])),
+                    button('button.button', 'Allow them all', () => draft.set('yes', [''])),
+                ),
+            ),
+        existing &&
+            element(
+                'p.note',
+                existing === 'complete'
+                    ? 'This very campaign has run already. '
+                    : 'This very campaign is unfinished, and will be resumed. ',
+                link(addressOf('overview', {campaign: name}), 'Show it'),
+            ),
+    ];
+}
+
+/** @param {OptionFields} fields @param {() => void} onValid Is called for each draft that the server accepts. */
+function planPanel(fields, onValid) {
+    const own = draft,
+        figures = loadingArea('div.area.figures'),
+        text = element('div');
+    /** @type {?Plan} */
+    let plan = null;
+    let isYaml = false,
+        changes = 0;
+    const showText = () =>
+        fill(
+            text,
+            plan
+                ? command(isYaml ? plan.yaml.trimEnd() : plan.command)
+                : element('p.lead', 'It appears once the campaign is valid.'),
+        );
+
+    /** @param {unknown} error */
+    function explain(error) {
+        const input = fields.explain(error);
+        return errorState(error, input && button('button.button', 'Go to the field', () => input.focus()));
+    }
+
+    async function loadPlan() {
+        const change = ++changes;
+        await new Promise(done => setTimeout(done, change > 1 ? PLAN_DELAY_MS : 0));
+        const answer = change === changes && (await post('plan', own.setup).catch(error => error));
+        if (change !== changes) return null;
+        plan = answer instanceof Error ? null : answer;
+        showText();
+        if (!plan) return explain(answer);
+        fields.explain(null);
+        onValid();
+        return [...planFigures(plan), ...planNotes(plan)];
+    }
+
+    async function run() {
+        const {name} = await post('run', own.setup).catch(error => {
+            fields.explain(error)?.focus();
+            throw error;
+        });
+        const {before} = own;
+        // The next campaign on this program gets a name of its own.
+        own.options = own.options.filter(([option]) => !['name', 'yes', 'replace'].includes(option));
+        own.before = null;
+        own.save();
+        await pollState();
+        location.hash = addressOf('overview', {campaign: name, before});
+    }
+
+    const runButton = actionButton('button.button.primary.large', 'Run the campaign', run);
+    const node = element(
+        'aside.card.plan',
+        fields.grid(['name']),
+        runButton,
+        withAttributes(figures.node, {'aria-live': 'polite'}),
+        tabs(['Command', 'YAML'], index => {
+            isYaml = index === 1;
+            showText();
+        }).node,
+        text,
+    );
+    own.watch(() => {
+        fill(runButton.children[1]);
+        figures.show(loadPlan);
+    });
+    return node;
+}
