@@ -36,7 +36,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(glib-2.0 REQUIRED IMPORTED_TARGET glib-2.0>=2.74)
-foreach(library yaml-0.1 expat capstone libelf libdw sqlite3 jansson gsl)
+foreach(library yaml-0.1 expat capstone libelf libdw sqlite3 jansson gsl libmicrohttpd)
     pkg_check_modules(${library} REQUIRED IMPORTED_TARGET ${library})
 endforeach()
 
@@ -74,7 +74,7 @@ set_source_files_properties(metrics/page/assets.c PROPERTIES
 file(GLOB sources CONFIGURE_DEPENDS library/*.c)
 add_library(flipsim_library OBJECT ${sources})
 target_link_libraries(flipsim_library PUBLIC flipsim_metrics)
-add_layer(cli flipsim_library)
+add_layer(cli flipsim_library PkgConfig::libmicrohttpd)
 add_executable(flipsim cli/main.c)
 target_link_libraries(flipsim flipsim_cli)
 # `flipsim cc` finds its start-up files through this link until it is installed.

@@ -33,7 +33,56 @@ static bool read_stream(FILE *stream, const char *path, GByteArray *contents, GE
            refuse(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
 }
 
+// They hold for the whole process, and are set before it has other threads.
+static GPtrArray *allowed_paths;
+static char *withheld_path;
+
+void file_confine(const char *const *paths, const char *withheld) {
+    allowed_paths = g_ptr_array_new_with_free_func(free);
+    withheld_path = g_strdup(withheld);
+    for (; *paths; paths++) {
+        char *real = realpath(*paths, NULL);
+        if (real)
+            g_ptr_array_add(allowed_paths, real);
+    }
+}
+
+static bool is_within_confines(const char *real) {
+    g_autofree char *own = g_build_filename(real, "/", NULL);
+    for (unsigned i = 0; i < allowed_paths->len; i++) {
+        g_autofree char *prefix = g_build_filename(allowed_paths->pdata[i], "/", NULL);
+        if (g_str_has_prefix(own, prefix))
+            return true;
+    }
+    return false;
+}
+
+// A missing file is judged by its nearest folder, so the answer does not tell what exists outside.
+bool file_check_confines(const char *path, GError **error) {
+    if (!allowed_paths)
+        return true;
+    g_autofree char *existing = g_strdup(*path ? path : ".");
+    g_autofree char *real = NULL;
+    while (!(real = realpath(existing, NULL)) && !g_str_equal(existing, ".")) {
+        g_autofree char *missing = existing;
+        existing = g_path_get_dirname(missing);
+    }
+    if (!real || !is_within_confines(real))
+        return refuse(error, "%s is outside the folder that flipsim was started in; copy it there",
+                      path);
+    return !files_are_same(path, withheld_path) ||
+           refuse(error, "%s is the open database; name another file", path);
+}
+
 GBytes *file_read(const char *path, GError **error) {
+    if (!file_check_confines(path, error))
+        return NULL;
+    // Reading a named pipe could wait for ever.
+    if (allowed_paths && g_file_test(path, G_FILE_TEST_EXISTS) &&
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        error_set(error, ERROR_BAD_INPUT, "%s is not a plain file; check the path", path);
+        return NULL;
+    }
     FILE *stream = fopen(path, "rb");
     if (!stream) {
         error_set(error, ERROR_BAD_INPUT, "cannot open %s: %s; check the path", path,

@@ -6,6 +6,13 @@
 
 // Reads a file or a pipe, and refuses one that is too large.
 GBytes *file_read(const char *path, GError **error);
+// From now on, file_read takes only plain files that are, after any links, these paths or under
+// them. It also refuses `withheld`, a database whose locks would be lost by closing it elsewhere.
+// The list ends with NULL. Call this once, before starting a thread.
+void file_confine(const char *const *paths, const char *withheld);
+// Refuses a path that file_confine rules out.
+bool file_check_confines(const char *path, GError **error);
+
 // Replaces the file atomically, or leaves it as it was.
 bool file_write(const char *path, const char *text, GError **error);
 

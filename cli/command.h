@@ -16,7 +16,7 @@ typedef bool command_function(const struct invocation *invocation, GError **erro
 
 command_function run_command, board_command, trace_command, faults_command, inject_command,
     campaign_command, report_command, compare_command, replay_command, merge_command,
-    metrics_command, predict_command, place_command, cc_command;
+    metrics_command, predict_command, place_command, cc_command, serve_command;
 
 struct command {
     const char *name;

@@ -8,6 +8,8 @@
 #include "cli/command.h"
 
 static const struct command commands[] = {
+    {"serve", serve_command, serve_options, "[PROGRAM.elf]",
+     "Set up, watch and explore campaigns in a browser"},
     {"cc", cc_command, cc_options, "[GCC-OPTION...] FILE...",
      "Compile and link C or C++ for a board, with start-up code and a C library"},
     {"run", run_command, run_options, "PROGRAM.elf", "Run a program once, without faults"},

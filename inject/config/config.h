@@ -87,6 +87,7 @@ struct config {
     struct setting *name, *table, *plot;
     struct setting_list campaigns; // Names or globs.
     struct setting_list labels, metrics, source_records;
+    struct number_setting port;   // Of the workbench.
     struct choice_setting format; // An enum format.
     bool replace, explains, is_confirmed, allows_gaps, lists_faults, shows_registers;
 };

@@ -502,6 +502,14 @@ static const struct option_spec place_campaigns[] = {
     {0},
 };
 
+static const struct option_spec of_serve[] = {
+    {"db", "RESULTS.db", "The results to show and to add to (default: results.db)", DATABASE},
+    {"port", "N", "Listen on this port of 127.0.0.1 (default: any free one)",
+     NUMBER(port, 0, 65535)},
+    {"environment", "LIBRARY[:ARGUMENT]", "Let campaigns and replays load this", ENVIRONMENTS},
+    {0},
+};
+
 static const struct option_spec of_cc[] = {
     {"board", "NAME|FILE", "The board to build for", LIST(BOARD, experiment.system.boards),
      .role = ROLE_EXPERIMENT},
@@ -513,7 +521,8 @@ static const struct option_spec of_cc[] = {
     {0},
 };
 
-// It prints no tables, and so has no format.
+// These print no tables, and so have no format.
+const struct option_spec *const serve_options[] = {of_serve, NULL};
 const struct option_spec *const cc_options[] = {of_cc, NULL};
 
 #define GROUPS(list, ...) const struct option_spec *const list[] = {__VA_ARGS__, common, NULL}
@@ -538,4 +547,4 @@ GROUPS(place_options, of_place, suggest, place_campaigns, scope, board, machine,
 GROUPS(all_options, program, model, faults, board, machine, loading, criteria, scope, loops, engine,
        cluster, of_campaign, debugger, of_run, of_trace, of_faults, of_inject, of_report, pool,
        of_compare, of_replay, remote, of_merge, of_metrics, of_predict, of_place, suggest,
-       place_campaigns, of_cc);
+       place_campaigns, of_cc, of_serve);

@@ -80,7 +80,7 @@ struct option_spec {
 typedef const struct option_spec *const option_groups[];
 extern option_groups run_options, board_options, trace_options, faults_options, inject_options,
     campaign_options, report_options, compare_options, replay_options, merge_options,
-    metrics_options, predict_options, place_options, cc_options, all_options;
+    metrics_options, predict_options, place_options, cc_options, serve_options, all_options;
 
 // NULL if the groups have no such option. Letter case does not matter, and `_` may stand for `-`.
 const struct option_spec *option_named(const struct option_spec *const *groups, const char *name);

@@ -7,11 +7,16 @@
 #include "sim/machine/device_words.h"
 #include "sim/machine/fault_force.h"
 
-// Tells whether the word differs. The register file has scratch slots, which do not count.
+// The register file has scratch slots, which do not count.
+bool paired_run_differs(const struct paired_run *pair, uint32_t slot) {
+    return force_word_at(pair->faulty, slot) != force_word_at(pair->golden, slot) &&
+           (slot >= DEVICE_FIRST_SLOT ||
+            arch_register_in_slot(pair->setup->system->core->arch, slot));
+}
+
+// Tells whether the word differs.
 static bool compare(struct paired_run *pair, uint32_t slot) {
-    bool differs =
-        force_word_at(pair->faulty, slot) != force_word_at(pair->golden, slot) &&
-        (slot >= DEVICE_FIRST_SLOT || arch_register_in_slot(pair->setup->system->core->arch, slot));
+    bool differs = paired_run_differs(pair, slot);
     if (differs)
         g_hash_table_add(pair->wrong, GUINT_TO_POINTER(slot));
     else

@@ -34,6 +34,8 @@ DEFINE_OBJECT(paired_run)
 // False when the faulty run has ended or timed out. A fault strikes as soon as its time has come.
 bool paired_run_step(struct paired_run *pair);
 
+bool paired_run_differs(const struct paired_run *pair, uint32_t slot);
+
 // Whether the fault has struck, and has nothing more to do.
 bool paired_run_fault_is_over(const struct paired_run *pair);
 

@@ -88,10 +88,9 @@ static const char extra_views[] =
     "  AND observed.name = '@loops' AND note.value < golden.loop));";
 
 // It starts from the notes that there are, where `observations` starts from the golden run's.
-static bool create_deviations_view(struct store *store, const char *name, const char *condition,
-                                   GError **error) {
-    return sql_run(
-        store, error,
+static void append_deviations_view(GString *views, const char *name, const char *condition) {
+    g_string_append_printf(
+        views,
         "CREATE VIEW %s AS SELECT job.name AS campaign,\n"
         "  site.id + own.id - coalesce(pattern.id, site.id) AS id, nullif(own.loop, 0) AS loop,\n"
         "  observed.name AS name, own.value AS value, golden.value AS golden,\n"
@@ -102,7 +101,7 @@ static bool create_deviations_view(struct store *store, const char *name, const 
         "CROSS JOIN observed ON observed.job = job.id AND observed.item = own.item\n"
         "CROSS JOIN note AS golden ON golden.job = job.id AND golden.id = 0\n"
         "  AND golden.loop = own.loop AND golden.item = own.item\n"
-        "WHERE type = 'campaign' AND observed.labels IS NULL AND own.value != golden.value",
+        "WHERE type = 'campaign' AND observed.labels IS NULL AND own.value != golden.value;",
         name, condition);
 }
 
@@ -203,31 +202,54 @@ char *schema_register_columns(unsigned count) {
     return g_string_free(names, false);
 }
 
+static bool count_registers(struct store *store, int64_t *count, GError **error) {
+    return sql_integer(store, count, error,
+                       "SELECT count(*) FROM pragma_table_info('step') WHERE name GLOB 'r[0-9]*'");
+}
+
+static char *register_view(unsigned count) {
+    g_autofree char *columns = schema_register_columns(count);
+    return g_strdup_printf("CREATE VIEW gprvector AS SELECT name AS campaign, time%s\n"
+                           "FROM job CROSS JOIN step ON step.job = job.id WHERE type = 'trace'",
+                           columns);
+}
+
 bool schema_reserve_registers(struct store *store, unsigned count, GError **error) {
     int64_t present = 0;
-    if (!sql_integer(store, &present, error,
-                     "SELECT count(*) FROM pragma_table_info('step') WHERE name GLOB 'r[0-9]*'"))
+    if (!count_registers(store, &present, error))
         return false;
     for (; present < count; present++)
         if (!sql_run(store, error, "ALTER TABLE step ADD COLUMN r%" PRId64, present))
             return false;
-    g_autofree char *columns = schema_register_columns((unsigned)present);
-    return sql_run(store, error,
-                   "DROP VIEW IF EXISTS gprvector;"
-                   "CREATE VIEW gprvector AS SELECT name AS campaign, time%s\n"
-                   "FROM job CROSS JOIN step ON step.job = job.id WHERE type = 'trace'",
-                   columns);
+    g_autofree char *view = register_view((unsigned)present);
+    return sql_run(store, error, "DROP VIEW IF EXISTS gprvector; %s", view);
+}
+
+static GString *other_views(void) {
+    g_autofree char *experiments = schema_experiments_query();
+    GString *views = g_string_new(plain_views);
+    g_string_append_printf(views, "%s CREATE VIEW experiments AS %s;", extra_views, experiments);
+    append_deviations_view(views, "deviations", "");
+    append_deviations_view(views, "largest_deviations", " AND own.is_largest");
+    return views;
 }
 
 bool schema_add_format_2(struct store *store, GError **error) {
-    g_autofree char *experiments = schema_experiments_query();
+    g_autoptr(GString) views = other_views();
     return schema_add_new_tables(store, "main", error) &&
            schema_reserve_registers(store, FEWEST_TRACED_REGISTERS, error) &&
-           sql_run(store, error, "%s %s %s PRAGMA user_version = %d", changed_tables, plain_views,
-                   extra_views, SCHEMA_VERSION) &&
-           sql_run(store, error, "CREATE VIEW experiments AS %s", experiments) &&
-           create_deviations_view(store, "deviations", "", error) &&
-           create_deviations_view(store, "largest_deviations", " AND own.is_largest", error);
+           sql_run(store, error, "%s %s PRAGMA user_version = %d", changed_tables, views->str,
+                   SCHEMA_VERSION);
+}
+
+bool schema_add_temporary_views(struct store *store, GError **error) {
+    int64_t registers = 0;
+    if (!count_registers(store, &registers, error))
+        return false;
+    g_autofree char *last = register_view((unsigned)registers);
+    g_autoptr(GString) views = g_string_append(other_views(), last);
+    g_string_replace(views, "CREATE VIEW", "CREATE TEMP VIEW", 0);
+    return sql_run(store, error, "%s", views->str);
 }
 
 bool schema_create(struct store *store, GError **error) {

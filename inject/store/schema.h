@@ -30,6 +30,9 @@ char *schema_register_columns(unsigned count);
 bool schema_count_faults(struct store *store, int64_t job, uint64_t first, uint64_t end,
                          int64_t *count, GError **error);
 
+// Defines every view for this connection alone, which hides the file's own.
+bool schema_add_temporary_views(struct store *store, GError **error);
+
 // The rest belongs inside a transaction.
 bool schema_create(struct store *store, GError **error);
 bool schema_delete_job(struct store *store, int64_t job, GError **error);

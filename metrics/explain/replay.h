@@ -3,12 +3,17 @@
 #define METRICS_EXPLAIN_REPLAY_H
 
 #include "inject/remote/resettable_target.h"
+#include "inject/replay/propagation.h"
 #include "inject/replay/replay_setup.h"
 #include "metrics/render/printer.h"
 
 // Explains the fault, how its error propagated, and how the run ended.
 void replay_print_explanation(const struct printer *out, const struct replay *replay,
                               const struct experiment *experiment);
+// The same, for a caller that has followed the error.
+void replay_print_propagation(const struct printer *out, const struct replay *replay,
+                              const struct experiment *experiment,
+                              const struct propagation *propagation);
 
 // Prints a row for each instruction of the faulty run from `time` on. `has_state` adds the
 // registers, and the locations that differ from the golden run.

@@ -169,6 +169,12 @@ static void print_record(const struct printer *out, const struct analysis *analy
 void replay_print_explanation(const struct printer *out, const struct replay *replay,
                               const struct experiment *experiment) {
     OWNED(propagation) propagation = propagation_follow(replay->setup, &experiment->site);
+    replay_print_propagation(out, replay, experiment, propagation);
+}
+
+void replay_print_propagation(const struct printer *out, const struct replay *replay,
+                              const struct experiment *experiment,
+                              const struct propagation *propagation) {
     const struct lines *lines = program_lines(replay->setup->system->program);
     struct analysis analysis = {replay, experiment, propagation, lines};
     if (out->format == FORMAT_TEXT)

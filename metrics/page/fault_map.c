@@ -5,13 +5,17 @@
 #include "base/compare.h"
 #include "sim/names/location.h"
 
+void fault_map_zoom(struct fault_map *map, struct cycle_range cycles, bool is_by_bit) {
+    map->cycles = cycles;
+    map->columns = (unsigned)MIN(cycles.to - cycles.from, MAP_COLUMNS);
+    map->is_by_bit = is_by_bit;
+}
+
 struct fault_map *fault_map_new(const struct symboliser *symboliser) {
     const struct campaign_facts *facts = &symboliser->campaign->facts;
     struct fault_map *map = OBJECT_NEW(fault_map, .symboliser = symboliser, .block_shift = 2);
-    map->columns = (unsigned)CLAMP(facts->cycles, 1, MAP_COLUMNS);
-    // With a scope, a weight does not say which cycles it counts.
-    map->has_spans =
-        facts->total_weight > 0 && !facts->is_by_weight && facts->scope_cycles == facts->cycles;
+    fault_map_zoom(map, (struct cycle_range){0, MAX(facts->cycles, 1U)}, false);
+    map->has_spans = faults_have_spans(facts);
     map->registers = OWN_LIST(map, g_free);
     map->memory = OWN_LIST(map, g_free);
     map->band_by_block = OWN(map, g_hash_table_new(NULL, NULL), g_hash_table_unref);
@@ -96,14 +100,25 @@ static struct band *register_band(struct fault_map *map, const struct site *site
     return band;
 }
 
-// The span ends with the first cycle of the instruction that reads, as its length is not stored.
+static struct band *bit_band(struct fault_map *map, const struct site *site) {
+    struct band **band = &map->band_by_bit[site->first_bit];
+    if (!*band) {
+        *band = g_new0(struct band, 1);
+        (*band)->bit = site->first_bit;
+        (*band)->first = site->address;
+        (*band)->last = site->register_name ? 0 : site->address + 3;
+        g_ptr_array_add(site->register_name ? map->registers : map->memory, *band);
+    }
+    return *band;
+}
+
 static void add_span(const struct fault_map *map, struct band *band, const struct site *site,
                      const struct map_cell *bits) {
-    double cycles = (double)MAX(map->symboliser->campaign->facts.cycles, 1U);
-    double width = cycles / map->columns;
-    double length = fmin(map->has_spans ? (double)site->weight : 1, cycles);
-    double start = fmax(fmin((double)site->cycle + 1, cycles) - length, 0);
-    double end = start + length;
+    struct cycle_range span =
+        fault_cycles(&map->symboliser->campaign->facts, site->cycle, site->weight);
+    double width = (double)(map->cycles.to - map->cycles.from) / map->columns;
+    double start = (double)(span.from - MIN(span.from, map->cycles.from));
+    double end = (double)(span.to - MIN(span.to, map->cycles.from));
     for (unsigned column = (unsigned)(start / width); column < map->columns; column++) {
         double overlap = fmin(end, (column + 1) * width) - fmax(start, column * width);
         if (overlap > 0)
@@ -113,10 +128,17 @@ static void add_span(const struct fault_map *map, struct band *band, const struc
     }
 }
 
+void fault_map_add_cell(struct fault_map *map, const struct site *site,
+                        const struct map_cell *cell) {
+    struct band *band = map->is_by_bit        ? bit_band(map, site)
+                        : site->register_name ? register_band(map, site)
+                                              : memory_band(map, site->address);
+    if (band)
+        add_span(map, band, site, cell);
+}
+
 void fault_map_add(void *context, const struct site *site, const struct verdict *verdicts) {
     struct fault_map *map = context;
-    struct band *band =
-        site->register_name ? register_band(map, site) : memory_band(map, site->address);
     struct map_cell bits = {0};
     for (unsigned i = 0; i < site->bits; i++) {
         enum outcome outcome = map->symboliser->campaign->kinds[verdicts[i].kind].outcome;
@@ -126,12 +148,13 @@ void fault_map_add(void *context, const struct site *site, const struct verdict 
                 blame_lookup_find(map->symboliser->blames, site, i, &(unsigned){site->bits});
         }
     }
-    if (band)
-        add_span(map, band, site, &bits);
+    fault_map_add_cell(map, site, &bits);
 }
 
 static uint64_t position_of(const struct band *band) {
-    return band->info == &pc_register ? 0 : band->info ? 1U + band->info->slot : band->first;
+    if (!band->info)
+        return (uint64_t)band->first + band->bit;
+    return band->info == &pc_register ? 0 : 1U + band->info->slot;
 }
 
 static int compare_bands(const void *left, const void *right) {

@@ -41,17 +41,20 @@ static const char *name_of(const struct tally *tally, const struct band *band) {
                                                     band->first);
 }
 
-static json_t *bands_json(const struct tally *tally, unsigned columns, const GPtrArray *bands) {
+static json_t *bands_json(const struct tally *tally, const struct fault_map *map,
+                          const GPtrArray *bands) {
     json_t *list = json_array();
     for (unsigned i = 0; i < bands->len; i++) {
         const struct band *band = bands->pdata[i];
         double fullest = fullest_cell(band);
         json_t *cells = json_array();
-        for (unsigned column = 0; column < columns; column++)
+        for (unsigned column = 0; column < map->columns; column++)
             json_array_append_new(cells, cell_json(&band->cells[column], fullest));
-        json_array_append_new(list, json_pack("{so so so so}", "name",
-                                              shown_text_json(name_of(tally, band)), "first",
-                                              number_json(band->first), "last",
+        json_t *name = map->is_by_bit ? json_sprintf("bit %u", band->bit)
+                                      : shown_text_json(name_of(tally, band));
+        json_array_append_new(list, json_pack("{so so* so so so}", "name", name, "bit",
+                                              map->is_by_bit ? json_integer(band->bit) : NULL,
+                                              "first", number_json(band->first), "last",
                                               number_json(band->last), "cells", cells));
     }
     return list;
@@ -60,6 +63,6 @@ static json_t *bands_json(const struct tally *tally, unsigned columns, const GPt
 json_t *fault_map_json(const struct tally *tally, const struct fault_map *map) {
     return json_pack("{si si sb so so}", "columns", (int)map->columns, "parts", CELL_PARTS,
                      "hasSpans", map->has_spans, "registers",
-                     bands_json(tally, map->columns, map->registers), "memory",
-                     bands_json(tally, map->columns, map->memory));
+                     bands_json(tally, map, map->registers), "memory",
+                     bands_json(tally, map, map->memory));
 }

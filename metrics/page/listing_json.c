@@ -8,6 +8,7 @@
 #include "metrics/tally/report_figures.h"
 
 enum { INSTRUCTION_LIMIT = 10000, SOURCE_BYTE_LIMIT = 1000000, CONTEXT_LINES = 4, TAB_WIDTH = 8 };
+enum { WIDE_CONTEXT_LINES = 40 }; // For the workbench, which need not fit in a file.
 
 struct source {
     json_t *shown; // The text of lines, by their numbers.
@@ -16,13 +17,15 @@ struct source {
 };
 
 struct listing {
-    const struct tally *tally;
+    const struct symboliser *symboliser;
+    const struct tally *tally; // NULL if no failures are shown.
     struct sources *reader;
     GHashTable *listed;    // The addresses of the instructions so far.
     GHashTable *functions; // Maps symbols to their indices.
     GHashTable *sources;   // Maps paths to struct source.
     json_t *instruction_list, *function_list, *file_list;
     size_t source_bytes;
+    unsigned context_lines;
     bool is_cut;
 };
 DEFINE_OBJECT(listing)
@@ -59,8 +62,9 @@ static json_t *line_json(const char *line) {
 }
 
 static void show_lines_around(struct listing *listing, struct source *source, unsigned middle) {
-    unsigned last = MIN(middle + CONTEXT_LINES, source->line_count);
-    for (unsigned number = middle - MIN(middle - 1, CONTEXT_LINES); number <= last; number++) {
+    unsigned last = MIN(middle + listing->context_lines, source->line_count);
+    for (unsigned number = middle - MIN(middle - 1, listing->context_lines); number <= last;
+         number++) {
         g_autofree char *key = g_strdup_printf("%u", number);
         listing->is_cut |= listing->source_bytes > SOURCE_BYTE_LIMIT;
         if (json_object_get(source->shown, key) || listing->source_bytes > SOURCE_BYTE_LIMIT)
@@ -72,7 +76,7 @@ static void show_lines_around(struct listing *listing, struct source *source, un
 }
 
 static json_t *function_json(struct listing *listing, uint32_t pc) {
-    const struct symboliser *symboliser = listing->tally->symboliser;
+    const struct symboliser *symboliser = listing->symboliser;
     const struct symbol *symbol = program_symbol_at(symboliser->program, pc);
     g_autofree char *name = NULL;
     void *index;
@@ -95,7 +99,7 @@ static void add_failures(json_t *instruction, const struct tally *tally,
 // `row` is NULL for an instruction that no fault is blamed on. Returns false once the listing is
 // full.
 static bool add_instruction(struct listing *listing, uint32_t pc, const struct tally_row *row) {
-    const struct symboliser *symboliser = listing->tally->symboliser;
+    const struct symboliser *symboliser = listing->symboliser;
     if (g_hash_table_size(listing->listed) == INSTRUCTION_LIMIT)
         return false;
     if (!g_hash_table_add(listing->listed, GUINT_TO_POINTER(pc)))
@@ -117,7 +121,7 @@ static bool add_instruction(struct listing *listing, uint32_t pc, const struct t
 }
 
 static void add_rest_of_function(struct listing *listing, uint32_t pc) {
-    const struct program *program = listing->tally->symboliser->program;
+    const struct program *program = listing->symboliser->program;
     const struct symbol *symbol = program_symbol_at(program, pc);
     for (uint32_t offset = 0, word;
          symbol && symbol->is_code && offset + program->arch->parcel_bytes <= symbol->size;) {
@@ -145,19 +149,58 @@ static void add_code(struct listing *listing) {
     }
 }
 
-json_t *listing_json(const struct tally *tally, struct setting_list source_folders) {
-    const struct symboliser *symboliser = tally->symboliser;
-    OWNED(sources)
-    reader = sources_new(symboliser->program, symboliser->campaign->text_facts, source_folders);
-    OWNED(listing)
-    listing =
-        OBJECT_NEW(listing, .tally = tally, .reader = reader, .instruction_list = json_array(),
-                   .function_list = json_array(), .file_list = json_array());
+static struct listing *listing_new(const struct symboliser *symboliser,
+                                   const struct key_values *facts,
+                                   struct setting_list source_folders) {
+    struct listing *listing = OBJECT_NEW(listing, symboliser, .context_lines = CONTEXT_LINES);
+    listing->reader =
+        OWN(listing, sources_new(symboliser->program, facts, source_folders), sources_free);
+    listing->instruction_list = OWN(listing, json_array(), json_decref);
+    listing->function_list = OWN(listing, json_array(), json_decref);
+    listing->file_list = OWN(listing, json_array(), json_decref);
     listing->listed = OWN(listing, g_hash_table_new(NULL, NULL), g_hash_table_unref);
     listing->functions = OWN(listing, g_hash_table_new(NULL, NULL), g_hash_table_unref);
     listing->sources = OWN(listing, g_hash_table_new(NULL, NULL), g_hash_table_unref);
-    add_code(listing);
-    return json_pack("{so so so sb ss?}", "instructions", listing->instruction_list, "functions",
+    return listing;
+}
+
+static json_t *finished_json(const struct listing *listing) {
+    return json_pack("{sO sO sO sb ss?}", "instructions", listing->instruction_list, "functions",
                      listing->function_list, "files", listing->file_list, "isCut", listing->is_cut,
-                     "note", symboliser_why_no_lines(symboliser));
+                     "note", symboliser_why_no_lines(listing->symboliser));
+}
+
+json_t *listing_json(const struct tally *tally, struct setting_list source_folders) {
+    OWNED(listing)
+    listing = listing_new(tally->symboliser, tally->campaign->text_facts, source_folders);
+    listing->tally = tally;
+    add_code(listing);
+    return finished_json(listing);
+}
+
+json_t *program_listing_json(const struct program *program, struct setting_list source_folders) {
+    OWNED(program_names) names = program_names_new(program);
+    OWNED(key_values) facts = key_values_new();
+    sources_record(NULL, program, facts);
+    struct symboliser symboliser = {.program = program, .names = names};
+    OWNED(listing) listing = listing_new(&symboliser, facts, source_folders);
+    listing->context_lines = WIDE_CONTEXT_LINES;
+    for (unsigned i = 0; i < program->symbols->len; i++) {
+        const struct symbol *symbol = &g_array_index(program->symbols, struct symbol, i);
+        if (symbol->is_code)
+            add_rest_of_function(listing, symbol->address);
+    }
+    listing->is_cut |= g_hash_table_size(listing->listed) == INSTRUCTION_LIMIT;
+    return finished_json(listing);
+}
+
+json_t *address_listing_json(const struct program *program, const struct key_values *facts,
+                             const GArray *addresses, struct setting_list source_folders) {
+    OWNED(program_names) names = program_names_new(program);
+    struct symboliser symboliser = {.program = program, .names = names};
+    OWNED(listing) listing = listing_new(&symboliser, facts, source_folders);
+    listing->context_lines = WIDE_CONTEXT_LINES;
+    for (unsigned i = 0; i < addresses->len; i++)
+        add_instruction(listing, g_array_index(addresses, uint32_t, i), NULL);
+    return finished_json(listing);
 }

@@ -1,7 +1,7 @@
 #include "metrics/page/page.h"
 
 #include "metrics/page/assets.h"
-#include "metrics/page/page_json.h"
+#include "metrics/page/campaign_counts.h"
 
 // Each comparison may repeat a golden run, and a study of many campaigns has its own command.
 enum { MOST_COMPARED = 12 };
@@ -51,17 +51,6 @@ static void append_json(GString *html, const char *kind, json_t *value) {
     json_decref(value);
 }
 
-static void append_json_element(GString *html, const struct tally *tally,
-                                const struct fault_map *map, const struct safety_analysis *analysis,
-                                struct setting_list source_folders) {
-    json_t *campaign = figures_json(tally);
-    json_object_set_new(campaign, "map", fault_map_json(tally, map));
-    json_object_set_new(campaign, "code", listing_json(tally, source_folders));
-    json_object_set_new(campaign, "origin", provenance_json(tally));
-    json_object_set_new(campaign, "safety", safety_json(analysis));
-    append_json(html, "campaign", campaign);
-}
-
 // Among more than two campaigns, one that differs from the first in more than its program is
 // probably not meant to be compared with it.
 static void append_comparison(GString *html, const struct tally *first, struct tally *later,
@@ -82,26 +71,14 @@ static struct safety_analysis *analysis_of(struct store *store, const char *name
                           &(struct safety_request){.confidence = request->confidence}, NULL);
 }
 
-// Counts all but the safety figures of a campaign in one pass over the database.
-static bool append_campaign(GString *html, struct tally *tally, struct store *store,
-                            const char *name, unsigned index, const struct page_request *request,
+static bool append_campaign(GString *html, const struct campaign_counts *counts,
+                            struct store *store, unsigned index, const struct page_request *request,
                             GError **error) {
-    if (!tally_open(tally, store, name, error))
-        return false;
-    for (const struct grouping *grouping = groupings; grouping->name; grouping++)
-        if (grouping->is_ranking && !tally_add_ranking(tally, store, grouping, error))
-            return false;
-    // This fails for a campaign that does not know its tasks, whose page does without them.
-    tally_add_ranking(tally, store, grouping_named("task"), NULL);
-    OWNED(fault_map) map = fault_map_new(tally->symboliser);
-    if (!tally_count(tally, store, fault_map_add, map, error))
-        return false;
-    fault_map_finish(map);
-
+    struct tally *tally = counts->tally;
     if (request->confidence > 0)
         tally->confidence = request->confidence;
-    OWNED(safety_analysis) analysis = analysis_of(store, name, index, request);
-    append_json_element(html, tally, map, analysis, request->source_folders);
+    OWNED(safety_analysis) analysis = analysis_of(store, tally->campaign->name, index, request);
+    append_json(html, "campaign", campaign_json(counts, analysis, request->source_folders));
     return gate_check(request->gate, tally, request->log, error);
 }
 
@@ -110,13 +87,15 @@ char *page_render(struct store *store, const char *const *names, const struct pa
     g_autoptr(GString) html = g_string_new(NULL);
     append_head(html);
     unsigned count = g_strv_length((char **)names);
-    OWNED(tally) first = tally_new();
+    OWNED(tally) first = NULL;
     for (unsigned i = 0; i < count; i++) {
-        OWNED(tally) tally = i == 0 ? object_ref(first) : tally_new();
-        if (!append_campaign(html, tally, store, names[i], i, request, error))
+        OWNED(campaign_counts) counts = campaign_counts_new(store, names[i], false, error);
+        if (!counts || !append_campaign(html, counts, store, i, request, error))
             return NULL;
-        if (i > 0 && count <= MOST_COMPARED)
-            append_comparison(html, first, tally, count == SIDE_COUNT);
+        if (i == 0)
+            first = object_ref(counts->tally);
+        else if (count <= MOST_COMPARED)
+            append_comparison(html, first, counts->tally, count == SIDE_COUNT);
     }
     g_string_append_printf(html, "<script>%s</script>\n</body>\n</html>\n", report_script());
     return g_string_free(g_steal_pointer(&html), false);

@@ -12,6 +12,10 @@
 json_t *figures_json(const struct tally *tally);
 json_t *fault_map_json(const struct tally *tally, const struct fault_map *map);
 json_t *listing_json(const struct tally *tally, struct setting_list source_folders);
+// The same without failures: for all of a program's functions, or for an array of uint32_t.
+json_t *program_listing_json(const struct program *program, struct setting_list source_folders);
+json_t *address_listing_json(const struct program *program, const struct key_values *facts,
+                             const GArray *addresses, struct setting_list source_folders);
 json_t *provenance_json(const struct tally *tally);
 json_t *comparison_json(const struct comparison *comparison);
 json_t *safety_json(const struct safety_analysis *analysis); // NULL becomes null.

@@ -135,6 +135,8 @@ void ranking_add(struct ranking *ranking, const struct judged_site *judged) {
     const struct site *site = judged->site;
     struct grouped_fault fault = {symboliser, ranking->variables, site, .blame = BLAME_NONE};
     bool is_blamed = needs_blame(ranking);
+    struct ranked_run *runs = ranking->last_runs;
+    unsigned count = 0;
     for (unsigned first = 0, end; first < site->bits; first = end) {
         end = end_of_row(ranking, judged, first);
         fault.bit = site->first_bit + first;
@@ -144,6 +146,9 @@ void ranking_add(struct ranking *ranking, const struct judged_site *judged) {
         struct tally_row *row = passes_filter(ranking, &fault) ? row_of(ranking, &fault) : NULL;
         if (row)
             add_faults(row, ranking, judged, &fault, first, end);
+        if (count == 0 || runs[count - 1].row != row || runs[count - 1].blame != fault.blame)
+            runs[count++] = (struct ranked_run){row, fault.blame, end};
+        runs[count - 1].end = end;
     }
 }
 

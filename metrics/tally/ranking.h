@@ -28,12 +28,21 @@ struct tally_row {
     bool is_wanted;         // In a filter, it matches the patterns.
 };
 
+// Faults of one site with one row and blamed address. They begin where the run before ends.
+struct ranked_run {
+    const struct tally_row *row; // Or NULL.
+    uint64_t blame;
+    unsigned end;
+};
+
 struct ranking {
     const struct grouping *grouping;
     const struct symboliser *symboliser;
     GPtrArray *rows;  // Of struct tally_row; once finished, in the order to show them.
     unsigned top;     // The most rows to show, or 0 for the default.
     const char *note; // A sentence on what the rows lack, or NULL.
+
+    struct ranked_run last_runs[32]; // Of the site that was added last.
 
     struct variable_namer *variables;
     GHashTable *row_by_key, *row_by_name;

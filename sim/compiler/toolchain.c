@@ -27,7 +27,7 @@ static char *in_cache(const char *folder, const char *name) {
 }
 
 // A build folder has a link to the checkout's runtime/.
-static char *find_sources(GError **error) {
+char *toolchain_find_sources(GError **error) {
     g_autofree char *folder = file_program_folder();
     g_autofree char *built = g_build_filename(folder, "runtime", NULL);
     g_autofree char *installed = g_build_filename(folder, "../share/flipsim/runtime", NULL);
@@ -63,7 +63,7 @@ struct toolchain *toolchain_new(struct setting_list boards, GError **error) {
     toolchain->macros = OWN(toolchain, g_strv_builder_end(macros), g_strfreev);
     toolchain->library =
         OWN(toolchain, in_cache(LIBRARY_FOLDER, toolchain->target.library_name), g_free);
-    toolchain->sources = OWN(toolchain, find_sources(error), g_free);
+    toolchain->sources = OWN(toolchain, toolchain_find_sources(error), g_free);
     return toolchain->sources ? g_steal_pointer(&toolchain) : NULL;
 }
 

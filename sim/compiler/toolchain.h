@@ -17,6 +17,9 @@ DEFINE_OBJECT(toolchain)
 
 struct toolchain *toolchain_new(struct setting_list boards, GError **error);
 
+// The folder that holds runtime/, tools/ and workloads/. The caller frees it.
+char *toolchain_find_sources(GError **error);
+
 // Names what must be set up before a program can be built, or gives NULL. The caller frees it.
 char *toolchain_missing_part(const struct toolchain *toolchain, bool needs_cxx);
 

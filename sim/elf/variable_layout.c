@@ -23,46 +23,6 @@ struct search {
 
 static const char unreadable[] = "has a type for it that cannot be read; build it again with -g";
 
-static bool has_negative_value(Dwarf_Die *enumeration) {
-    Dwarf_Die die;
-    FOR_EACH_CHILD (die, enumeration) {
-        Dwarf_Attribute attribute;
-        Dwarf_Sword value;
-        if (dwarf_attr(&die, DW_AT_const_value, &attribute) &&
-            (attribute.form == DW_FORM_sdata || attribute.form == DW_FORM_implicit_const) &&
-            dwarf_formsdata(&attribute, &value) == 0 && value < 0)
-            return true;
-    }
-    return false;
-}
-
-// DWARF 2 does not give the type that underlies an enumeration.
-static Dwarf_Word encoding_of(Dwarf_Die *type) {
-    struct type_entry underlying;
-    if (dwarf_tag(type) != DW_TAG_enumeration_type)
-        return die_number(type, DW_AT_encoding, DW_ATE_unsigned);
-    if (type_entry_of(type, &underlying))
-        return die_number(&underlying.die, DW_AT_encoding, DW_ATE_unsigned);
-    return has_negative_value(type) ? DW_ATE_signed : DW_ATE_unsigned;
-}
-
-// A double would round a 64-bit integer, so that counts as no number.
-static bool is_number(struct type_entry *type, struct number_type *number) {
-    int tag = dwarf_tag(&type->die);
-    if (tag != DW_TAG_base_type && tag != DW_TAG_enumeration_type && tag != DW_TAG_pointer_type &&
-        tag != DW_TAG_reference_type)
-        return false;
-    Dwarf_Word encoding = encoding_of(&type->die);
-    if (encoding == DW_ATE_float || encoding == DW_ATE_complex_float) {
-        *number =
-            (struct number_type){NUMBER_FLOAT, type->size / (encoding == DW_ATE_float ? 1 : 2)};
-        return number->bytes == 4 || number->bytes == 8;
-    }
-    bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
-    *number = (struct number_type){is_signed ? NUMBER_SIGNED : NUMBER_UNSIGNED, type->size};
-    return type->size == 1 || type->size == 2 || type->size == 4;
-}
-
 // Adds those of the numbers from `start` to `end` that the span holds whole.
 static void add_numbers(struct search *search, struct number_type type, int64_t start,
                         int64_t end) {
@@ -85,7 +45,7 @@ static void add_elements(struct search *search, struct type_entry *array, int64_
     int64_t end = MIN(address + array->size, search->end);
     if (!type_entry_of(&array->die, &element) || element.size == 0)
         return;
-    if (is_number(&element, &number)) {
+    if (type_is_number(&element, &number)) {
         add_numbers(search, number, address, end);
         return;
     }
@@ -94,34 +54,15 @@ static void add_elements(struct search *search, struct type_entry *array, int64_
         add_object(search, &element, address, depth);
 }
 
-// DWARF 2 gives it as an expression that adds a constant, and libdw gives later ones in that form.
-static bool find_offset(Dwarf_Die *member, uint32_t *offset) {
-    Dwarf_Attribute attribute;
-    Dwarf_Op *ops;
-    size_t count;
-    *offset = 0;
-    if (!dwarf_attr(member, DW_AT_data_member_location, &attribute))
-        return true;
-    if (dwarf_getlocation(&attribute, &ops, &count) != 0 || count == 0)
-        return false;
-    *offset = (uint32_t)ops->number;
-    return (count == 1 && ops->atom == DW_OP_plus_uconst) ||
-           (count == 2 && ops->atom == DW_OP_constu && ops[1].atom == DW_OP_plus);
-}
-
-// Bit fields are left out, as they share their bytes.
 // NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
 static void add_members(struct search *search, Dwarf_Die *structure, int64_t address,
                         unsigned depth) {
     Dwarf_Die member;
     for (int status = dwarf_child(structure, &member); status == 0 && ++search->steps < STEP_LIMIT;
          status = dwarf_siblingof(&member, &member)) {
-        int tag = dwarf_tag(&member);
         struct type_entry type;
         uint32_t offset;
-        if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) ||
-            dwarf_hasattr(&member, DW_AT_declaration) || dwarf_hasattr(&member, DW_AT_bit_size) ||
-            !find_offset(&member, &offset))
+        if (!type_member_offset(&member, &offset))
             continue;
         if (type_entry_of(&member, &type))
             add_object(search, &type, address + offset, depth);
@@ -138,7 +79,7 @@ static void add_object(struct search *search, struct type_entry *type, int64_t a
     if (++search->steps >= STEP_LIMIT || depth == DIE_DEPTH_LIMIT || address >= search->end ||
         address + type->size <= search->start)
         return;
-    if (is_number(type, &number))
+    if (type_is_number(type, &number))
         add_numbers(search, number, address, address + type->size);
     else if (tag == DW_TAG_array_type)
         add_elements(search, type, address, depth + 1);

@@ -1,0 +1,49 @@
+// An HTTP server for one person on this machine. It listens on loopback only, and refuses a request
+// with another Host or Origin, without the token, or of too great a size.
+#ifndef CLI_WORKBENCH_HTTP_SERVER_H
+#define CLI_WORKBENCH_HTTP_SERVER_H
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "base/owning_object.h"
+
+enum { HTTP_BODY_LIMIT = 256 << 10 };
+
+struct http_reply {
+    unsigned status;
+    const char *type;
+    char *body; // The server frees it.
+};
+
+struct http_route {
+    const char *method, *path;
+    bool is_public; // It holds nothing of the user's, and so needs no token.
+};
+
+struct http_site {
+    // Returns NULL if there is nothing at that path.
+    const struct http_route *(*find)(const char *path);
+    // The parameters are an object: the query of a GET, or the body of a POST. Each connection
+    // calls this on a thread of its own.
+    struct http_reply (*answer)(void *context, const struct http_route *route, json_t *parameters);
+    void *context;
+};
+
+struct http_server {
+    struct http_site site;
+    char *address; // For a browser, with the token.
+    char *token;
+    unsigned port;
+};
+
+// The port 0 is any free one. It serves until it is freed.
+struct http_server *http_server_new(unsigned port, struct http_site site, GError **error);
+DEFINE_OBJECT(http_server)
+
+// Releases the value.
+struct http_reply http_json_reply(unsigned status, json_t *value);
+// `field` names the parameter to correct, or is NULL.
+struct http_reply http_error_reply(unsigned status, const char *message, const char *field);
+
+#endif

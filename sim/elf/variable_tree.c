@@ -1,0 +1,171 @@
+#include "sim/elf/variable_tree.h"
+
+#include <dwarf.h>
+
+#include "sim/elf/debug_info.h"
+#include "sim/elf/type_entry.h"
+#include "sim/elf/variable_pieces.h"
+
+enum { DEPTH_LIMIT = 8 };
+
+struct builder {
+    const struct program *program;
+    GHashTable *entries; // Maps the addresses of variables to their Dwarf_Die.
+    unsigned nodes;
+};
+
+static const char *keyword_of(int tag) {
+    switch (tag) {
+    case DW_TAG_structure_type:
+        return "struct ";
+    case DW_TAG_union_type:
+        return "union ";
+    case DW_TAG_enumeration_type:
+        return "enum ";
+    case DW_TAG_const_type:
+        return "const ";
+    case DW_TAG_volatile_type:
+        return "volatile ";
+    default:
+        return "";
+    }
+}
+
+static char *with_bounds(const char *element, Dwarf_Die *array) {
+    GString *text = g_string_new(element);
+    Dwarf_Die range;
+    FOR_EACH_CHILD (range, array)
+        g_string_append_printf(text, "[%u]", (unsigned)type_range_length(&range));
+    return g_string_free(text, false);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
+static char *name_type_of(Dwarf_Die *owner, unsigned depth) {
+    Dwarf_Die type;
+    if (depth == DEPTH_LIMIT || !type_as_declared(owner, &type))
+        return g_strdup(depth == DEPTH_LIMIT ? "..." : "void");
+    int tag = dwarf_tag(&type);
+    if (dwarf_diename(&type))
+        return g_strconcat(keyword_of(tag), dwarf_diename(&type), NULL);
+    if (tag == DW_TAG_subroutine_type)
+        return g_strdup("function");
+    if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type)
+        return g_strconcat(keyword_of(tag), "{...}", NULL);
+    g_autofree char *inner = name_type_of(&type, depth + 1);
+    if (tag == DW_TAG_array_type)
+        return with_bounds(inner, &type);
+    if (tag == DW_TAG_pointer_type)
+        return g_strconcat(inner, " *", NULL);
+    // GCC qualifies both an array and its elements.
+    return g_strconcat(g_str_has_prefix(inner, keyword_of(tag)) ? "" : keyword_of(tag), inner,
+                       NULL);
+}
+
+static void free_node(void *data) {
+    struct variable_node *node = data;
+    g_free(node->name);
+    g_free(node->type);
+    g_ptr_array_unref(node->children);
+    g_free(node);
+}
+
+// Takes the name.
+static struct variable_node *add_node(GPtrArray *nodes, char *name, const struct symbol *symbol,
+                                      struct span span) {
+    struct variable_node *node = g_new(struct variable_node, 1);
+    *node = (struct variable_node){name, NULL, symbol, span,
+                                   .children = g_ptr_array_new_with_free_func(free_node)};
+    g_ptr_array_add(nodes, node);
+    return node;
+}
+
+static void describe(struct builder *builder, struct variable_node *node, Dwarf_Die *owner,
+                     unsigned depth);
+
+// `owner` has the part's type. Takes the name.
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
+static void add_part(struct builder *builder, struct variable_node *whole, char *name,
+                     Dwarf_Die *owner, uint64_t offset, unsigned depth) {
+    g_autofree char *taken = name;
+    struct type_entry type;
+    if (builder->nodes++ >= TREE_NODE_LIMIT || !type_entry_of(owner, &type) || type.size == 0 ||
+        offset + type.size > whole->span.size)
+        return;
+    struct span span = {whole->span.address + (uint32_t)offset, type.size};
+    describe(builder, add_node(whole->children, g_steal_pointer(&taken), whole->symbol, span),
+             owner, depth + 1);
+}
+
+// Like "[2][0]", for the element at that position in memory.
+static char *name_element(Dwarf_Die *array, uint32_t position, uint32_t count) {
+    GString *name = g_string_new(NULL);
+    Dwarf_Die range;
+    FOR_EACH_CHILD (range, array) {
+        count = MAX((uint32_t)(count / MAX(type_range_length(&range), 1U)), 1U);
+        g_string_append_printf(name, "[%u]", position / count);
+        position %= count;
+    }
+    return g_string_free(name, false);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
+static void describe(struct builder *builder, struct variable_node *node, Dwarf_Die *owner,
+                     unsigned depth) {
+    struct type_entry type, element;
+    struct number_type number;
+    node->type = name_type_of(owner, 0);
+    if (depth == DEPTH_LIMIT || !type_entry_of(owner, &type))
+        return;
+    if (type_is_number(&type, &number)) {
+        node->number = number.bytes == node->span.size ? number : node->number;
+    } else if (dwarf_tag(&type.die) == DW_TAG_array_type) {
+        bool has_elements = type_entry_of(&type.die, &element) && element.size;
+        uint32_t count = has_elements ? node->span.size / element.size : 0;
+        for (uint32_t i = 0; i < MIN(count, TREE_ELEMENT_LIMIT); i++)
+            add_part(builder, node, name_element(&type.die, i, count), &type.die,
+                     (uint64_t)i * element.size, depth);
+    } else {
+        Dwarf_Die member;
+        uint32_t offset;
+        FOR_EACH_CHILD (member, &type.die) {
+            const char *name = dwarf_diename(&member);
+            if (builder->nodes < TREE_NODE_LIMIT && type_member_offset(&member, &offset))
+                add_part(builder, node, g_strdup(name ? name : "(unnamed)"), &member, offset,
+                         depth);
+        }
+    }
+}
+
+// A variable that the compiler has split has no one place for its members.
+static bool note_variable(void *context, struct die_visit *visit) {
+    struct builder *builder = context;
+    if (dwarf_tag(&visit->die) != DW_TAG_variable)
+        return true;
+    struct pieces pieces = pieces_of_static(&visit->die);
+    struct piece piece;
+    if (pieces_next(&pieces, &piece) && piece.kind == PIECE_STATIC && piece.size == 0 &&
+        dwarf_hasattr_integrate(&visit->die, DW_AT_type) &&
+        !debug_info_is_dropped(builder->program, &visit->die, piece.offset))
+        g_hash_table_insert(builder->entries, GUINT_TO_POINTER(piece.offset),
+                            g_memdup2(&visit->die, sizeof visit->die));
+    return false;
+}
+
+GPtrArray *variable_tree_new(const struct program *program) {
+    OWNED(debug_info) info = debug_info_new(program);
+    g_autoptr(GHashTable) entries = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct builder builder = {program, entries, 0};
+    debug_info_walk(info, note_variable, &builder);
+    GPtrArray *roots = g_ptr_array_new_with_free_func(free_node);
+    for (unsigned i = 0; i < program->symbols->len; i++) {
+        const struct symbol *symbol = &g_array_index(program->symbols, struct symbol, i);
+        if (symbol->is_code || symbol->size == 0)
+            continue;
+        struct variable_node *root = add_node(roots, program_name_symbol(program, symbol), symbol,
+                                              (struct span){symbol->address, symbol->size});
+        Dwarf_Die *entry = g_hash_table_lookup(entries, GUINT_TO_POINTER(symbol->address));
+        if (entry)
+            describe(&builder, root, entry, 0);
+    }
+    return roots;
+}

@@ -1,0 +1,23 @@
+// A program's global and static variables, each with its members and elements.
+#ifndef SIM_ELF_VARIABLE_TREE_H
+#define SIM_ELF_VARIABLE_TREE_H
+
+#include "sim/elf/variable_layout.h"
+
+// An array lists only its first elements, and a large tree only the outer parts of its last
+// variables.
+enum { TREE_ELEMENT_LIMIT = 64, TREE_NODE_LIMIT = 20000 };
+
+struct variable_node {
+    char *name; // Like "state", "gain" or "[3]".
+    char *type; // As C writes it, or NULL without debug information.
+    const struct symbol *symbol;
+    struct span span;
+    struct number_type number; // It has no bytes unless this is one number.
+    GPtrArray *children;
+};
+
+// Returns an array of struct variable_node, by address. The program must outlive it.
+GPtrArray *variable_tree_new(const struct program *program);
+
+#endif
