@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "cli/workbench/parameters.h"
-#include "inject/store/read/user_query.h"
+#include "inject/store/export/user_query.h"
 #include "metrics/explore/captured_text.h"
 #include "metrics/render/table.h"
 

@@ -1,5 +1,5 @@
 // The time limit of a typed query. tests/cli/serve_guards.bats has its other limits.
-#include "inject/store/read/user_query.h"
+#include "inject/store/export/user_query.h"
 #include "tests/unit/inject/store/fixture.h"
 
 TEST(an_endless_query_ends_at_its_time_limit) {

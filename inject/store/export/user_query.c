@@ -1,4 +1,4 @@
-#include "inject/store/read/user_query.h"
+#include "inject/store/export/user_query.h"
 
 #include "inject/store/open/migrate_format_1.h"
 #include "inject/store/read/reader.h"

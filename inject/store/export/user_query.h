@@ -1,7 +1,7 @@
 // Runs a query that a person typed. It can only read, and sees the views as this program defines
 // them, whatever the file has under their names.
-#ifndef INJECT_STORE_READ_USER_QUERY_H
-#define INJECT_STORE_READ_USER_QUERY_H
+#ifndef INJECT_STORE_EXPORT_USER_QUERY_H
+#define INJECT_STORE_EXPORT_USER_QUERY_H
 
 #include "inject/store/store.h"
 
