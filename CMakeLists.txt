@@ -43,7 +43,7 @@ endforeach()
 # A layer is a library of all the C files in its folder.
 function(add_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
-    list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$|/sim/[a-z]+/kernel/|/metrics/place/suggest/")
+    list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$|/http_server\\.c$|/sim/[a-z]+/kernel/|/metrics/place/suggest/")
     add_library(flipsim_${name} STATIC ${sources})
     target_link_libraries(flipsim_${name} PUBLIC ${ARGN})
 endfunction()
@@ -74,7 +74,7 @@ set_source_files_properties(metrics/page/assets.c PROPERTIES
 file(GLOB sources CONFIGURE_DEPENDS library/*.c)
 add_library(flipsim_library OBJECT ${sources})
 target_link_libraries(flipsim_library PUBLIC flipsim_metrics)
-add_layer(cli flipsim_library PkgConfig::libmicrohttpd)
+add_layer(cli flipsim_library)
 add_executable(flipsim cli/main.c)
 target_link_libraries(flipsim flipsim_cli)
 # `flipsim cc` finds its start-up files through this link until it is installed.
@@ -95,6 +95,14 @@ foreach(source ${environments})
     list(APPEND environment_modules environment_${name})
 endforeach()
 set(modules ${environment_modules})
+
+# Only `serve` needs libmicrohttpd, which takes a while to load.
+file(GLOB sources CONFIGURE_DEPENDS cli/workbench/http/*.c)
+add_library(http_server MODULE ${sources} base/error.c base/owning_object.c)
+set_target_properties(http_server PROPERTIES PREFIX "")
+target_link_libraries(http_server PkgConfig::libmicrohttpd PkgConfig::jansson PkgConfig::glib-2.0)
+add_dependencies(flipsim http_server)
+list(APPEND modules http_server)
 
 # Only `place --suggest` needs libclang, so it is a module, and flipsim builds and runs without it.
 file(GLOB llvm_folders /usr/lib/llvm-*)

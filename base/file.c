@@ -157,3 +157,11 @@ char *file_program_folder(void) {
         realpath(module && *module->l_name ? module->l_name : "/proc/self/exe", NULL);
     return g_path_get_dirname(path ? path : "");
 }
+
+char *file_module_path(const char *name) {
+    g_autofree char *folder = file_program_folder();
+    g_autofree char *built = g_build_filename(folder, name, NULL);
+    return g_file_test(built, G_FILE_TEST_EXISTS)
+               ? g_steal_pointer(&built)
+               : g_build_filename(folder, "../lib/flipsim", name, NULL);
+}

@@ -30,5 +30,7 @@ bool files_are_same(const char *a, const char *b);
 
 // Returns the folder that holds this code: the executable, or else the shared library.
 char *file_program_folder(void);
+// A module is beside the program in a build tree, and in the library folder once installed.
+char *file_module_path(const char *name);
 
 #endif

@@ -40,7 +40,13 @@ json_t *metrics_endpoint(struct workbench *workbench, const json_t *parameters, 
         return NULL;
     g_autoptr(GPtrArray) signatures = g_ptr_array_new();
     g_ptr_array_add(signatures, signature);
-    return printed_json(print_metrics, &(struct measured){form->set->names, signatures}, error);
+    json_t *meanings = json_object();
+    for (const struct metric *metric = metrics; metric < metrics + METRIC_COUNT; metric++)
+        json_object_set_new(meanings, metric->name, json_string(metric->meaning));
+    json_t *json =
+        printed_json(print_metrics, &(struct measured){form->set->names, signatures}, error);
+    json_object_set_new(json, "meanings", meanings);
+    return json;
 }
 
 static bool print_predicted(const struct printer *out, void *context, GError **error) {

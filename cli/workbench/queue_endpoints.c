@@ -11,15 +11,23 @@ static const char *state_name(enum job_state state, bool is_complete) {
     return is_complete && state != JOB_RUNNING ? "complete" : names[state];
 }
 
+// One damaged campaign must not hide the others.
+static json_t *unreadable_json(const char *name, const GError *error) {
+    return json_pack("{so ss si si ss sn sn so}", "name", text_json(name), "program", "", "done", 0,
+                     "planned", 0, "state", state_name(JOB_FAILED, false), "outcomes",
+                     "secondsLeft", "error", message_json(error->message));
+}
+
 // The job is looked at first, so that one that has just ended is not taken for stopped.
 static json_t *campaign_state_json(struct workbench *workbench, struct store *store,
-                                   const char *name, GError **error) {
+                                   const char *name) {
+    g_autoptr(GError) error = NULL;
     struct job_status job = {JOB_ENDED, .seconds_left = -1};
     campaign_queue_status(workbench->queue, name, &job);
     g_autofree char *failure = job.error;
-    OWNED(stored_campaign) stored = reader_campaign(store, name, error);
+    OWNED(stored_campaign) stored = reader_campaign(store, name, &error);
     if (!stored)
-        return NULL;
+        return unreadable_json(name, error);
     bool is_running = job.state == JOB_RUNNING;
     bool has_outcomes = job.has_counts && (is_running || job.done == stored->faults);
     if (!has_outcomes) {
@@ -44,9 +52,12 @@ static json_t *campaigns_json(struct workbench *workbench, GError **error) {
     g_auto(GStrv) names = store ? reader_names_if_any(store, NULL, error) : NULL;
     json_auto_t *list = json_array();
     for (char **name = names; name && *name; name++)
-        if (json_array_append_new(list, campaign_state_json(workbench, store, *name, error)) != 0)
-            return NULL;
+        json_array_append_new(list, campaign_state_json(workbench, store, *name));
     return names ? json_incref(list) : NULL;
+}
+
+void workbench_count_ahead(struct workbench *workbench) {
+    json_decref(campaigns_json(workbench, NULL));
 }
 
 json_t *state_endpoint(struct workbench *workbench, const json_t *parameters G_GNUC_UNUSED,

@@ -37,7 +37,10 @@ bool workbench_check_environments(const struct workbench *workbench, const struc
     return settings_resolve(config->experiment.loops.environments, check_named, &named, error);
 }
 
-static bool check_database(const char *path, GError **error) {
+// A link could lead out of the folder.
+static bool check_database(const char *path, bool is_named, GError **error) {
+    if (!is_named && g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return refuse(error, "%s is a symbolic link; to follow it, name it with `db`", path);
     g_autofree char *folder = g_path_get_dirname(path);
     if (store_is_blank(path))
         return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
@@ -49,7 +52,7 @@ static bool check_database(const char *path, GError **error) {
 struct workbench *workbench_new(struct config *config, const char *program, GError **error) {
     const char *database = config->database ? config->database : DEFAULT_DATABASE;
     g_autoptr(GBytes) file = program ? file_read(program, error) : NULL;
-    if ((program && !file) || !check_database(database, error) ||
+    if ((program && !file) || !check_database(database, config->database != NULL, error) ||
         !settings_resolve(config->experiment.loops.environments, check_library, NULL, error))
         return NULL;
     struct workbench *workbench = g_new0(struct workbench, 1);

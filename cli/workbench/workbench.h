@@ -4,7 +4,7 @@
 
 #include "cli/workbench/campaign_cache.h"
 #include "cli/workbench/campaign_queue.h"
-#include "cli/workbench/http_server.h"
+#include "cli/workbench/http/http_server.h"
 #include "inject/replay/replay_setup.h"
 
 struct workbench {
@@ -22,6 +22,8 @@ struct workbench {
 // Confines the whole process to the current folder. A process has one workbench, which is never
 // freed, and which keeps the arguments.
 struct workbench *workbench_new(struct config *config, const char *program, GError **error);
+// Starts counting the stored campaigns in the background, before a browser asks for them.
+void workbench_count_ahead(struct workbench *workbench);
 // Returns once nothing is being written, and nothing will be.
 void workbench_close(struct workbench *workbench);
 

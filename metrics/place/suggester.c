@@ -5,15 +5,6 @@
 #include "base/file.h"
 #include "metrics/place/build/switch_headers.h"
 
-// The module is beside the program in a build tree, and in the library folder once installed.
-static char *module_path(void) {
-    g_autofree char *folder = file_program_folder();
-    g_autofree char *built = g_build_filename(folder, "suggest.so", NULL);
-    return g_file_test(built, G_FILE_TEST_EXISTS)
-               ? g_steal_pointer(&built)
-               : g_build_filename(folder, "../lib/flipsim/suggest.so", NULL);
-}
-
 static bool check_source(const char *path, GBytes *file, GError **error) {
     size_t size;
     const char *bytes = g_bytes_get_data(file, &size);
@@ -24,7 +15,7 @@ static bool check_source(const char *path, GBytes *file, GError **error) {
 }
 
 static bool load(__typeof__(suggest_candidates) **function, GError **error) {
-    g_autofree char *path = module_path();
+    g_autofree char *path = file_module_path("suggest.so");
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return give_up(error, "this flipsim was built without libclang, which `suggest` needs; "
                               "install libclang-dev and run cmake again, or run ./dev build");

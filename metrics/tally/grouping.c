@@ -81,6 +81,10 @@ static char *variable_row(const struct grouped_fault *fault) {
     return variable_namer_name(fault->variables, fault->site, fault->bit, fault->blame);
 }
 
+static uint64_t key_of_variable(const struct grouped_fault *fault) {
+    return variable_namer_key(fault->variables, fault->site, fault->bit, fault->blame);
+}
+
 // Each byte of memory may belong to another variable.
 static unsigned end_of_variable(const struct site *site,
                                 const struct verdict *verdicts G_GNUC_UNUSED, unsigned first) {
@@ -151,7 +155,7 @@ const struct grouping groupings[] = {
      .needs_blame = true},
     {"line", line_row, key_of_blame, about_line, .note = symboliser_why_no_lines, .is_ranking = true,
      .needs_blame = true},
-    {"variable", variable_row, .end_of_row = end_of_variable, .is_ranking = true, .needs_variables = true,
+    {"variable", variable_row, key_of_variable, .end_of_row = end_of_variable, .is_ranking = true, .needs_variables = true,
      .needs_blame = true},
     {"register", register_row, key_of_register, .is_ranking = true},
     {"instruction", instruction_row, key_of_blame, about_instruction, .is_ranking = true,

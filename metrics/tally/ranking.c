@@ -63,11 +63,16 @@ static struct tally_row *row_by_name(struct ranking *ranking, const struct group
 static struct tally_row *row_of(struct ranking *ranking, const struct grouped_fault *fault) {
     if (!ranking->grouping->key)
         return row_by_name(ranking, fault);
-    void *key = GSIZE_TO_POINTER(ranking->grouping->key(fault)), *row;
-    if (!g_hash_table_lookup_extended(ranking->row_by_key, key, NULL, &row)) {
+    uint64_t key = ranking->grouping->key(fault);
+    struct recent_row *recent = &ranking->recent_rows[(key ^ key >> 8) % RECENT_ROWS];
+    if (recent->row && recent->key == key)
+        return recent->row;
+    void *row;
+    if (!g_hash_table_lookup_extended(ranking->row_by_key, GSIZE_TO_POINTER(key), NULL, &row)) {
         row = row_by_name(ranking, fault);
-        g_hash_table_insert(ranking->row_by_key, key, row);
+        g_hash_table_insert(ranking->row_by_key, GSIZE_TO_POINTER(key), row);
     }
+    *recent = (struct recent_row){key, row};
     return row;
 }
 

@@ -35,6 +35,13 @@ struct ranked_run {
     unsigned end;
 };
 
+enum { RECENT_ROWS = 256 };
+
+struct recent_row {
+    uint64_t key;
+    struct tally_row *row;
+};
+
 struct ranking {
     const struct grouping *grouping;
     const struct symboliser *symboliser;
@@ -46,6 +53,7 @@ struct ranking {
 
     struct variable_namer *variables;
     GHashTable *row_by_key, *row_by_name;
+    struct recent_row recent_rows[RECENT_ROWS]; // A direct-mapped cache of `row_by_key`.
     unsigned fixed_rows;
     // If the owner sets this before the first site, only the faults in its wanted rows are counted.
     struct ranking *filter;

@@ -59,16 +59,36 @@ const char *variable_namer_name_of_area(const struct variable_namer *namer, uint
                : name_of_symbol_at(namer->symboliser->names, address);
 }
 
+enum naming { BY_NAME, BY_ADDRESS, AS_PC, BY_FUNCTION };
+
 // The column `variable` of the view `experiments` has the same rules.
+static enum naming naming_of(const char *name, const struct site *site) {
+    if (name)
+        return g_str_equal(name, STACK_NAME) ? BY_FUNCTION : BY_NAME;
+    if (!site->register_name)
+        return BY_ADDRESS;
+    return g_str_equal(site->register_name, "pc") ? AS_PC : BY_FUNCTION;
+}
+
+// The finder's names stay where they are, and no pointer uses the top bits.
+uint64_t variable_namer_key(struct variable_namer *namer, const struct site *site, unsigned bit,
+                            uint64_t blame) {
+    const char *name = variable_finder_name(namer->finder, site, bit);
+    const uint64_t parts[] = {[BY_NAME] = (uintptr_t)name,
+                              [BY_ADDRESS] = site->address,
+                              [BY_FUNCTION] = blame << 1 | (name != NULL)};
+    enum naming naming = naming_of(name, site);
+    return (uint64_t)naming << 62 | parts[naming];
+}
+
 char *variable_namer_name(struct variable_namer *namer, const struct site *site, unsigned bit,
                           uint64_t blame) {
     const char *name = variable_finder_name(namer->finder, site, bit);
-    if (name && !g_str_equal(name, STACK_NAME))
+    enum naming naming = naming_of(name, site);
+    if (naming == BY_NAME)
         return g_strdup(name);
-    if (!name && !site->register_name)
-        return g_strdup(site_location(site).text);
-    if (!name && g_str_equal(site->register_name, "pc"))
-        return g_strdup("(pc)");
+    if (naming != BY_FUNCTION)
+        return g_strdup(naming == AS_PC ? "(pc)" : site_location(site).text);
     g_autofree char *function =
         blame == BLAME_NONE ? NULL
                             : name_of_blamed_function(namer->symboliser->names, (uint32_t)blame);

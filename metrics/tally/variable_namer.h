@@ -22,6 +22,9 @@ DEFINE_OBJECT(variable_namer)
 // no variable is named after the blamed function. The caller frees the text.
 char *variable_namer_name(struct variable_namer *namer, const struct site *site, unsigned bit,
                           uint64_t blame);
+// Faults with one key have one name.
+uint64_t variable_namer_key(struct variable_namer *namer, const struct site *site, unsigned bit,
+                            uint64_t blame);
 
 // Frees the machines, which are large. No site may follow.
 void variable_namer_finish(struct variable_namer *namer);

@@ -11,9 +11,10 @@ struct settings {
     unsigned rounds;  // A round measures both sides, so that a busy moment affects both.
     unsigned samples; // Faults that the baseline runs in a round.
     bool has_width[VECTOR_WIDTH_COUNT];
-    uint64_t window;  // Instructions in each window of a long program.
-    char **workloads; // Globs of names, or NULL for all.
-    char **programs;  // Files that take the place of the bundled long programs, or NULL.
+    uint64_t window;      // Instructions in each window of a long program.
+    char **workloads;     // Globs of names, or NULL for all.
+    char **programs;      // Files that take the place of the bundled long programs, or NULL.
+    const char *database; // Where the workbench's campaigns are kept between runs, or NULL.
 };
 
 bool settings_include(const struct settings *settings, const char *workload);
@@ -43,6 +44,7 @@ void section_rtos(const struct settings *settings, struct score *score);
 void section_caches(const struct settings *settings, struct score *score);
 void section_shortcuts(const struct settings *settings, struct score *score);
 void section_threads(const struct settings *settings, struct score *score);
+void section_workbench(const struct settings *settings, struct score *score);
 void section_memory(const struct settings *settings, struct score *score);
 
 #endif

@@ -20,7 +20,7 @@ static const struct bench_section {
     {"short", section_short, false},   {"shortcuts", section_shortcuts, false},
     {"runs", section_runs, true},      {"rtos", section_rtos, false},
     {"caches", section_caches, false}, {"threads", section_threads, true},
-    {"memory", section_memory, false},
+    {"memory", section_memory, false}, {"workbench", section_workbench, true},
 };
 
 // Every name matches if there are no globs.
@@ -47,6 +47,7 @@ struct request {
     int rounds, samples, window;
     gboolean uses_processor_time;
     char **sections, **workloads, **vectors, **programs;
+    char *database;
 };
 
 static struct request parse_request(int argc, char **argv) {
@@ -54,8 +55,8 @@ static struct request parse_request(int argc, char **argv) {
         .rounds = DEFAULT_ROUNDS, .samples = DEFAULT_SAMPLES, .window = DEFAULT_WINDOW};
     const GOptionEntry entries[] = {
         {"section", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.sections,
-         "Only long, length, whole, cores, short, shortcuts, runs, rtos, caches, threads or "
-         "memory",
+         "Only long, length, whole, cores, short, shortcuts, runs, rtos, caches, threads, "
+         "memory or workbench",
          "GLOB"},
         {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.workloads,
          "Only this workload, such as sha1 or 'crc32*'", "GLOB"},
@@ -65,6 +66,8 @@ static struct request parse_request(int argc, char **argv) {
         {"samples", 0, 0, G_OPTION_ARG_INT, &request.samples, "Faults for Unicorn in a round", "N"},
         {"window", 0, 0, G_OPTION_ARG_INT, &request.window,
          "Instructions in a long program's window", "N"},
+        {"db", 0, 0, G_OPTION_ARG_FILENAME, &request.database,
+         "For workbench: keep its campaigns in this file for the next run", "FILE"},
         {"cpu-time", 0, 0, G_OPTION_ARG_NONE, &request.uses_processor_time,
          "Count processor time, and leave out the sections that need the wall clock", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request.programs, NULL,
@@ -97,7 +100,8 @@ static struct settings settings_for(const struct request *request) {
                                 .samples = (unsigned)request->samples,
                                 .window = (uint64_t)request->window,
                                 .workloads = request->workloads,
-                                .programs = request->programs};
+                                .programs = request->programs,
+                                .database = request->database};
     bool has_any = false;
     for (enum vector_width width = 0; width < VECTOR_WIDTH_COUNT; width++) {
         settings.has_width[width] =
@@ -135,6 +139,7 @@ int main(int argc, char **argv) {
     g_strfreev(request.workloads);
     g_strfreev(request.vectors);
     g_strfreev(request.programs);
+    g_free(request.database);
     if (score.rows == 0)
         errx(ERROR_BAD_INPUT, "nothing matches --section and --workload; see --help");
     printf("\n%u of %u targets are met.\n", score.targets - score.misses, score.targets);

@@ -1,6 +1,7 @@
 # The Debian package, unpacked somewhere else, is all that a user needs.
 
 load helpers
+load serving
 load tutorial
 
 setup_file() {
@@ -15,6 +16,10 @@ setup() {
     prefix="$BATS_FILE_TMPDIR/moved here/usr"
     data=$prefix/share/flipsim
     PATH=$prefix/bin:$PATH
+}
+
+teardown() {
+    [[ ! ${SERVER:-} ]] || stop_server
 }
 
 # apart ARGUMENTS...
@@ -48,6 +53,17 @@ commands() {
     assert_equal "$(flipsim run own.elf)" '!'
     cc -shared -fPIC -I "$prefix/include" "$data/environments/motor.c" -o own.so
     diff -r "$WORKLOADS/de0-nano" "$data/workloads/de0-nano"
+}
+
+@test "the workbench serves its page, and runs an installed example" {
+    local example
+    FLIPSIM=$prefix/bin/flipsim start_server
+    assert_contains "$(request "/?token=$TOKEN")" workbench.js
+    example=$(get files | jq -r '.examples[] | select(.name == "crc32" and .board == "mpc565").path')
+    assert_equal "$example" "$data/workloads/mpc565/crc32.elf"
+    run_to_end crc32 "$example" samples 200
+    assert_equal "$(get campaign campaign=crc32 |
+        jq '.code.files[] | select(.path | endswith("crc32.c")).isFound')" true
 }
 
 @test "the tutorial's commands work, and print what it shows" {

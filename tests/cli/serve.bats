@@ -231,6 +231,15 @@ END
     cmp results.db "$SOURCE_DIR/tests/cli/formats/1.db"
 }
 
+@test "a damaged campaign does not hide the others" {
+    "$FLIPSIM" merge results.db --campaign crc --db "$BATS_TEST_TMPDIR/results.db" >/dev/null
+    "$FLIPSIM" campaign crc32.elf --samples 5 --db "$BATS_TEST_TMPDIR/results.db" >/dev/null
+    start_own_server
+    sqlite3 -cmd '.timeout 20000' results.db "UPDATE campaign SET planned = 'x' WHERE job = 1"
+    campaign_has crc '.state == "failed" and (.error | contains("damaged"))'
+    campaign_has crc32 '.state == "complete"'
+}
+
 stored_faults() {
     sqlite3 -cmd '.timeout 20000' results.db "SELECT faults FROM campaigns WHERE name = '$1'"
 }

@@ -43,6 +43,7 @@ teardown_file() {
     assert_equal "$(status_of /api/run --data "$(form crc32.elf)" --oauth2-bearer wrong)" 403
     assert_equal "$(status_of "/api/state?token=$TOKEN")" 200
     assert_equal "$(status_of /api/state --oauth2-bearer "$TOKEN")" 200
+    assert_equal "$(status_of "/?token=$TOKEN") $(status_of /workbench.js)" '200 200'
     assert_equal "${#TOKEN}" 32
 }
 
@@ -160,4 +161,7 @@ teardown_file() {
     assert_refused 2 'not a flipsim results database' -- serve --db crc32.elf
     assert_refused 2 'no folder absent' -- serve --db absent/results.db
     assert_refused 2 --environment 'no such file' -- serve --environment ./absent.so
+    cd "$BATS_TEST_TMPDIR"
+    ln -s ../elsewhere.db results.db
+    assert_refused 2 'symbolic link' --db -- serve
 }

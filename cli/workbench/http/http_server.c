@@ -1,4 +1,4 @@
-#include "cli/workbench/http_server.h"
+#include "cli/workbench/http/http_server.h"
 
 #include <errno.h>
 #include <microhttpd.h>
@@ -6,10 +6,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "base/number.h"
-#include "metrics/render/escape.h"
-
-enum { TOKEN_BYTES = 16, CONNECTION_LIMIT = 64, IDLE_SECONDS = 60, JSON_DIGITS = 15 };
+enum { TOKEN_BYTES = 16, CONNECTION_LIMIT = 64, IDLE_SECONDS = 60 };
 
 static const char *const common_headers[][2] = {
     {"Content-Security-Policy",
@@ -27,23 +24,6 @@ struct exchange {
     const struct http_route *route;
     GString *body;
 };
-
-static int append_piece(const char *piece, size_t size, void *text) {
-    g_string_append_len(text, piece, (gssize)size);
-    return 0;
-}
-
-struct http_reply http_json_reply(unsigned status, json_t *value) {
-    GString *text = g_string_new(NULL);
-    json_dump_callback(value, append_piece, text, JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS));
-    json_decref(value);
-    return (struct http_reply){status, "application/json", g_string_free(text, false)};
-}
-
-struct http_reply http_error_reply(unsigned status, const char *message, const char *field) {
-    return http_json_reply(status,
-                           json_pack("{so ss?}", "error", text_json(message), "field", field));
-}
 
 static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http_reply reply) {
     struct MHD_Response *response =
@@ -95,7 +75,6 @@ static struct http_reply check_headers(const struct http_server *server,
                                        const struct http_route *route, const char *method) {
     const char *host = header(connection, MHD_HTTP_HEADER_HOST);
     const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    uint64_t size = 0;
     if (!is_own_host(host))
         return http_error_reply(MHD_HTTP_FORBIDDEN, "the host must be 127.0.0.1 or localhost",
                                 NULL);
@@ -112,7 +91,7 @@ static struct http_reply check_headers(const struct http_server *server,
                                 NULL);
     if (header(connection, MHD_HTTP_HEADER_TRANSFER_ENCODING))
         return http_error_reply(MHD_HTTP_LENGTH_REQUIRED, "a request must state its length", NULL);
-    if (length && (!number_parse(length, &size) || size > HTTP_BODY_LIMIT))
+    if (length && !g_ascii_string_to_unsigned(length, 10, 0, HTTP_BODY_LIMIT, NULL, NULL))
         return http_error_reply(MHD_HTTP_CONTENT_TOO_LARGE, "a request may have at most 256 KB",
                                 NULL);
     return (struct http_reply){0};
@@ -120,7 +99,8 @@ static struct http_reply check_headers(const struct http_server *server,
 
 static enum MHD_Result add_argument(void *parameters, enum MHD_ValueKind kind G_GNUC_UNUSED,
                                     const char *key, const char *value) {
-    json_object_set_new(parameters, key, text_json(value));
+    g_autofree char *valid = g_utf8_make_valid(value ? value : "", -1);
+    json_object_set_new(parameters, key, json_string(valid));
     return MHD_YES;
 }
 
@@ -152,7 +132,7 @@ static enum MHD_Result receive(void *context, struct MHD_Connection *connection,
     }
     if (*size == 0)
         return send_reply(connection, answer(server, connection, exchange));
-    append_piece(piece, *size, exchange->body);
+    g_string_append_len(exchange->body, piece, (gssize)*size);
     *size = 0;
     return MHD_YES;
 }

@@ -1,20 +1,15 @@
 // An HTTP server for one person on this machine. It listens on loopback only, and refuses a request
 // with another Host or Origin, without the token, or of too great a size.
-#ifndef CLI_WORKBENCH_HTTP_SERVER_H
-#define CLI_WORKBENCH_HTTP_SERVER_H
-
-#include <jansson.h>
+//
+// It is a module, since loading libmicrohttpd would add over a millisecond to every command.
+#ifndef CLI_WORKBENCH_HTTP_HTTP_SERVER_H
+#define CLI_WORKBENCH_HTTP_HTTP_SERVER_H
 
 #include "base/error.h"
 #include "base/owning_object.h"
+#include "cli/workbench/http/http_reply.h"
 
 enum { HTTP_BODY_LIMIT = 256 << 10 };
-
-struct http_reply {
-    unsigned status;
-    const char *type;
-    char *body; // The server frees it.
-};
 
 struct http_route {
     const char *method, *path;
@@ -37,13 +32,8 @@ struct http_server {
     unsigned port;
 };
 
-// The port 0 is any free one. It serves until it is freed.
+// The module's one function. The port 0 is any free one. It serves until it is freed.
 struct http_server *http_server_new(unsigned port, struct http_site site, GError **error);
 DEFINE_OBJECT(http_server)
-
-// Releases the value.
-struct http_reply http_json_reply(unsigned status, json_t *value);
-// `field` names the parameter to correct, or is NULL.
-struct http_reply http_error_reply(unsigned status, const char *message, const char *field);
 
 #endif
