@@ -6,6 +6,10 @@
 #include "metrics/place/suggester.h"
 #include "metrics/predict/results/results.h"
 #include "metrics/signature/assembly_metrics_table.h"
+#include "sim/compiler/toolchain.h"
+
+// C is parsed as for this board, whichever the program has.
+#define PARSED_BOARD "mpc565"
 
 typedef bool result_printer(const struct printer *out, void *context, GError **error);
 
@@ -87,6 +91,27 @@ static bool check_flags(const char *flags, GError **error) {
     return true;
 }
 
+static void add_header_folder(struct config *config, const char *folder) {
+    g_autofree char *quoted = g_shell_quote(folder);
+    g_autofree char *flag = g_strconcat("-I ", quoted, NULL);
+    config_set(config, OPTION(place.cflags), flag, NULL);
+}
+
+// Those of the examples, or else those of `flipsim cc`. They come after the user's own.
+static void add_usual_headers(struct config *config, const char *path, const char *examples) {
+    if (examples && g_str_has_prefix(path, examples)) {
+        g_autofree char *board = g_build_filename(examples, PARSED_BOARD, NULL);
+        add_header_folder(config, board);
+        add_header_folder(config, examples);
+        return;
+    }
+    config_set(config, OPTION(experiment.system.boards), PARSED_BOARD, NULL);
+    OWNED(toolchain) toolchain = toolchain_new(config->experiment.system.boards, NULL);
+    g_auto(GStrv) folders = toolchain ? toolchain_header_folders(toolchain) : NULL;
+    for (char **folder = folders; folder && *folder; folder++)
+        add_header_folder(config, *folder);
+}
+
 json_t *suggest_endpoint(struct workbench *workbench, const json_t *parameters, GError **error) {
     const char *file = parameter_required(parameters, "file", error);
     const char *flags = parameter_text(parameters, "cflags");
@@ -96,9 +121,11 @@ json_t *suggest_endpoint(struct workbench *workbench, const json_t *parameters, 
     config_set(config, OPTION(place.cflags), flags ? flags : "", NULL);
     g_autoptr(GPtrArray) found =
         search_source_folders(workbench->source_folders, &(struct line){.path = file});
-    bool is_as_named = found->len == 0 || g_file_test(file, G_FILE_TEST_EXISTS);
+    g_autofree char *path = found->len && !g_file_test(file, G_FILE_TEST_EXISTS)
+                                ? g_strdup(found->pdata[0])
+                                : file_absolute(NULL, file);
+    add_usual_headers(config, path, workbench->examples);
     unsigned count = 0;
-    g_autofree char *text = suggester_annotate(is_as_named ? file : found->pdata[0],
-                                               config->place.cflags, false, &count, error);
+    g_autofree char *text = suggester_annotate(path, config->place.cflags, false, &count, error);
     return text ? json_pack("{so si}", "text", text_json(text), "count", (int)count) : NULL;
 }

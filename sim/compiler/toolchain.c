@@ -89,6 +89,12 @@ char *toolchain_compiler(const struct toolchain *toolchain) {
     return find_tool(toolchain, "gcc");
 }
 
+char **toolchain_header_folders(const struct toolchain *toolchain) {
+    char *folders[] = {g_build_filename(toolchain->sources, "runtime/include", NULL),
+                       g_build_filename(toolchain->library, "include", NULL), NULL};
+    return g_memdup2(folders, sizeof folders);
+}
+
 char *toolchain_missing_part(const struct toolchain *toolchain, bool needs_cxx) {
     const char *tool = needs_cxx ? "g++" : "gcc";
     if (!has_tool(toolchain, "gcc") || !has_tool(toolchain, tool))

@@ -20,6 +20,10 @@ struct toolchain *toolchain_new(struct setting_list boards, GError **error);
 // The folder that holds runtime/, tools/ and workloads/. The caller frees it.
 char *toolchain_find_sources(GError **error);
 
+// Where the headers of the runtime and of the C library are, or would be once it is built. Free the
+// list with g_strfreev.
+char **toolchain_header_folders(const struct toolchain *toolchain);
+
 // Names what must be set up before a program can be built, or gives NULL. The caller frees it.
 char *toolchain_missing_part(const struct toolchain *toolchain, bool needs_cxx);
 

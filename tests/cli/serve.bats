@@ -211,6 +211,8 @@ END
         "$("$FLIPSIM" metrics crc32.elf --format json | jq -c .)"
     assert_equal "$(post suggest '{"file": "/moved/crc32.c"}' | jq -r .text)" \
         "$("$FLIPSIM" place --suggest "$WORKLOADS/crc32.c")"
+    printf '%s\n' '#include <timer.h>' 'int twice(int a) { return a + a; }' >timed.c
+    assert_equal "$(post suggest '{"file": "timed.c"}' | jq .error)" null
     start_own_server
     cp "$WORKLOADS/mpc565/crc32.elf" .
     run_to_end short crc32.elf set length=2
