@@ -93,6 +93,7 @@ END
 @test "a plan counts the faults, and a mistake names its field" {
     assert_equal "$(post plan "$(form crc32.elf targets gpr)" | jq .faults)" \
         "$("$FLIPSIM" faults crc32.elf --targets gpr --list --format json | jq length)"
+    assert_equal "$(post plan '{"program": "crc32.elf", "countOnly": true}' | jq .seconds)" null
     assert_error "$(post plan "$(form crc32.elf output absent)")" absent '[output]'
     assert_error "$(post plan "$(form crc32.elf bits 99)")" '[bits]'
     assert_error "$(post plan "$(form crc32.elf name crc)")" 'another campaign' '[name]'
