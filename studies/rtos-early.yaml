@@ -22,11 +22,11 @@ matrix:
       program: "../workloads/de0-nano/rtos-{sort}-cfcss-endless.elf"
       targets: schedule
       detected: control_flow_error
-    # The word is `ret`, so a failed check stops nothing.
+    # The first word is `ret`, so a failed check stops nothing.
     ignoring:
       program: "../workloads/de0-nano/rtos-{sort}-cfcss-endless.elf"
       targets: schedule
-      set: {"control_flow_error:uint32": 0xF800283A}
+      set: {control_flow_error: [0xF800283A, 0, 0, 0, 0, 0]}
     signatures:
       program: "../workloads/de0-nano/rtos-{sort}-cfcss-endless.elf"
       targets: [runtime_signature, signature_adjustment]

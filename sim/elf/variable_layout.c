@@ -176,18 +176,31 @@ static bool join_runs(const struct search *search, GArray *runs) {
            is_described;
 }
 
-GArray *program_numbers(const struct program *program, struct span span, const char **why_unknown) {
+// Tells whether the variables' types account for all of the span.
+static bool find_runs(const struct program *program, struct span span, GArray *runs,
+                      const char **why_unknown) {
     OWNED(debug_info) info = debug_info_new(program);
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(struct number_run));
     g_autoptr(GArray) variables = g_array_new(false, false, sizeof(struct span));
     struct search search = {program, span, .numbers = numbers, .variables = variables};
     debug_info_walk(info, add_variable, &search);
-    GArray *runs = g_array_new(false, false, sizeof(struct number_run));
     bool is_described = join_runs(&search, runs);
     if (search.steps >= STEP_LIMIT)
         search.why_unknown = "gives it too many members; name a part of it";
     const char *why_incomplete =
         is_described && !search.why_unknown ? NULL : debug_info_why_incomplete(info);
     *why_unknown = why_incomplete ? why_incomplete : search.why_unknown;
+    return is_described && !*why_unknown;
+}
+
+GArray *program_numbers(const struct program *program, struct span span, const char **why_unknown) {
+    GArray *runs = g_array_new(false, false, sizeof(struct number_run));
+    find_runs(program, span, runs, why_unknown);
     return runs;
+}
+
+GArray *program_declared_numbers(const struct program *program, struct span span) {
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(struct number_run));
+    const char *why_unknown;
+    return find_runs(program, span, runs, &why_unknown) ? g_steal_pointer(&runs) : NULL;
 }

@@ -23,5 +23,7 @@ struct number_run {
 // not describe are unsigned. `*why_unknown` is NULL unless their type exists but cannot be read;
 // then it continues "the debug information", and says how to build the program instead.
 GArray *program_numbers(const struct program *program, struct span span, const char **why_unknown);
+// The same, but NULL unless the debug information describes all of the span.
+GArray *program_declared_numbers(const struct program *program, struct span span);
 
 #endif

@@ -7,7 +7,7 @@
 
 struct patch {
     struct span span; // At run time.
-    uint8_t *bytes;   // All of the span: a short value is padded with zeros. The caller frees it.
+    uint8_t *bytes;   // All of the span: short data is padded with zeros. The caller frees it.
 };
 
 bool patch_parse(const struct program *program, struct setting *setting, struct patch *patch,

@@ -53,7 +53,7 @@ on_qemu() {
 }
 
 @test "QEMU ends faults in memory, a register and the PC as the simulator did" {
-    build_for_linux --set 'values=0x20'
+    build_for_linux --set 'values={0x20}'
     on_qemu "$(linux_flip values 4)" "$(linux_flip values 20)" "$(linux_flip first 30)" \
         "$(fault_where "location = 'r5' AND bit = 0" linux.db)" \
         "$(fault_where "location = 'pc' AND bit = 29 AND time > 30" linux.db)"
