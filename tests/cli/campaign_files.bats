@@ -229,7 +229,7 @@ study() {
 
 @test "the DEEP study gives masking, detection and latency" {
     run -0 study deep --samples 20 --set length=20
-    assert_contains "$output" 'masked %' 'detected %' 'latency %' {ram,array}-{5-single,1-double,5-double}
+    assert_contains "$output" 'masked %' 'detected %' 'latency %' {back,through,small}-{5-single,1-double,5-double}
     assert_contains "$(sqlite3 results.db 'SELECT DISTINCT detail FROM experiments')" lockstep
 }
 
