@@ -71,10 +71,10 @@ static bool list_faults_and_facts(struct campaign *campaign, GError **error) {
         return false;
     setup->uncovered = OWN(setup, uncovered_new(golden_memory_usage(setup), setup->golden->machine),
                            uncovered_free);
-    campaign_collect_facts(setup, campaign->text_facts);
+    OWNED(struck_bits) struck = struck_bits_new(setup, fault_list_facts(campaign->faults)->trigger);
+    campaign_collect_facts(setup, struck, campaign->text_facts);
     key_values_add_number(campaign->text_facts, "busy_cycles", analysis.busy_cycles);
-    OWNED(storage_inventory)
-    inventory = storage_survey(setup, fault_list_facts(campaign->faults)->trigger);
+    OWNED(storage_inventory) inventory = storage_survey(setup, struck);
     storage_inventory_save(inventory, campaign->text_facts);
     if (fault_list_facts(campaign->faults)->is_sampled)
         key_values_add_number(campaign->text_facts, "mixed_seed",

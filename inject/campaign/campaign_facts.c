@@ -2,7 +2,6 @@
 
 #include "base/compare.h"
 #include "base/number.h"
-#include "inject/faults/targets.h"
 
 enum { MOST_NAMED_DATA = 64 };
 
@@ -33,7 +32,7 @@ GPtrArray *criteria_output_names(const struct criteria *criteria) {
     return names;
 }
 
-static void add_unstruck_registers(const struct memory_usage *usage, struct targets *targets,
+static void add_unstruck_registers(const struct memory_usage *usage, const struct targets *targets,
                                    struct key_values *facts) {
     const struct arch *arch = usage->system->core->arch;
     if (!targets_bits_of(targets, SLOT_PC))
@@ -71,8 +70,8 @@ static void count_by_symbol(const struct system *system, uint32_t slot, uint32_t
     }
 }
 
-static void add_unstruck_memory(const struct memory_usage *usage, struct targets *targets,
-                                struct key_values *facts) {
+static void add_unstruck_memory(const struct memory_usage *usage,
+                                const struct struck_bits *struck_bits, struct key_values *facts) {
     g_autoptr(GArray) symbols = g_array_new(false, false, sizeof(struct unstruck_symbol));
     uint64_t code_bits = 0, data_bits = 0;
     for (unsigned i = 0; i < usage->slots->len; i++) {
@@ -80,7 +79,7 @@ static void add_unstruck_memory(const struct memory_usage *usage, struct targets
         uint32_t fetched = memory_usage_bits(usage, slot, BYTE_FETCHED);
         struct use use = {
             .slot = slot, .read = memory_usage_bits(usage, slot, BYTE_READ), .fetched = fetched};
-        uint32_t struck = targets_read_by(targets, &use);
+        uint32_t struck = struck_bits_of(struck_bits, &use);
         uint32_t data = use.read & ~fetched & ~struck;
         code_bits += (unsigned)__builtin_popcount(fetched & ~struck);
         data_bits += (unsigned)__builtin_popcount(data);
@@ -108,7 +107,8 @@ static void add_protection(struct key_values *facts, const char *name,
     key_values_add(facts, "protection", text->str);
 }
 
-void campaign_collect_facts(struct experiment_setup *setup, struct key_values *facts) {
+void campaign_collect_facts(const struct experiment_setup *setup, const struct struck_bits *struck,
+                            struct key_values *facts) {
     const struct system *system = setup->system;
     key_values_add(facts, "board", system->board->name);
     key_values_add(facts, "core", system->core->arch->name);
@@ -127,9 +127,8 @@ void campaign_collect_facts(struct experiment_setup *setup, struct key_values *f
     // A list names its own locations.
     if (setup->config->faults.list)
         return;
-    OWNED(targets) targets = targets_new(system, setup->config->faults.targets, NULL);
     g_autofree char *list = targets_describe(system, setup->config->faults.targets);
     key_values_add(facts, "targets", list);
-    add_unstruck_memory(golden_memory_usage(setup), targets, facts);
-    add_unstruck_registers(golden_memory_usage(setup), targets, facts);
+    add_unstruck_memory(golden_memory_usage(setup), struck, facts);
+    add_unstruck_registers(golden_memory_usage(setup), struck->targets, facts);
 }

@@ -1,6 +1,5 @@
 #include "inject/campaign/storage_survey.h"
 
-#include "inject/faults/targets.h"
 #include "inject/model/site_location.h"
 #include "sim/boards/validate_board.h"
 #include "sim/interp/executor.h"
@@ -9,8 +8,8 @@
 struct survey {
     const struct experiment_setup *setup;
     const struct memory_usage *usage;
-    struct targets *targets;
-    bool is_by_reads; // Faults are injected only before the reads that the targets take.
+    const struct targets *targets;
+    const struct struck_bits *struck;
     struct storage_inventory *inventory;
     // By slot, with caches: the bits that are read from a cache, or fetched from memory to fill
     // one.
@@ -75,18 +74,14 @@ static void add_registers(const struct survey *survey) {
     }
 }
 
-// The target `mem` takes loads and not fetches, so it leaves code in RAM unstruck, and with it any
-// data in the same line of an instruction cache.
+// Data that shares a line of the instruction cache with code is fetched with it.
 static struct word_use use_of_memory(const struct survey *survey, uint32_t slot) {
     uint32_t fetched = memory_usage_bits(survey->usage, slot, BYTE_FETCHED);
     uint32_t read = memory_usage_bits(survey->usage, slot, BYTE_READ | BYTE_JUDGED);
     fetched |= survey->cached_bits ? read & survey->cached_bits[slot] : 0;
     read &= ~fetched;
-    uint32_t at_reads = targets_read_by(
-        survey->targets, &(struct use){.slot = slot, .read = read, .fetched = fetched});
-    return (struct word_use){
-        read | fetched, survey->is_by_reads ? at_reads : targets_bits_of(survey->targets, slot),
-        fetched};
+    struct use use = {.slot = slot, .read = read, .fetched = fetched};
+    return (struct word_use){read | fetched, struck_bits_of(survey->struck, &use), fetched};
 }
 
 // A read-only memory inside an FPGA is made of the same cells as its RAM.
@@ -193,16 +188,12 @@ static void add_devices(const struct survey *survey) {
     }
 }
 
-struct storage_inventory *storage_survey(struct experiment_setup *setup, const char *trigger) {
+struct storage_inventory *storage_survey(const struct experiment_setup *setup,
+                                         const struct struck_bits *struck) {
     const struct map *map = &setup->system->map;
-    OWNED(targets) targets = targets_new(setup->system, setup->config->faults.targets, NULL);
     g_autofree uint32_t *cached_bits = map->has_caches ? find_cached_bits(setup) : NULL;
-    struct survey survey = {setup,
-                            golden_memory_usage(setup),
-                            targets,
-                            g_str_equal(trigger, "read"),
-                            storage_inventory_new(),
-                            cached_bits};
+    struct survey survey = {setup,  golden_memory_usage(setup), struck->targets,
+                            struck, storage_inventory_new(),    cached_bits};
     add_registers(&survey);
     for (const struct area *area = map->areas; area < map->areas + map->area_count; area++)
         add_region(&survey, area);

@@ -2,10 +2,10 @@
 #ifndef INJECT_CAMPAIGN_STORAGE_SURVEY_H
 #define INJECT_CAMPAIGN_STORAGE_SURVEY_H
 
-#include "inject/experiment/experiment_setup.h"
+#include "inject/campaign/struck_bits.h"
 #include "inject/model/storage_inventory.h"
 
-// `trigger` is the name of the campaign's injection trigger.
-struct storage_inventory *storage_survey(struct experiment_setup *setup, const char *trigger);
+struct storage_inventory *storage_survey(const struct experiment_setup *setup,
+                                         const struct struck_bits *struck);
 
 #endif

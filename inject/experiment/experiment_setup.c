@@ -141,11 +141,12 @@ struct experiment_setup *experiment_setup_new(const struct experiment_config *co
     return set_timeout(setup, &timeout, error) ? g_steal_pointer(&setup) : NULL;
 }
 
-struct memory_usage *golden_memory_usage(struct experiment_setup *setup) {
-    if (g_once_init_enter(&setup->usage))
-        g_once_init_leave(&setup->usage,
+struct memory_usage *golden_memory_usage(const struct experiment_setup *setup) {
+    struct memory_usage **usage = (struct memory_usage **)&setup->usage; // It is only a cache.
+    if (g_once_init_enter(usage))
+        g_once_init_leave(usage,
                           memory_usage_new(setup->system, setup->criteria, setup->end->time));
-    return setup->usage;
+    return *usage;
 }
 
 static bool shows_output(const struct experiment_setup *setup) {

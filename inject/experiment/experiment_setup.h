@@ -36,7 +36,7 @@ DEFINE_OBJECT(experiment_setup)
 bool timeout_parse_factor(const char *text, double *factor);
 
 // It is worked out when it is first needed, by whichever thread needs it.
-struct memory_usage *golden_memory_usage(struct experiment_setup *setup);
+struct memory_usage *golden_memory_usage(const struct experiment_setup *setup);
 
 // Refuses a golden run by which faults cannot be judged.
 bool experiment_setup_check(const struct experiment_setup *setup, GError **error);

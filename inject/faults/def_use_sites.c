@@ -114,6 +114,8 @@ struct sites *sites_new(const struct experiment_setup *setup, GError **error) {
                          injection_trigger_free);
     if (!sites->trigger)
         return NULL;
+    if (sites->trigger->kind != INJECT_ON_READ)
+        targets_add_fetched_code(sites->targets, setup);
     if (sites->trigger->kind >= INJECT_ON_TIME)
         sites->space =
             OWN(sites, bit_space_new(setup->system, sites->targets, &setup->model), bit_space_free);

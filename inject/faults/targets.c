@@ -190,6 +190,18 @@ struct targets *targets_new(const struct system *system, struct setting_list lis
     return is_read ? g_steal_pointer(&targets) : NULL;
 }
 
+void targets_add_fetched_code(struct targets *targets, const struct experiment_setup *setup) {
+    if (!targets->has_code)
+        return;
+    const struct memory_usage *usage = golden_memory_usage(setup);
+    for (unsigned i = 0; i < usage->slots->len; i++) {
+        uint32_t slot = g_array_index(usage->slots, uint32_t, i);
+        uint32_t fetched = memory_usage_bits(usage, slot, BYTE_FETCHED);
+        if (fetched)
+            mark_code(targets, slot, fetched);
+    }
+}
+
 char *targets_hash(const struct targets *targets) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(checksum, (const uint8_t *)targets->register_bits,

@@ -3,10 +3,15 @@
 #define INJECT_FAULTS_TARGETS_H
 
 #include "base/owning_object.h"
+#include "inject/experiment/experiment_setup.h"
 #include "sim/trace/tracer.h"
 
 struct targets *targets_new(const struct system *system, struct setting_list lists, GError **error);
 DEFINE_OBJECT(targets)
+
+// With `code`, adds what the golden run fetches from outside the program's code sections. Faults at
+// reads need not wait for this, as targets_read_by adds each such instruction when it is fetched.
+void targets_add_fetched_code(struct targets *targets, const struct experiment_setup *setup);
 
 // It is the same for lists that name the same bits. The caller frees it.
 char *targets_hash(const struct targets *targets);

@@ -99,6 +99,31 @@ setup() {
     bytes=$(sqlite3 nios.db "SELECT value FROM facts WHERE campaign = 'data' AND key = 'unstruck_code_bytes'")
     assert_equal "$(rates_of ram '.unassessed * 1000 / 8' nios.db --campaign data)" "$bytes"
     assert_equal "$(rates_of ram .unassessed nios.db --pool)" 0
+    # A fault at any moment strikes all of the RAM, and the header says the same.
+    "${campaign[@]}" --name time --targets mem --trigger time >/dev/null
+    assert_equal "$(rates_of ram .unassessed nios.db --campaign time)" 0
+    assert_equal "$(figures '.[0].unstruck_code_bytes' nios.db --campaign time)" 0
+}
+
+# The program has 7 instructions, and writes an eighth: `blr`.
+@test "code that the program writes to RAM is a target under every trigger" {
+    cat >written.s <<'END'
+        .globl _start
+_start: lis 4, 0x4E80
+        ori 4, 4, 0x20
+        lis 9, 0x3f
+        stwu 4, 0x7000(9)
+        mtlr 9
+        blrl
+_exit:  b _exit
+END
+    link_ten written.s written.elf
+    local case
+    for case in read=32 write=32 at:5=32 time=$((7 * 32)); do
+        "$FLIPSIM" campaign written.elf --targets code --trigger "${case%=*}" --db written.db --replace >/dev/null
+        assert_equal "$(sqlite3 written.db "SELECT count(*) FROM experiments WHERE location LIKE '0x%3f7000'")" "${case#*=}"
+    done
+    assert_equal "$(rates_of ram .unassessed written.db)" 0
 }
 
 @test "the limits of samples hold the exact rate, alone and in a pool" {
