@@ -115,6 +115,7 @@ struct engine_race {
     struct workload workload;
     const char *options;
     double least;
+    const char *reference_sample; // The options of a sample that stands for all faults, or "".
 };
 
 static void race_engines(const struct settings *settings, const struct engine_race *race,
@@ -126,20 +127,23 @@ static void race_engines(const struct settings *settings, const struct engine_ra
                                  .score = score};
     if (!settings_include(settings, race->workload.name))
         return;
-    // The reference engine takes so long that one run averages out the noise.
-    g_autofree char *slowly = g_strconcat("--engine reference ", race->options, NULL);
-    double reference = timed_campaign_run(&race->workload, slowly, NULL).seconds;
+    // The reference engine takes so long that one run averages out the noise. It runs each fault
+    // by itself, so a uniform sample gives its time for all.
+    g_autofree char *slowly =
+        g_strjoin(" ", "--engine reference", race->options, race->reference_sample, NULL);
+    struct timed_campaign reference = timed_campaign_run(&race->workload, slowly, NULL);
     struct paired_series pair = {0};
-    for (unsigned round = 0; round < settings->rounds; round++)
-        paired_series_add(&pair, reference,
-                          timed_campaign_run(&race->workload, race->options, NULL).seconds);
+    for (unsigned round = 0; round < settings->rounds; round++) {
+        struct timed_campaign fast = timed_campaign_run(&race->workload, race->options, NULL);
+        paired_series_add(&pair, reference.seconds * fast.faults / reference.faults, fast.seconds);
+    }
     ratio_table_add(&ratios, race->label, &pair, (struct target){.least = race->least});
     ratio_table_finish(&ratios);
 }
 
 void section_rtos(const struct settings *settings, struct score *score) {
-    static const struct engine_race race = {"The RTOS study, in seconds.", "studies/rtos.yaml",
-                                            RTOS_STUDY, "", 20};
+    static const struct engine_race race = {
+        "The RTOS study, in seconds.", "studies/rtos.yaml", RTOS_STUDY, "", 20, ""};
     race_engines(settings, &race, score);
 }
 
@@ -148,6 +152,7 @@ void section_caches(const struct settings *settings, struct score *score) {
                                             "quicksort",
                                             {.name = "quicksort", .file = "de0-nano/quicksort.elf"},
                                             "--targets dcache",
-                                            10};
+                                            10,
+                                            "--samples 50000"};
     race_engines(settings, &race, score);
 }
