@@ -88,6 +88,16 @@ snapshot_with() {
     done
 }
 
+# The sums are of the fields in Motorola's headers, such as SWTC, BMT, BME, SWF, SWE, SWRI and SWP.
+@test "the MPC565's registers have the widths of their fields" {
+    local expected
+    for expected in usiu.sypcr=16+8+5 usiu.tbscr=8+4 usiu.piscr=8+4 sci1=13+15 qdsci_il=5 \
+        sci1_queues.qsci1cr=4+3+4 sci1_queues.qsci1sr=4+4; do
+        "$FLIPSIM" campaign pit.elf --targets "${expected%=*}" --trigger at:3 --db bits.db --replace
+        assert_equal "$(sqlite3 bits.db 'SELECT faults FROM campaigns')" $((${expected#*=}))
+    done
+}
+
 @test "pruning gives the weights of a flip before every instruction" {
     assert_pruning_is_exact timer.elf --board timer.yaml --targets devices
     assert_pruning_is_exact pit.elf --targets usiu --during 0..60 --timeout 1ms
