@@ -72,8 +72,9 @@ bool check_has_rates(const struct tally *tally, const struct storage_inventory *
     return inventory ||
            refuse(error,
                   "campaign '%s' gives no failure rate, as it does not record which storage its "
-                  "run used, like all from older versions; run it again, as in flipsim campaign "
-                  "OLD.db:NAME `db` NEW.db",
+                  "run used, like all from older versions; run it again with the same options, as "
+                  "in flipsim campaign "
+                  "OLD.db:NAME OPTIONS `db` NEW.db",
                   name);
 }
 

@@ -119,7 +119,7 @@ static void note_doubtful(const struct safety_analysis *analysis, GPtrArray *not
     if (total->amounts[AMOUNT_UNMODELLED].value > 0)
         text_list_add(notes,
                       "%s FIT count as silent only because the simulator cannot follow their runs; "
-                      "`table` details names the causes.",
+                      "a report without `rate` names the causes.",
                       SIGNIFICANT(total->amounts[AMOUNT_UNMODELLED].value));
     if (total->unused_fit > 0)
         text_list_add(notes,

@@ -88,7 +88,7 @@ commands() {
     use_c_library mpc565
     tutorial_script "$SOURCE_DIR/docs/guides/making-a-safety-case.md" >script
     run -0 bash -e script
-    assert_equal "${lines[*]}" 'matched matched matched matched'
+    assert_equal "${lines[*]}" 'matched matched matched matched matched'
     assert_contains "$(cat fmeda.csv safety.html weak-lines.sarif rate.xml baseline.xml)" \
         ',detected,safe_state,' '"unit":"FIT"' '"uri": "brake.c"' 'tests="1" failures="0"' 'tests="2" failures="0"'
     assert_refused 1 'is worse' -- compare brake.db checked secded --fail-if-worse --allow 2%
