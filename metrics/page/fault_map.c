@@ -76,26 +76,26 @@ static struct band *memory_band(struct fault_map *map, uint32_t address) {
     return band;
 }
 
-static gboolean is_band_of(const void *band, const void *info) {
-    return ((const struct band *)band)->info == info;
+static gboolean has_name(const void *band, const void *name) {
+    return g_str_equal(((const struct band *)band)->name, name);
 }
 
-// Returns NULL if the stored name is not that of a register.
+// The elements of an array, such as the tags of a cache, share a band.
 static struct band *register_band(struct fault_map *map, const struct site *site) {
     struct band *band = g_hash_table_lookup(map->band_by_name, site->register_name);
     if (band)
         return band;
-    const struct register_info *info =
-        g_str_equal(site->register_name, pc_register.name)
-            ? &pc_register
-            : arch_register_named(map->symboliser->program->arch, site->register_name);
+    g_autofree char *name = g_strndup(site->register_name, strcspn(site->register_name, "["));
     unsigned index = map->registers->len;
-    if (!info)
-        return NULL;
-    if (!g_ptr_array_find_with_equal_func(map->registers, info, is_band_of, &index))
-        g_ptr_array_add(map->registers, g_new0(struct band, 1));
+    if (!g_ptr_array_find_with_equal_func(map->registers, name, has_name, &index)) {
+        band = g_new0(struct band, 1);
+        band->name = g_intern_string(name);
+        band->info = g_str_equal(name, pc_register.name)
+                         ? &pc_register
+                         : arch_register_named(map->symboliser->program->arch, name);
+        g_ptr_array_add(map->registers, band);
+    }
     band = map->registers->pdata[index];
-    band->info = info;
     g_hash_table_insert(map->band_by_name, (char *)site->register_name, band);
     return band;
 }
@@ -133,8 +133,7 @@ void fault_map_add_cell(struct fault_map *map, const struct site *site,
     struct band *band = map->is_by_bit        ? bit_band(map, site)
                         : site->register_name ? register_band(map, site)
                                               : memory_band(map, site->address);
-    if (band)
-        add_span(map, band, site, cell);
+    add_span(map, band, site, cell);
 }
 
 void fault_map_add(void *context, const struct site *site, const struct verdict *verdicts) {
@@ -151,16 +150,18 @@ void fault_map_add(void *context, const struct site *site, const struct verdict 
     fault_map_add_cell(map, site, &bits);
 }
 
+// Caches and devices follow the core's registers.
 static uint64_t position_of(const struct band *band) {
     if (!band->info)
-        return (uint64_t)band->first + band->bit;
+        return band->name ? UINT64_MAX : (uint64_t)band->first + band->bit;
     return band->info == &pc_register ? 0 : 1U + band->info->slot;
 }
 
 static int compare_bands(const void *left, const void *right) {
-    uint64_t a = position_of(*(const struct band *const *)left);
-    uint64_t b = position_of(*(const struct band *const *)right);
-    return order_of(a, b);
+    const struct band *a = *(const struct band *const *)left;
+    const struct band *b = *(const struct band *const *)right;
+    int order = order_of(position_of(a), position_of(b));
+    return order ? order : g_strcmp0(a->name, b->name);
 }
 
 void fault_map_finish(struct fault_map *map) {

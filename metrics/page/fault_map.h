@@ -13,10 +13,11 @@ struct map_cell {
     uint64_t blames[OUTCOME_COUNT];   // Their blamed addresses.
 };
 
-// One row of the grid: a register, or the words that are read in one aligned block of memory.
-// In a map by bit, it is one bit of a register or word.
+// One row of the grid: a register of the core or a device, a part of a cache, or the words that are
+// read in one aligned block of memory. In a map by bit, it is one bit of a register or word.
 struct band {
-    const struct register_info *info; // NULL for memory.
+    const char *name;                 // NULL for memory.
+    const struct register_info *info; // NULL unless it is a register of the core.
     uint32_t first, last;             // The range of addresses, for memory.
     unsigned bit;
     struct map_cell cells[MAP_COLUMNS];

@@ -36,7 +36,7 @@ static json_t *cell_json(const struct map_cell *cell, double fullest) {
 }
 
 static const char *name_of(const struct tally *tally, const struct band *band) {
-    return band->info ? band->info->name
+    return band->name ? band->name
                       : variable_namer_name_of_area(tally_ranking(tally, "variable")->variables,
                                                     band->first);
 }

@@ -79,10 +79,21 @@ static bool is_blamed_on(struct wanted_row wanted, const struct indexed_faults *
     return !wanted.ranking || row_of(wanted.ranking, faults->blame) == wanted.row;
 }
 
-static bool is_located(const struct fault_filter *filter, unsigned register_number,
+// By register number. The name of an array, such as dcache.tag, stands for all its elements.
+static bool *find_registers(const struct fault_index *index, const char *wanted) {
+    bool *is_wanted = g_new0(bool, index->register_names->len + 1);
+    for (unsigned i = 0; wanted && i < index->register_names->len; i++) {
+        const char *name = index->register_names->pdata[i];
+        is_wanted[i] = g_str_has_prefix(name, wanted) &&
+                       (name[strlen(wanted)] == '\0' || name[strlen(wanted)] == '[');
+    }
+    return is_wanted;
+}
+
+static bool is_located(const struct fault_filter *filter, const bool *is_register_wanted,
                        const struct indexed_faults *faults) {
     if (filter->register_name)
-        return faults->is_register && faults->location == register_number;
+        return faults->is_register && is_register_wanted[faults->location];
     return !filter->is_memory || (!faults->is_register && faults->location <= filter->last &&
                                   faults->location + 3 >= filter->first);
 }
@@ -93,17 +104,13 @@ void fault_index_visit(const struct fault_index *index, const struct fault_filte
     struct wanted_row function = find_row(index, "function", filter->function);
     struct wanted_row line = find_row(index, "line", filter->line);
     struct wanted_row variable = find_row(index, "variable", filter->variable);
-    unsigned register_number = 0;
-    if (filter->register_name &&
-        !g_ptr_array_find_with_equal_func(index->register_names, filter->register_name, g_str_equal,
-                                          &register_number))
-        return;
+    g_autofree bool *is_register_wanted = find_registers(index, filter->register_name);
     for (unsigned i = 0; i < index->faults->len; i++) {
         const struct indexed_faults *faults =
             &g_array_index(index->faults, struct indexed_faults, i);
         struct cycle_range cycles = fault_cycles(facts, faults->cycle, MAX(faults->weight, 1U));
         if (cycles.from < filter->cycles.to && cycles.to > filter->cycles.from &&
-            is_located(filter, register_number, faults) &&
+            is_located(filter, is_register_wanted, faults) &&
             (!variable.ranking || faults->variable == variable.row) &&
             is_blamed_on(function, faults) && is_blamed_on(line, faults))
             visit(context, faults);

@@ -130,6 +130,14 @@ grouped_by_sql() {
     assert_equal "${lines[*]}" 'b&c #2|Line|6 true'
 }
 
+@test "the map has bands for the parts of a cache and the registers of a device" {
+    "$FLIPSIM" campaign "$WORKLOADS/de0-nano/crc32-O2.elf" --set length=1 --db parts.db --trigger at:50 \
+        --targets 'r2,timer.control,dcache.valid,dcache.tag[0],dcache.tag[63]' >/dev/null
+    "$FLIPSIM" report parts.db --html parts.html
+    assert_equal "$(data_of parts.html '.map.registers | map(.name) | join(" ")')" \
+        'r2 dcache.tag dcache.valid timer.control'
+}
+
 @test "findings, variables, functions and cells of the map lead to their source lines" {
     "$FLIPSIM" report weak.db --html weak.html
     local line='.then(() => text(".pane:first-child .marked i"))'

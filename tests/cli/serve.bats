@@ -156,6 +156,14 @@ END
         "[0,999,0,0,0,0,$(jq .id <<<"$row")]"
 }
 
+@test "a part of a cache is one register to a filter" {
+    cp "$WORKLOADS/de0-nano/crc32-O2.elf" "$BATS_TEST_TMPDIR"
+    start_own_server crc32-O2.elf
+    run_to_end flags crc32-O2.elf targets dcache.valid,dcache.dirty trigger at:50
+    assert_equal "$(get experiments campaign=flags register=dcache.valid | jq .total)" 64
+    assert_equal "$(get experiments campaign=flags register=dcache.v | jq .total)" 0
+}
+
 @test "a fault has the explanation and the steps of replay" {
     local id
     id=$(experiments_where "outcome = 'VF' AND variable = 'crc in crc32'" | sed -n '5s/|.*//p')
