@@ -6,8 +6,9 @@
 #include "library/options.h"
 #include "metrics/tally/tally.h"
 
-// Campaigns give way to the threads that answer the browser.
-enum { NICENESS = 10 };
+// Campaigns give way to the threads that answer the browser. Much more would starve them on a busy
+// machine.
+enum { NICENESS = 3 };
 
 // There is one for each name, and it is never freed.
 struct job {

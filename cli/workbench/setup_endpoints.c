@@ -1,4 +1,5 @@
 // Setting a campaign up: its options, its program, what it would cost, and starting it.
+#include "base/file.h"
 #include "cli/workbench/parameters.h"
 #include "inject/campaign/campaign_facts.h"
 #include "inject/campaign/size_estimate.h"
@@ -75,6 +76,18 @@ static json_t *take_library_text(char *text) {
     return json;
 }
 
+// A campaign file cannot take its files from a database, so they must still be as they were stored.
+static char *as_yaml(const struct form *form, const struct flipsim_options *options) {
+    for (unsigned i = 0; i < form->config->settings->len; i++) {
+        const struct setting *setting = form->config->settings->pdata[i];
+        if (setting->is_stored && setting->file &&
+            !file_holds(setting->text + setting->path_start, setting->file))
+            return strdup("# A file has changed or gone since it was stored. Only the command can\n"
+                          "# take it from the database.\n");
+    }
+    return flipsim_options_as_yaml(options, form->config->experiment.system.program->text, NULL);
+}
+
 json_t *plan_endpoint(struct workbench *workbench, const json_t *parameters, GError **error) {
     static const char *const states[] = {
         [CAMPAIGN_UNFINISHED] = "unfinished", [CAMPAIGN_COMPLETE] = "complete"};
@@ -88,15 +101,15 @@ json_t *plan_endpoint(struct workbench *workbench, const json_t *parameters, GEr
     struct campaign_cost cost = campaign_estimate_cost(campaign, is_timed);
     g_autoptr(GPtrArray) outputs = criteria_output_names(campaign->setup->criteria);
     OWNED(flipsim_options) options = options_from_config(FLIPSIM_CAMPAIGN, form->given, NULL);
-    return json_pack(
-        "{so so so so so so so so sb ss?}", "name", text_json(campaign->name), "faults",
-        number_json(cost.faults), "population", number_json(population), "seconds",
-        is_timed ? number_json(cost.seconds) : json_null(), "outputs", text_list_json(outputs),
-        "command", take_library_text(flipsim_options_as_command(options, form->operand, NULL)),
-        "yaml", take_library_text(flipsim_options_as_yaml(options, form->operand, NULL)),
-        "warnings", warnings_json(campaign->setup->system->board->warnings), "needsYes",
-        cost.faults > FAULTS_WITHOUT_ASKING && !form->given->is_confirmed, "existing",
-        states[state]);
+    return json_pack("{so so so so so so so so sb ss?}", "name", text_json(campaign->name),
+                     "faults", number_json(cost.faults), "population", number_json(population),
+                     "seconds", is_timed ? number_json(cost.seconds) : json_null(), "outputs",
+                     text_list_json(outputs), "command",
+                     take_library_text(flipsim_options_as_command(options, form->operand, NULL)),
+                     "yaml", take_library_text(as_yaml(form, options)), "warnings",
+                     warnings_json(campaign->setup->system->board->warnings), "needsYes",
+                     cost.faults > FAULTS_WITHOUT_ASKING && !form->given->is_confirmed, "existing",
+                     states[state]);
 }
 
 json_t *run_endpoint(struct workbench *workbench, const json_t *parameters, GError **error) {

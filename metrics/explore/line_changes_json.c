@@ -154,6 +154,7 @@ static int compare_largest_first(const void *left, const void *right) {
 static json_t *change_json(const struct line_change *change) {
     const struct counted_line *before = change->before, *after = change->after;
     const struct counted_line *shown = after && (after->text || !before) ? after : before;
+    g_assert(shown);
     return json_pack("{so so so so so so so}", "file", shown_text_json(shown->file), "function",
                      shown_text_json(shown->function), "text", shown_text_json(shown->text),
                      "beforeLine", before ? number_json(before->line->number) : json_null(),

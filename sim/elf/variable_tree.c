@@ -69,11 +69,10 @@ static void free_node(void *data) {
     g_free(node);
 }
 
-// Takes the name.
-static struct variable_node *add_node(GPtrArray *nodes, char *name, const struct symbol *symbol,
-                                      struct span span) {
+static struct variable_node *add_node(GPtrArray *nodes, const char *name,
+                                      const struct symbol *symbol, struct span span) {
     struct variable_node *node = g_new(struct variable_node, 1);
-    *node = (struct variable_node){name, NULL, symbol, span,
+    *node = (struct variable_node){g_strdup(name), NULL, symbol, span,
                                    .children = g_ptr_array_new_with_free_func(free_node)};
     g_ptr_array_add(nodes, node);
     return node;
@@ -92,8 +91,7 @@ static void add_part(struct builder *builder, struct variable_node *whole, char 
         offset + type.size > whole->span.size)
         return;
     struct span span = {whole->span.address + (uint32_t)offset, type.size};
-    describe(builder, add_node(whole->children, g_steal_pointer(&taken), whole->symbol, span),
-             owner, depth + 1);
+    describe(builder, add_node(whole->children, taken, whole->symbol, span), owner, depth + 1);
 }
 
 // Like "[2][0]", for the element at that position in memory.
@@ -161,8 +159,9 @@ GPtrArray *variable_tree_new(const struct program *program) {
         const struct symbol *symbol = &g_array_index(program->symbols, struct symbol, i);
         if (symbol->is_code || symbol->size == 0)
             continue;
-        struct variable_node *root = add_node(roots, program_name_symbol(program, symbol), symbol,
-                                              (struct span){symbol->address, symbol->size});
+        g_autofree char *name = program_name_symbol(program, symbol);
+        struct variable_node *root =
+            add_node(roots, name, symbol, (struct span){symbol->address, symbol->size});
         Dwarf_Die *entry = g_hash_table_lookup(entries, GUINT_TO_POINTER(symbol->address));
         if (entry)
             describe(&builder, root, entry, 0);

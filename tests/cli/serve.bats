@@ -26,7 +26,7 @@ teardown_file() {
 
 start_own_server() {
     cd "$BATS_TEST_TMPDIR" || return
-    start_server "$@"
+    start_server --db results.db
     OWN_SERVER=1
 }
 
@@ -121,7 +121,11 @@ END
     cp crc32.elf gone.elf
     printf abc >gone.txt
     run_to_end first gone.elf input gone.txt samples 40
+    assert_contains "$(post plan '{"stored": "first", "options": [["samples", "1"]]}' | jq -r .yaml)" \
+        'program: gone.elf'
     rm gone.elf gone.txt
+    assert_contains "$(post plan '{"stored": "first", "countOnly": true}' | jq -r .yaml)" \
+        '# A file has changed'
     post run "$(get campaign campaign=first |
         jq '.setup | .options += [["name", "second"], ["samples", "60"]]')"
     wait_until campaign_has second '.state == "complete" and .done == 60'
