@@ -1,7 +1,8 @@
 // The value failures of each source line in two campaigns, whose programs may differ.
 //
 // A fix moves lines, so they are matched within a function by their text. Where the earlier source
-// has been overwritten, they are matched by the mnemonics of their instructions.
+// has been overwritten, they are matched by the mnemonics of their instructions: first those that
+// are the same, and then those that are most alike, as an optimiser changes some after any edit.
 #include <math.h>
 
 #include "base/compare.h"
@@ -134,6 +135,55 @@ static void match(const GPtrArray *before, const GPtrArray *after, bool is_by_te
     }
 }
 
+// From 0 to 1: the share of their instructions that both lines have, in any order.
+static double likeness(const struct counted_line *one, const struct counted_line *other) {
+    g_auto(GStrv) mnemonics = g_strsplit(one->mnemonics, " ", -1);
+    g_auto(GStrv) others = g_strsplit(other->mnemonics, " ", -1);
+    unsigned shared = 0, total = 0;
+    for (char **theirs = others; *theirs; theirs++)
+        total += **theirs != '\0';
+    for (char **own = mnemonics; *own && **own; own++, total++) {
+        char **same = others;
+        while (*same && !g_str_equal(*same, *own))
+            same++;
+        if (*same) {
+            **same = '\0';
+            shared++;
+        }
+    }
+    return total ? 2.0 * shared / total : 0;
+}
+
+// Returns NULL unless one of the unmatched lines shares over half of its instructions with `line`.
+static struct counted_line *most_alike(const struct counted_line *line, const GPtrArray *lines) {
+    struct counted_line *best = NULL;
+    double most = 0.5;
+    for (unsigned i = 0; i < lines->len; i++) {
+        struct counted_line *other = lines->pdata[i];
+        if (other->match || (line->text && other->text) ||
+            g_strcmp0(line->function, other->function) != 0 ||
+            !g_str_equal(line->file, other->file))
+            continue;
+        double alike = likeness(line, other);
+        if (alike > most) {
+            most = alike;
+            best = other;
+        }
+    }
+    return best;
+}
+
+static void match_alike(const GPtrArray *before, const GPtrArray *after) {
+    for (unsigned i = 0; i < before->len; i++) {
+        struct counted_line *earlier = before->pdata[i];
+        struct counted_line *later = earlier->match ? NULL : most_alike(earlier, after);
+        if (later && most_alike(later, before) == earlier) {
+            earlier->match = later;
+            later->match = earlier;
+        }
+    }
+}
+
 // One of the two may be NULL.
 struct line_change {
     const struct counted_line *before, *after;
@@ -168,6 +218,7 @@ json_t *line_changes_json(const struct tally *before, const struct tally *after,
     OWNED(counted_lines) later = counted_lines_new(after, source_folders);
     match(earlier->lines, later->lines, true);
     match(earlier->lines, later->lines, false);
+    match_alike(earlier->lines, later->lines);
     g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct line_change));
     for (unsigned i = 0; i < earlier->lines->len; i++) {
         const struct counted_line *line = earlier->lines->pdata[i];

@@ -28,11 +28,14 @@ static json_t *advice_json(const struct comparison *comparison) {
 
 json_t *comparison_json(const struct comparison *comparison) {
     g_autofree char *verdict = verdict_sentence(comparison);
+    bool is_sampled = view_has_limits(comparison->tallies[SIDE_BEFORE]) ||
+                      view_has_limits(comparison->tallies[SIDE_AFTER]);
     const GArray *functions = comparison->functions;
-    return json_pack("{s[oo] so so so so so}", "names",
+    return json_pack("{s[oo] sb so so so so so}", "names",
                      shown_text_json(comparison->tallies[SIDE_BEFORE]->campaign->name),
-                     shown_text_json(comparison->tallies[SIDE_AFTER]->campaign->name), "verdict",
-                     message_json(verdict), "advice", advice_json(comparison), "outcomes",
+                     shown_text_json(comparison->tallies[SIDE_AFTER]->campaign->name), "isSampled",
+                     is_sampled, "verdict", message_json(verdict), "advice",
+                     advice_json(comparison), "outcomes",
                      contrasts_json(comparison->outcomes, OUTCOME_COUNT), "costs",
                      contrasts_json(comparison->costs, COST_COUNT), "functions",
                      contrasts_json((const struct contrast *)functions->data,

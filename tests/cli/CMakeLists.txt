@@ -14,4 +14,5 @@ foreach(suite ${suites})
 endforeach()
 
 # These spend their time in other programs, so `./dev integration` runs them.
-set_tests_properties(cli_dwarf cli_install cli_page cli_slurm PROPERTIES LABELS integration)
+set_tests_properties(cli_dwarf cli_install cli_page cli_slurm cli_workbench
+                     PROPERTIES LABELS integration)

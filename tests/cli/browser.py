@@ -8,6 +8,7 @@
 | WIDTHxHEIGHT, dark, light          | Sets the window's size or colour scheme    |
 | back, reload                       | Presses the browser's button               |
 | key:NAME,NAME...                   | Presses keys, such as Tab or ArrowDown     |
+| tab-to:TEXT                        | Presses Tab until that text has the focus  |
 | type:TEXT                          | Types into the field that has the focus    |
 | drag:X,Y,X,Y                       | Drags the mouse, or clicks if they are one |
 | Any other                          | Evaluates it, and prints it as a line      |
@@ -37,7 +38,8 @@ class Browser:
     """Speaks the DevTools protocol on the two pipes that Chromium expects as files 3 and 4."""
 
     def __init__(self, profile):
-        flags = FLAGS + ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={profile}"]
+        flags = FLAGS + ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                         f"--user-data-dir={profile}"]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")
         self.process = subprocess.Popen(
@@ -114,6 +116,13 @@ class Browser:
                       windowsVirtualKeyCode=KEY_CODES.get(key, 0))
         self.evaluate("settle()")
 
+    def tab_to(self, label):
+        for _ in range(60):
+            self.press("Tab")
+            if self.evaluate("document.activeElement.innerText").startswith(label):
+                return
+        sys.exit(f"60 Tabs do not reach {label}")
+
     def drag(self, x, y, to_x, to_y):
         for kind, at in ("Pressed", (x, y)), ("Moved", (to_x, to_y)), ("Released", (to_x, to_y)):
             self.call("Input.dispatchMouseEvent", type="mouse" + kind, x=at[0], y=at[1],
@@ -146,6 +155,8 @@ class Browser:
         elif word.startswith("key:"):
             for key in word[4:].split(","):
                 self.press(key)
+        elif word.startswith("tab-to:"):
+            self.tab_to(word[7:])
         elif word.startswith("type:"):
             self.call("Input.insertText", text=word[5:])
             self.evaluate("settle()")

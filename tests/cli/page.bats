@@ -203,6 +203,12 @@ grouped_by_sql() {
         assert_equal "$(data_of "$board.html" '.code.files | map(select(.isFound | not)) | length')" 0
         assert_contains "$(data_of "$board.html" '.code.files[].lines[]')" _start
     done
+    use_c_library mpc565
+    echo 'int main(void) { return 0; }' >own.c
+    "$FLIPSIM" cc --board mpc565 own.c -o own.elf
+    "$FLIPSIM" campaign own.elf --output @status --in _start --db own.db >/dev/null
+    "$FLIPSIM" report own.db --html own.html
+    assert_contains "$(data_of own.html '.code.files[].lines[]')" 'function _start'
     browse mpc565.html 'text("#findings")'
     assert_contains "$output" 'skips the instruction after '
     [[ $output != *'bit 0'* ]]

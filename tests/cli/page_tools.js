@@ -33,6 +33,23 @@ Object.assign(window, {
         return settle();
     },
 
+    /** It first opens what hides the field. */
+    focusOn(selector) {
+        const node = all(selector)[0];
+        all('details').forEach(box => (box.open = box.contains(node)));
+        node.focus();
+        return '';
+    },
+    /** The text of the file that the action offers to save. */
+    downloadOf: action =>
+        new Promise(done => {
+            URL.createObjectURL = file => {
+                done(file.text());
+                return 'data:,';
+            };
+            action();
+        }),
+
     /** Clicks the map in the band with that label, at a share of its width. */
     clickMap(label, share) {
         const box = all('canvas')[0].getBoundingClientRect();

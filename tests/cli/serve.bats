@@ -209,6 +209,21 @@ END
             WHERE file = 'fix.c' AND outcome = 'VF'")"
 }
 
+@test "a comparison follows lines whose instructions the optimiser has changed" {
+    require powerpc-linux-gnu-gcc
+    printf '%s\n' 'short curve[9] = {0, 60, 150}; int travel, sum = 210; volatile short pedal = 300, valve;' \
+        'int main(void) {' '    travel += (pedal - travel) / 2;' \
+        '    int low = curve[travel / 128], high = curve[travel / 128 + 1];' \
+        '    valve = low + (high - low) * (travel % 128) / 128;' '    return 0;' '}' >tuned.c
+    compile_c tuned.elf -O2 <<<'#include "tuned.c"'
+    run_to_end unchecked tuned.elf output valve
+    sed -i '1s/^/\n/; 4a\    int all = 0; for (int i = 0; i < 9; i++) all += curve[i];\n    if (all != sum) return 1;' tuned.c
+    compile_c tuned.elf -O2 <<<'#include "tuned.c"'
+    run_to_end checked tuned.elf output valve
+    assert_equal "$(get compare before=unchecked after=checked | jq -c '[.lines[] |
+        select(.file == "tuned.c" and IN(.beforeLine; 3, 4, 5)) | [.beforeLine, .afterLine]] | sort')" '[[3,4],[4,5],[5,8]]'
+}
+
 @test "a query gives the rows of the sqlite3 shell, and CSV that a spreadsheet does not evaluate" {
     local query="SELECT outcome, count(*), min(latency) FROM experiments WHERE campaign = 'crc' GROUP BY 1"
     assert_equal "$(ask "$query; -- all" | jq -r '.rows[] | join("|")')" "$(sqlite3 results.db "$query")"

@@ -79,7 +79,9 @@ function nearbyLink(view, changes, label, style = '.link') {
 /** Puts the keyboard where the eye should go: on the marked line, or else on the heading.
  * @param {Element} node */
 function focusWithin(node) {
-    const target = node.querySelector('[data-focus]') ?? node.querySelector('h1, h2, h3');
+    const target =
+        [...node.querySelectorAll('[data-focus]')].find(other => !other.closest('.plain')) ??
+        node.querySelector('h1, h2, h3');
     if (target instanceof HTMLElement) {
         if (!target.hasAttribute('tabindex')) target.tabIndex = -1;
         target.focus({preventScroll: true});

@@ -20,7 +20,7 @@ const failuresOf = steps => sum(steps.map(step => step.failures));
 /** @param {Step[]} steps */
 const worstStep = steps => steps.reduce((worst, step) => (step.failures > worst.failures ? step : worst));
 
-/** Worst first, or else main.
+/** Worst first. Of equals, main comes first, and then the others of its file.
  * @param {Code} code @returns {Routine[]} */
 function listRoutines(code) {
     const routines = code.functions.map(name => ({name, steps: /** @type {Step[]} */ ([]), failures: 0}));
@@ -37,9 +37,10 @@ function listRoutines(code) {
         routines[index].failures += failures ?? 0;
     }
     routines.forEach(routine => routine.steps.sort((a, b) => a.pc - b.pc));
-    return routines.sort(
-        (a, b) => b.failures - a.failures || Number(b.name === 'main') - Number(a.name === 'main'),
-    );
+    const mainFile = routines.find(({name}) => name === 'main')?.steps[0]?.file;
+    /** @param {Routine} routine */
+    const rank = ({name, steps}) => (name === 'main' ? 0 : steps[0]?.file === mainFile ? 1 : 2);
+    return routines.sort((a, b) => b.failures - a.failures || rank(a) - rank(b));
 }
 
 /** The worst instruction of the worst line, which need not be the worst of all.

@@ -19,7 +19,9 @@ const MEANINGS = [
 const whole = number => Math.round(number).toLocaleString('en-US');
 /** @param {number} number */
 const compact = number =>
-    Math.round(number).toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 3});
+    Math.abs(number) < 10000
+        ? whole(number)
+        : Math.round(number).toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 3});
 /** @param {number} address */
 const hex = address => '0x' + address.toString(16).padStart(8, '0');
 /** @param {number[]} numbers */

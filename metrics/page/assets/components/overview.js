@@ -35,7 +35,13 @@ function headlines({perRead, weighted, facts}) {
 /** @param {Campaign} campaign @param {Comparison[]} comparisons */
 function titleSection(campaign, comparisons) {
     return withAttributes(
-        element('div.title', element('h1', campaign.name), comparisons.map(verdictCard), campaignFacts(campaign)),
+        element(
+            'div.title',
+            element('h1', campaign.name),
+            comparisons.map(verdictCard),
+            campaignFacts(campaign),
+            headlines(campaign),
+        ),
         {id: 'top'},
     );
 }
@@ -60,7 +66,6 @@ function campaignFacts(campaign) {
                     'they are not a fair sample. Finish the campaign, or merge all its shards.',
         ),
         note(campaign.code.note),
-        headlines(campaign),
     );
 }
 
@@ -121,6 +126,19 @@ function outcomesSection({perRead, weighted, facts}) {
     return Object.assign(element('section.pair', first, second), {id: 'outcomes'});
 }
 
+/** The text of a line, or for another kind of place the line that it leads to.
+ * @param {Code} code @param {string} kind @param {?number} pc */
+function findingDetail({instructions, files}, kind, pc) {
+    const [, , , file, line] = instructions.find(([address]) => address === pc) ?? [0, '', 0, -1, 0];
+    if (!files[file]) return null;
+    return kind === 'line'
+        ? element('code.snippet', files[file].lines[line]?.trim())
+        : element(
+              'span.snippet',
+              `${kind === 'function' ? 'Worst at' : 'Used at'} ${baseName(files[file].path)}:${line}`,
+          );
+}
+
 /** @param {Rank} row @param {?number} pc */
 const findingRow = (row, pc) => [
     element('h3', placeLink(pc, row.name)),
@@ -141,15 +159,14 @@ function findingCard(campaign, kind) {
             element('small', doubt ? `${capital(kind)}: undecided` : 'Weakest ' + kind),
             note(doubt),
             rows.flatMap(row => findingRow(row, locate(row))),
-            element(
-                'p.lead',
-                'For example, ',
-                campaign.backend
-                    ? link(campaign.backend.faultAddress(example[0]), `fault ${example[0]}`)
-                    : `fault ${example[0]}`,
-                ` ${describeExample(example)}:`,
-            ),
-            replayCommand(campaign, example[0]),
+            !doubt && findingDetail(campaign.code, kind, locate(rows[0])),
+            element('p.lead', `For example, fault ${example[0]} ${describeExample(example)}.`),
+            campaign.backend
+                ? element(
+                      'div.actions',
+                      link(campaign.backend.faultAddress(example[0]), 'Follow this fault', '.button'),
+                  )
+                : replayCommand(campaign, example[0]),
         )
     );
 }

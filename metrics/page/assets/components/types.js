@@ -28,7 +28,7 @@
  *     note: ?string}} Code
  * @typedef {{name: string, before: ?number, after: ?number,
  *     trend: 'fewer'|'same'|'more'|'unclear'}} Contrast
- * @typedef {{names: [string, string], verdict: string, advice: ?string[], outcomes: Contrast[],
+ * @typedef {{names: [string, string], isSampled: boolean, verdict: string, advice: ?string[], outcomes: Contrast[],
  *     costs: Contrast[], functions: Contrast[]}} Comparison
  * @typedef {{value: ?number, limits: ?Limits}} Estimate
  * @typedef {{name: string, isInKind: boolean, bits: number, rate: ?number, raw: ?number,

@@ -36,7 +36,7 @@ function verdictCard({names, verdict, advice, outcomes, costs}) {
         ),
         element(
             'p.lead',
-            'Bit-cycles of silent corruption. Cost: ' +
+            'Value failures, or silent corruption, in bit-cycles. Cost: ' +
                 prices.map(cost => `${cost.name} ${describeChange(cost)}`).join(', ') +
                 '.',
         ),

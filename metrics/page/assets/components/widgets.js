@@ -36,7 +36,7 @@ function indexAfterKey(event, index, length) {
 }
 
 /** @param {string} spec @param {Child|Child[]} label @param {() => void} onclick */
-const button = (spec, label, onclick) => Object.assign(element(spec, label), {onclick});
+const button = (spec, label, onclick) => Object.assign(element(spec, label), {type: 'button', onclick});
 /** @param {number} outcome */
 const swatch = outcome => element('span.swatch.' + OUTCOMES[outcome]);
 /** @param {?string|false} text */

@@ -93,11 +93,10 @@ const predictionPage = withProgram('Prediction', async () => {
 
 /** @param {SourceFile} file @param {string} cflags */
 async function suggestionsCard({path}, cflags) {
-    /** @type {{text: string}} */
-    const {text} = await post('suggest', {file: path, cflags});
+    /** @type {{text: string, count: number}} */
+    const {text, count} = await post('suggest', {file: path, cflags});
     const lines = text.trimEnd().split('\n');
     const isCandidate = (/** @type {string} */ line) => /\bFLIPSIM_\w+\(/.test(line);
-    const count = lines.filter(isCandidate).length;
     if (count === 0)
         return emptyState(
             'No suggestions',
@@ -145,7 +144,10 @@ const assertionsPage = withProgram('Assertions', async () => {
     const mainFile =
         code.files[code.instructions.find(([, , index]) => code.functions[index] === 'main')?.[3] ?? -1];
     const file =
-        files.find(({path}) => path === param('file')) ?? files.find(other => other === mainFile) ?? files[0];
+        files.find(({path}) => path === param('file')) ??
+        files.find(({path}) => baseName(path) === draft.title.replace(/[-.].*/, '.c')) ??
+        files.find(other => other === mainFile) ??
+        files[0];
     const chooser = Object.assign(
         menu(
             'File',

@@ -44,7 +44,7 @@ async function reopen(progress, isRebuilt) {
 
 /** @param {Progress} progress @param {string} tab */
 function campaignHeading(progress, tab) {
-    const {name, program} = progress;
+    const {name, program, planned} = progress;
     const links = Object.entries(CAMPAIGN_TABS).map(([view, label]) =>
         withAttributes(link(addressOf(view, {campaign: name, before: param('before')}), label, ''), {
             'aria-current': view === tab ? 'page' : 'false',
@@ -53,7 +53,7 @@ function campaignHeading(progress, tab) {
     return [
         pageHeading(
             name,
-            baseName(program ?? ''),
+            [program && baseName(program), counted(planned, 'fault')].filter(Boolean).join(', '),
             server.campaigns.length > 1 &&
                 link(addressOf('compare', {before: param('before'), after: name}), 'Compare', '.button'),
             actionButton('button.button', 'Run again with changes', () => reopen(progress, false)),
@@ -120,9 +120,44 @@ const nextStepCard = progress =>
         actionButton('button.button.primary', 'Run on the new build', () => reopen(progress, true)),
     );
 
+/** The names of the campaigns that a campaign's page compares by itself: it and the one that it was reopened from,
+ * going by the name that the form proposed, or else the database's only two.
+ * @param {?string} name */
+function obviousPair(name) {
+    const [, stem, version] = name?.match(/^(.*)-v(\d+)$/) ?? [];
+    const previous = stem && progressOf(version === '2' ? stem : `${stem}-v${Number(version) - 1}`);
+    const pair = previous ? [previous, progressOf(name)] : server.campaigns;
+    return pair.length === 2 && pair.every(side => side?.state === 'complete')
+        ? pair.map(side => side?.name ?? '')
+        : null;
+}
+
+/** A comparison that nobody asked for says nothing if it fails.
+ * @param {?string} name */
+function verdictArea(name) {
+    const asked = param('before');
+    const [before, after] = name && asked && asked !== name ? [asked, name] : (obviousPair(name) ?? []);
+    return (
+        before &&
+        loaded(async () => {
+            try {
+                const verdict = verdictCard(await get('compare', {before, after}));
+                verdict.append(
+                    element(
+                        'div.actions',
+                        link(addressOf('compare', {before, after}), 'See which lines changed', '.button'),
+                    ),
+                );
+                return verdict;
+            } catch (error) {
+                return note(asked && `It cannot be compared with ${before}. ${sentenceOf(error)}`);
+            }
+        })
+    );
+}
+
 const overviewPage = withCampaign('overview', async progress => {
-    const {name} = progress,
-        before = param('before');
+    const {name} = progress;
     if (progress.state !== 'complete') {
         const node = progressCard(name);
         stateWatchers.set(node, () => {
@@ -132,22 +167,17 @@ const overviewPage = withCampaign('overview', async progress => {
     }
     const campaign = await loadCampaign(progress);
     return [
-        before &&
-            before !== name &&
-            loaded(async () => {
-                const verdict = verdictCard(await get('compare', {before, after: name}));
-                verdict.append(
-                    element(
-                        'div.actions',
-                        link(addressOf('compare', {before, after: name}), 'See which lines changed', '.button'),
-                    ),
-                );
-                return verdict;
-            }),
-        campaignFacts(campaign),
+        verdictArea(name),
+        campaign.facts.confidence !== null &&
+            element(
+                'p.lead',
+                `${capital(campaign.facts.extent)}. Ranges are ${campaign.facts.confidence}% confidence limits.`,
+            ),
+        headlines(campaign),
         findingsSection(campaign),
         nextStepCard(progress),
         outcomesSection(campaign),
+        element('div.about', card('About this campaign', null, campaignFacts(campaign))),
     ];
 });
 

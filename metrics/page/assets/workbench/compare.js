@@ -46,13 +46,14 @@ function linesCard(lines, before, after, isCertain) {
                 : file,
             element(
                 'abbr',
-                beforeLine === afterLine ? '' : !beforeLine ? 'new' : !afterLine ? 'gone' : `was ${beforeLine}`,
+                beforeLine !== null && afterLine !== null && beforeLine !== afterLine && `was ${beforeLine}`,
             ),
         ];
     }
     return card(
         'Lines',
-        'Bit-cycles of silent corruption, the largest change first. Lines are matched by their text.',
+        'Bit-cycles of silent corruption, the largest change first. Lines are matched by their text or their code.' +
+            (isCertain ? '' : ' These changes are not certain.'),
         rows.length === 0
             ? element('p.lead', 'No line has any.')
             : table(
@@ -63,7 +64,14 @@ function linesCard(lines, before, after, isCertain) {
                           key: row => `${row.file}:${row.afterLine ?? row.beforeLine}`,
                           cell: place,
                       },
-                      {title: 'Source', style: 'name.source', cell: row => highlighted(row.text?.trim() ?? '')},
+                      {
+                          title: 'Source',
+                          style: 'name.source',
+                          cell: row =>
+                              row.text === null
+                                  ? element('span.faint', '(source not at hand)')
+                                  : highlighted(row.text.trim()),
+                      },
                       ...changeColumns(rows, () => isCertain),
                   ],
                   rows,
@@ -100,11 +108,11 @@ async function comparisonCards(before, after) {
     return element(
         'div.cards',
         verdictCard(comparison),
-        linesCard(lines, before, after, outcomes[VF].trend !== 'unclear'),
+        linesCard(lines, before, after, !comparison.isSampled && outcomes[VF].trend !== 'unclear'),
         functions.length > 0 &&
             card(
                 'Functions',
-                'Likewise. A change that a sample cannot confirm is grey.',
+                functions.some(row => row.trend === 'unclear') ? 'A change that is not certain is grey.' : null,
                 table(
                     [
                         {title: 'Function', style: 'name', key: row => row.name, cell: row => row.name},

@@ -130,7 +130,7 @@ const experimentsPage = reportPage('experiments', async (campaign, name) => {
     return section(
         'experiments',
         'Experiments',
-        'One run for each fault. Click a number to follow that fault.',
+        'One run for each fault. Click a number to follow it. Cycles select the faults whose bits are exposed then.',
         element('div.card', experimentFilters(campaign), list),
     );
 });

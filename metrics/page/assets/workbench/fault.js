@@ -2,16 +2,32 @@
 
 /** @param {Signal} signal */
 function signalCard({name, golden, faulty}) {
+    const errors = golden.map((value, i) => {
+        const own = faulty[i] ?? null;
+        return value === null || own === null ? null : own - value;
+    });
     const wrong = golden.filter((value, i) => value !== faulty[i]).length;
+    const largest = errors.reduce((most, error) => Math.max(most ?? 0, Math.abs(error ?? 0)), 0);
     /** @param {(?number)[]} values */
     const points = values => values.map((y, i) => ({x: i + 1, y}));
-    return card(
-        name,
-        wrong ? `Differs in ${whole(wrong)} of ${counted(golden.length, 'loop')}.` : 'The same in every loop.',
-        plotOf('line', {x: 'Loop', y: name}, [
-            {label: 'Golden', data: points(golden), isDashed: true},
-            {label: 'Faulty', data: points(faulty)},
-        ]),
+    const both = [
+        {label: 'Golden', data: points(golden), isDashed: true},
+        {label: 'Faulty', data: points(faulty)},
+    ];
+    const difference = [{label: 'Faulty − golden', data: points(errors), colour: SERIES_COLOURS[1]}];
+    const holder = element('div');
+    const chooser = tabs(['Both', 'Difference'], index =>
+        fill(holder, plotOf('line', {x: 'Loop', y: index ? difference[0].label : name}, index ? difference : both)),
+    );
+    const lead = wrong
+        ? `Differs in ${whole(wrong)} of ${counted(golden.length, 'loop')}` +
+          (largest ? `, by up to ${significant(largest)}.` : '.')
+        : 'The same in every loop.';
+    return element(
+        'div.card.signal',
+        element('div.toolbar', element('h3', name), chooser.node),
+        element('p.lead', lead),
+        holder,
     );
 }
 
@@ -56,9 +72,10 @@ const faultPage = withCampaign('experiments', async progress => {
                 'p.summary',
                 outcomeLabel(fault.outcome),
                 fault.detail && element('span.faint', fault.detail),
-                element('span.faint', `At cycle ${whole(fault.cycle)}. The arrow keys step.`),
+                element('span.faint', fault.explanation.split('\n')[1]?.replace(/ +/g, ' ')),
             ),
         ),
+        fault.warnings.map(warning => note(sentenceOf(warning))),
         stepper.node,
         fault.signals.length > 0 && element('div.pair', fault.signals.map(signalCard)),
         consolesCard(fault),

@@ -109,6 +109,38 @@ class OptionFields {
     }
 }
 
+/** An example says more than the syntax.
+ * @type {Object<string, string>} */
+const OPTION_EXAMPLES = {
+    output: 'total',
+    detected: 'safe_state',
+    corrected: 'repairs!=0',
+    targets: 'r3, or a variable',
+    in: 'main.c:12',
+    under: 'main',
+    'not-in': 'idle',
+    during: '1ms..2ms',
+    until: '20ms',
+    loop: 'control_step',
+    loops: '40',
+    log: 'command',
+    tolerance: '2%',
+    samples: '10000',
+    margin: '1%',
+    set: 'length=9',
+    feed: 'pedal.csv',
+    'inject-loops': '10..20',
+    duration: '100us',
+    period: '1ms',
+    deadline: '5ms',
+    protect: 'ram=secded',
+    trigger: 'time',
+};
+
+/** @param {OptionSpec} option */
+const placeholderOf = ({name, default: usual, argument}) =>
+    name in OPTION_EXAMPLES ? 'e.g. ' + OPTION_EXAMPLES[name] : (usual ?? argument ?? '');
+
 /** @typedef {{input: HTMLElement, extras: Child[]}} Control */
 
 /** @param {OptionSpec} option @returns {Control} */
@@ -132,7 +164,7 @@ function valueControl(option, choices) {
         input.selectedIndex = others.indexOf(value) + 1;
         return {input, extras: []};
     }
-    const input = textInput(name, value, {placeholder: option.default ?? option.argument ?? ''});
+    const input = textInput(name, value, {placeholder: placeholderOf(option)});
     input.oninput = () => draft.set(name, input.value.trim() ? [input.value.trim()] : []);
     draft.watch(() => {
         if (input !== document.activeElement) input.value = draft.values(name)[0] ?? '';
@@ -145,7 +177,7 @@ function valueControl(option, choices) {
 function listControl(option, choices) {
     const {name} = option,
         chips = element('span.chips');
-    const input = textInput(name, '', {placeholder: option.default ?? option.argument ?? ''});
+    const input = textInput(name, '', {placeholder: placeholderOf(option)});
     input.onchange = () => {
         const value = input.value.trim();
         // A suggestion such as "length=" is only the start of a value.

@@ -26,7 +26,7 @@ function planNotes({needsYes, existing, name}) {
         needsYes &&
             element(
                 'div.note',
-                'That is a great many. ',
+                'So many faults take long, and make a large database.',
                 element(
                     'div.actions',
                     button('button.button', 'Sample 100,000', () => draft.set('samples', ['100000'])),
@@ -37,8 +37,8 @@ function planNotes({needsYes, existing, name}) {
             element(
                 'p.note',
                 existing === 'complete'
-                    ? 'This very campaign has run already. '
-                    : 'This very campaign is unfinished, and will be resumed. ',
+                    ? 'This campaign has run already. '
+                    : 'This campaign is unfinished, and will be resumed. ',
                 link(addressOf('overview', {campaign: name}), 'Show it'),
             ),
     ];
@@ -48,7 +48,8 @@ function planNotes({needsYes, existing, name}) {
 function planPanel(fields, onValid) {
     const own = draft,
         figures = loadingArea('div.area.figures'),
-        text = element('div');
+        text = element('div'),
+        brief = element('span');
     /** @type {?Plan} */
     let plan = null;
     let isYaml = false,
@@ -74,6 +75,12 @@ function planPanel(fields, onValid) {
         if (change !== changes) return null;
         plan = answer instanceof Error ? null : answer;
         showText();
+        fill(
+            brief,
+            plan
+                ? counted(plan.faults, 'fault') + (plan.seconds === null ? '' : `, ${roughTime(plan.seconds)}`)
+                : 'There is a mistake',
+        );
         if (!plan) return explain(answer);
         fields.explain(null);
         onValid();
@@ -110,5 +117,11 @@ function planPanel(fields, onValid) {
         fill(runButton.children[1]);
         figures.show(loadPlan);
     });
-    return node;
+    // In a narrow window the panel is below the form, so its figures also stay in sight.
+    const bar = element(
+        'div.plan-bar',
+        brief,
+        button('button.button', 'Review and run', () => controlsOf(runButton)[0].focus()),
+    );
+    return [bar, node];
 }

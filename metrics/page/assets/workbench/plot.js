@@ -18,7 +18,7 @@ function plotOf(type, {x, y, labels}, series) {
     /** @param {string} text */
     const axis = text => ({
         title: {display: true, text, color: AXIS_COLOUR},
-        grid: {color: GRID_COLOUR},
+        grid: {color: GRID_COLOUR, display: text === y || type !== 'bar'},
         ticks: {color: AXIS_COLOUR, maxRotation: 45},
     });
     const datasets = series.map(({label, data, colour, isDashed}, i) => ({

@@ -131,6 +131,7 @@ async function campaignsPage() {
             `In ${server.database}, the newest first. They run one at a time.`,
             link(draft.address('setup'), 'New campaign', '.button.primary'),
         ),
+        verdictArea(null),
         live(
             'div',
             () => server.campaigns.map(({name}) => name),
@@ -144,6 +145,12 @@ async function campaignsPage() {
                               WORST_FIRST.map(i => outcomeLabel(OUTCOMES[i])),
                           ),
                           [...server.campaigns].reverse().map(campaignRow),
+                          element(
+                              'p.footnote',
+                              'Shares of faults cannot tell which of two programs is safer. ',
+                              link('#compare', 'Compare'),
+                              ' can.',
+                          ),
                       ),
         ),
     ];

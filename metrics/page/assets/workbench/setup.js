@@ -31,17 +31,24 @@ function resultItems({variables, functions}) {
         ['@status', 'its exit status'],
         ['@devices', 'its writes to devices'],
     ];
+    /** @param {Variable} variable */
+    const togglesOf = ({location: value, value: golden, children}) => [
+        {label: 'Output', option: 'output', value},
+        !children && /^(-?\d+|0x[\da-f]+)$/.test(golden ?? '')
+            ? {label: 'Detector', option: 'detected', value: `${value}!=${golden}`}
+            : null,
+        children ? null : {label: 'Log', option: 'log', value},
+    ];
+    const typed = variables.filter(({type}) => type);
     return [
+        {name: 'Variables', isOpen: true, children: variableItems(typed, togglesOf)},
         {
-            name: 'Variables',
-            isOpen: true,
-            children: variableItems(variables, ({location: value, value: golden, children}) => [
-                {label: 'Output', option: 'output', value},
-                !children && /^(-?\d+|0x[\da-f]+)$/.test(golden ?? '')
-                    ? {label: 'Detector', option: 'detected', value: `${value}!=${golden}`}
-                    : null,
-                children ? null : {label: 'Log', option: 'log', value},
-            ]),
+            name: 'Variables without debug information',
+            isOpen: typed.length === 0,
+            children: variableItems(
+                variables.filter(({type}) => !type),
+                togglesOf,
+            ),
         },
         {
             name: 'What leaves the chip',
@@ -61,14 +68,14 @@ function resultItems({variables, functions}) {
     ].filter(group => group.children.length);
 }
 
-/** @param {Target[]} targets @returns {TreeItem[]} */
-const targetItems = targets =>
+/** @param {Target[]} targets @param {boolean} [isTop] @returns {TreeItem[]} */
+const targetItems = (targets, isTop) =>
     targets.map(({name, target, children}) => ({
         name,
         type: target === name ? null : target,
         toggles: [target === null ? null : {label: 'Strike', option: 'targets', value: target}],
         children: targetItems(children ?? []),
-        isOpen: target === null && (children?.length ?? 0) <= 6,
+        isOpen: isTop && target === null,
     }));
 
 /** @param {Program} program */
@@ -119,9 +126,9 @@ function setupSteps(fields, program, results) {
         step(
             'Targets',
             'The user registers, pc and memory',
-            'The storage whose bits are struck.',
+            'The storage whose bits are struck. If you choose any, only that is struck.',
             ['targets', 'protect'],
-            tree('targets', targetItems(program.targets)).node,
+            tree('targets', targetItems(program.targets, true)).node,
         ),
         step(
             'Scope',
@@ -146,7 +153,7 @@ function setupSteps(fields, program, results) {
             'sampling',
             'seed',
         ]),
-        step('Run and time-out', 'Until it exits; ten times as long is a hang', 'Its input, and where it ends.', [
+        step('Run and time-out', 'Ten times as long as the golden run is a hang', 'Its input, and where it ends.', [
             'until',
             'until-text',
             'timeout',
@@ -183,9 +190,9 @@ function versionChooser() {
     if (!before || !draft.program) return null;
     return element(
         'div.card.version',
-        element('p', `These are the settings of ${before}, which the result will be compared with.`),
+        element('p', `These are the settings of “${before}”, which the result will be compared with. Run them on:`),
         tabs(
-            [`${draft.title} as it is now`, `As ${before} stored it`],
+            [`${draft.title} as it is now`, 'The copy that it stored'],
             (index, isChosen) => {
                 if (isChosen) location.hash = nearby('setup', {stored: index ? before : null});
             },
@@ -199,13 +206,12 @@ const setupPage = withProgram('New campaign', async () => {
         options = await loadOptions();
     // The form must open in spite of a wrong option, as that is where it is mended.
     /** @type {Program} */
-    const program = await post('program', own.setup)
+    const program = await loadProgram(own.setup)
         .catch(error =>
             error.field && error.field !== 'program'
-                ? post('program', {
-                      ...own.setup,
-                      options: own.options.filter(([name]) => name !== error.field),
-                  }).catch(() => post('program', {...own.setup, options: []}))
+                ? loadProgram({...own.setup, options: own.options.filter(([name]) => name !== error.field)}).catch(
+                      () => loadProgram({...own.setup, options: []}),
+                  )
                 : Promise.reject(error),
         )
         .catch(error => error);
@@ -219,7 +225,7 @@ const setupPage = withProgram('New campaign', async () => {
     if (draft.values('name').length === 0)
         draft.set('name', [unusedName(draft.before ?? draft.title.replace(/\.\w+$/, ''))]);
     const fields = new OptionFields(options, program);
-    const results = tree('variables and functions', resultItems(program));
+    const results = tree('variables and functions', resultItems(program), 'Name');
     const steps = setupSteps(fields, program, results.node);
 
     // The golden values depend on how the program runs.
@@ -238,14 +244,11 @@ const setupPage = withProgram('New campaign', async () => {
     async function refreshValues() {
         if (shownFor === runSettings()) return;
         const wanted = (shownFor = runSettings());
-        const fresh = await post('program', own.setup).catch(() => null);
+        const fresh = await loadProgram(own.setup).catch(() => null);
         if (fresh && wanted === shownFor) results.replace(resultItems(fresh));
     }
     return [
-        pageHeading(
-            'New campaign',
-            `For ${draft.title}. The defaults suit a program that prints its result and exits.`,
-        ),
+        pageHeading('New campaign', `For ${draft.title}. Change only what you need: the defaults try every fault.`),
         element('div.setup', element('div.cards', versionChooser(), steps), planPanel(fields, refreshValues)),
     ];
 });

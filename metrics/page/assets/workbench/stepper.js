@@ -1,7 +1,12 @@
 // The golden and the faulty run side by side, one instruction at a time.
 
 const STEPS_PER_REQUEST = 400,
-    INSTRUCTIONS_AROUND = 2;
+    INSTRUCTIONS_AROUND = 2,
+    INLAYS = 3,
+    STEPS_SEARCHED = 4000;
+
+/** @param {string} name @param {string} value */
+const inlay = (name, value) => element('span.inlay', `${name} = ${value}`);
 
 /** The identifiers that name a difference in source, like `crc` for "crc in crc32", or in an instruction.
  * @param {Difference} difference */
@@ -26,9 +31,10 @@ function sourcePane(side, step, files) {
     const marked = new Set(step.differences.flatMap(identifiersOf));
     const words = new Set(file.lines[place.line]?.match(/\w+/g));
     const values = step.differences
-        .filter(difference => difference.variable && words.has(identifiersOf(difference)[1]))
-        .slice(0, 3)
-        .map(difference => element('span.inlay', `${difference.variable?.split(' in ')[0]} = ${difference[side]}`));
+        .filter(({variable}) => variable)
+        .sort((a, b) => Number(words.has(identifiersOf(b)[1])) - Number(words.has(identifiersOf(a)[1])))
+        .slice(0, INLAYS)
+        .map(difference => inlay(difference.variable?.split(' in ')[0] ?? '', difference[side]));
     const rows = Object.keys(file.lines)
         .map(Number)
         .flatMap((line, i, lines) => [
@@ -36,7 +42,11 @@ function sourcePane(side, step, files) {
             element(
                 'div.row.read' + (line === place.line ? '.marked' : ''),
                 element('i', String(line)),
-                element('code', highlighted(file.lines[line], marked), line === place.line && values),
+                element(
+                    'code',
+                    highlighted(file.lines[line], marked),
+                    line === place.line && values.length > 0 && element('div.inlays', values),
+                ),
             ),
         ]);
     return element('div.pane', element('div', rows));
@@ -48,12 +58,21 @@ function runColumn(side, step, around, files) {
     const place = step[side],
         file = place && files[place.file];
     const marked = new Set(step.differences.map(({location}) => location));
+    const operands = new Set(place?.text.match(/\w+/g));
+    const values = step.differences
+        .filter(({location}) => operands.has(location))
+        .slice(0, 1)
+        .map(difference => inlay(difference.location, difference[side]));
     const instructions = around.map(other => {
         const own = other?.[side];
         return element(
             'div.row' + (other === step ? '.read.marked' : ''),
             element('i', own ? hex(own.pc) : '\xa0'),
-            element('code', own && (other === step ? highlighted(own.text, marked) : own.text)),
+            element(
+                'code',
+                own && (other === step ? highlighted(own.text, marked) : own.text),
+                other === step && values,
+            ),
         );
     });
     return element(
@@ -160,8 +179,11 @@ class Stepper {
             element(
                 'div.group',
                 tool('The fault', 'Go to where it strikes', () => this.go(time)),
+                tool('Next spread', 'Go on until another register or word differs', () =>
+                    this.seek(() => this.nextSpread()),
+                ),
                 divergence !== null &&
-                    tool('Paths part', 'Go to the first instruction that differs', () => this.go(divergence)),
+                    tool('First other path', 'Go to the first instruction that differs', () => this.go(divergence)),
                 tool('The end', 'Go to the last instruction', () => this.go(lastTime)),
             ),
         );
@@ -214,14 +236,34 @@ class Stepper {
 
     /** @param {number} direction @param {boolean} isByLine */
     step(direction, isByLine) {
-        return isByLine
-            ? this.area.show(async () => this.draw(await this.lineAfter(direction))).then(() => this.reveal())
-            : this.go(this.time + direction);
+        return isByLine ? this.seek(() => this.lineAfter(direction)) : this.go(this.time + direction);
+    }
+
+    /** The next time at which a place differs that did not just before. It gives up after a while. */
+    async nextSpread() {
+        let time = Math.max(this.time, this.fault.time - 1);
+        let {step} = await this.stepAt(time);
+        for (const end = time + STEPS_SEARCHED; time < Math.min(end, this.fault.lastTime);) {
+            const known = new Set(step?.differences.map(({location}) => location));
+            ({step} = await this.stepAt(++time));
+            if (step?.differences.some(({location}) => !known.has(location))) break;
+        }
+        return time;
     }
 
     /** @param {number} time */
-    async go(time) {
-        await this.area.show(() => this.draw(time));
+    go(time) {
+        return this.show(() => this.draw(time));
+    }
+
+    /** @param {() => Promise<number>} find */
+    seek(find) {
+        return this.show(async () => this.draw(await find()));
+    }
+
+    /** @param {Page} page */
+    async show(page) {
+        await this.area.show(page);
         this.reveal();
     }
 
@@ -251,13 +293,13 @@ class Stepper {
             steps = around.map(other => other.step);
         if (!step) return emptyState('Both runs have ended', 'Step back, or go to the fault.');
         return [
+            element('div.runs', runColumn('golden', step, steps, files), runColumn('faulty', step, steps, files)),
             note(
                 step.golden &&
                     step.faulty &&
                     step.golden.pc !== step.faulty.pc &&
                     'The runs are at different instructions.',
             ),
-            element('div.runs', runColumn('golden', step, steps, files), runColumn('faulty', step, steps, files)),
             differencesTable(this.fault, step),
         ];
     }

@@ -17,8 +17,9 @@ const searchTree = (items, text) =>
         return children.length ? [{...item, children, isOpen: true}] : [];
     });
 
-/** @param {string} label What it lists. @param {TreeItem[]} initial */
-function tree(label, initial) {
+/** @param {string} label What it lists. @param {TreeItem[]} initial
+ * @param {string} [heading] The first column's, if its items have types and golden values. */
+function tree(label, initial, heading) {
     const search = textInput('Search ' + label, '', {type: 'search', placeholder: 'Search ' + label});
     const list = element('div.rows');
     /** By the names on the way to a row.
@@ -65,7 +66,7 @@ function tree(label, initial) {
                     'div.item',
                     name,
                     element('span.type', item.type),
-                    element('span.value', item.value),
+                    Object.assign(element('span.value', item.value), {title: item.value ?? ''}),
                     element(
                         'span.toggles',
                         item.toggles?.map(toggle => toggleButton(item, toggle)),
@@ -100,7 +101,20 @@ function tree(label, initial) {
         roots = items;
         draw();
     }
-    return {node: element('div.tree', search, list), replace};
+    const toggles = initial.flatMap(item => item.children ?? []).find(item => item.toggles)?.toggles ?? [];
+    const columns =
+        heading &&
+        element(
+            'div.item.titles',
+            element('span', heading),
+            element('span', 'Type'),
+            element('span', 'Golden value'),
+            element(
+                'span.toggles',
+                toggles.map(() => element('span.toggle.absent')),
+            ),
+        );
+    return {node: element('div.tree', search, columns, list), replace};
 }
 
 /** @param {Variable[]} variables @param {(variable: Variable) => (?Toggle)[]} togglesOf @returns {TreeItem[]} */

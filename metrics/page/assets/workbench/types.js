@@ -38,7 +38,7 @@
  * @typedef {{total: number, outcomes: number[], rows: Experiment[]}} Experiments
  * @typedef {{name: string, golden: (?number)[], faulty: (?number)[]}} Signal
  * @typedef {{id: number, time: number, cycle: number, pc: number, location: string, bit: number,
- *     outcome: string, detail: ?string, explanation: string, command: string, firstTime: number,
+ *     outcome: string, detail: ?string, explanation: string, command: string, warnings: string[], firstTime: number,
  *     lastTime: number, divergence: ?number, signals: Signal[], console: {golden: string, faulty: string}}} Fault
  * @typedef {{pc: number, text: string, function: ?string, file: number, line: number}} Place
  * @typedef {{location: string, variable: ?string, faulty: string, golden: string}} Difference
