@@ -23,11 +23,6 @@ static op_word append(struct ir *ir, enum ir_kind kind, op_word x, op_word y, ui
     return (op_word){ir, {.node = ir->count}};
 }
 
-static bool is_commutative(enum ir_kind kind) {
-    return kind == IR_ADD || kind == IR_MULTIPLY || kind == IR_AND || kind == IR_OR ||
-           kind == IR_XOR;
-}
-
 // A rotation by a constant whose mask keeps only one of its halves is a shift.
 static op_word mask_bits(op_word x, uint32_t mask) {
     const struct ir_node *node = &x.ir->nodes[x.operand.node];
@@ -47,10 +42,10 @@ static op_word mask_bits(op_word x, uint32_t mask) {
 
 static op_word apply_with_constant(enum ir_kind kind, op_word x, uint32_t y) {
     uint32_t identity = kind == IR_AND ? UINT32_MAX : kind == IR_MULTIPLY;
+    if (y == 0 && (kind == IR_AND || kind == IR_MULTIPLY || kind == IR_MULTIPLY_HIGH))
+        return constant(0);
     if ((ir_is_shift(kind) ? y % 32 : y) == identity)
         return x;
-    if (y == 0 && (kind == IR_AND || kind == IR_MULTIPLY))
-        return constant(0);
     return kind == IR_AND ? mask_bits(x, y) : append(x.ir, kind, x, constant(y), 0);
 }
 
@@ -62,7 +57,7 @@ static op_word apply(enum ir_kind kind, op_word x, op_word y, uint32_t value) {
         return x;
     if (x.operand.node == y.operand.node && ir_is_comparison(kind))
         return constant(ir_evaluate(kind, 0, 0, value));
-    if (!x.ir && is_commutative(kind))
+    if (!x.ir && ir_is_commutative(kind))
         return apply_with_constant(kind, y, x.operand.constant);
     if (!y.ir && !ir_is_comparison(kind))
         return apply_with_constant(kind, x, y.operand.constant);

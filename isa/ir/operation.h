@@ -49,33 +49,38 @@ struct status_layout {
 #define NOT(x) IR(XOR, x, K(UINT32_MAX))
 #define B_PLUS_IMM IR(ADD, b, K(imm))
 #define ROTATED(count, bits) IR(AND, IR(ROTATE, a, count), K(bits))
+#define WHERE_NEGATIVE(x, y) IR(AND, IR(SAR, x, K(31)), y)
+#define HIGH_SIGNED_BY_UNSIGNED IR(SUBTRACT, IR(MULTIPLY_HIGH, a, b), WHERE_NEGATIVE(a, b))
 #define UNLESS_B_HAS(bits, x) IR(AND, x, WHEN(EQUAL, IR(AND, b, K(bits)), K(0), UINT32_MAX))
 
 // Name, expression. d = expression.
-#define VALUE_OPERATIONS(X)                                               \
-    X(ADD, IR(ADD, a, B_PLUS_IMM))                                        \
-    X(SUBTRACT, IR(SUBTRACT, a, b))                                       \
-    X(MULTIPLY, IR(MULTIPLY, a, B_PLUS_IMM))                              \
-    X(AND, IR(AND, a, IR(OR, b, K(imm))))                                 \
-    X(OR, IR(OR, a, IR(OR, b, K(imm))))                                   \
-    X(XOR, IR(XOR, a, IR(XOR, b, K(imm))))                                \
-    X(NOR, NOT(IR(OR, a, b)))                                             \
-    X(NAND, NOT(IR(AND, a, b)))                                           \
-    X(AND_NOT, IR(AND, NOT(b), a))                                        \
-    X(OR_NOT, IR(OR, NOT(b), a))                                          \
-    X(ROTATE, ROTATED(K(imm), mask))                                      \
-    X(ROTATE_BY, ROTATED(b, mask))                                        \
-    X(ROTATE_RIGHT_BY, IR(ROTATE, a, IR(SUBTRACT, K(0), b)))              \
-    X(ROTATE_INSERT, IR(OR, ROTATED(K(imm), mask), IR(AND, b, K(~mask)))) \
-    X(SHIFT_LEFT, UNLESS_B_HAS(mask, IR(SHL, a, b)))                      \
-    X(SHIFT_RIGHT, UNLESS_B_HAS(mask, IR(SHR, a, b)))                     \
-    X(SHIFT_SIGNED, IR(SAR, a, B_PLUS_IMM))                               \
-    X(EXTEND_SIGN, IR(SAR, IR(SHL, a, K(imm)), K(imm)))                   \
-    X(SET_EQUAL, WHEN(EQUAL, a, B_PLUS_IMM, 1))                           \
-    X(SET_UNEQUAL, WHEN(UNEQUAL, a, B_PLUS_IMM, 1))                       \
-    X(SET_LESS, WHEN(LESS, a, B_PLUS_IMM, 1))                             \
-    X(SET_NOT_LESS, WHEN(NOT_LESS, a, B_PLUS_IMM, 1))                     \
-    X(SET_BELOW, WHEN(BELOW, a, B_PLUS_IMM, 1))                           \
+#define VALUE_OPERATIONS(X)                                                              \
+    X(ADD, IR(ADD, a, B_PLUS_IMM))                                                       \
+    X(SUBTRACT, IR(SUBTRACT, a, b))                                                      \
+    X(MULTIPLY, IR(MULTIPLY, a, B_PLUS_IMM))                                             \
+    X(MULTIPLY_HIGH, IR(MULTIPLY_HIGH, a, b))                                            \
+    X(MULTIPLY_HIGH_MIXED, HIGH_SIGNED_BY_UNSIGNED)                                      \
+    X(MULTIPLY_HIGH_SIGNED, IR(SUBTRACT, HIGH_SIGNED_BY_UNSIGNED, WHERE_NEGATIVE(b, a))) \
+    X(AND, IR(AND, a, IR(OR, b, K(imm))))                                                \
+    X(OR, IR(OR, a, IR(OR, b, K(imm))))                                                  \
+    X(XOR, IR(XOR, a, IR(XOR, b, K(imm))))                                               \
+    X(NOR, NOT(IR(OR, a, b)))                                                            \
+    X(NAND, NOT(IR(AND, a, b)))                                                          \
+    X(AND_NOT, IR(AND, NOT(b), a))                                                       \
+    X(OR_NOT, IR(OR, NOT(b), a))                                                         \
+    X(ROTATE, ROTATED(K(imm), mask))                                                     \
+    X(ROTATE_BY, ROTATED(b, mask))                                                       \
+    X(ROTATE_RIGHT_BY, IR(ROTATE, a, IR(SUBTRACT, K(0), b)))                             \
+    X(ROTATE_INSERT, IR(OR, ROTATED(K(imm), mask), IR(AND, b, K(~mask))))                \
+    X(SHIFT_LEFT, UNLESS_B_HAS(mask, IR(SHL, a, b)))                                     \
+    X(SHIFT_RIGHT, UNLESS_B_HAS(mask, IR(SHR, a, b)))                                    \
+    X(SHIFT_SIGNED, IR(SAR, a, B_PLUS_IMM))                                              \
+    X(EXTEND_SIGN, IR(SAR, IR(SHL, a, K(imm)), K(imm)))                                  \
+    X(SET_EQUAL, WHEN(EQUAL, a, B_PLUS_IMM, 1))                                          \
+    X(SET_UNEQUAL, WHEN(UNEQUAL, a, B_PLUS_IMM, 1))                                      \
+    X(SET_LESS, WHEN(LESS, a, B_PLUS_IMM, 1))                                            \
+    X(SET_NOT_LESS, WHEN(NOT_LESS, a, B_PLUS_IMM, 1))                                    \
+    X(SET_BELOW, WHEN(BELOW, a, B_PLUS_IMM, 1))                                          \
     X(SET_NOT_BELOW, WHEN(NOT_BELOW, a, B_PLUS_IMM, 1))
 
 // Name, operands, function of register_semantics.h. These use the status_layout.

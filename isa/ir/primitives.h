@@ -6,9 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Functions of two 32-bit words. Shifts and rotations take their count modulo 32.
+// Functions of two 32-bit words. Shifts and rotations take their count modulo 32. MULTIPLY_HIGH
+// gives the high word of the unsigned product.
 #define IR_ARITHMETIC(X) \
-    X(ADD) X(SUBTRACT) X(MULTIPLY) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(SAR) X(ROTATE)
+    X(ADD)               \
+    X(SUBTRACT) X(MULTIPLY) X(MULTIPLY_HIGH) X(AND) X(OR) X(XOR) X(SHL) X(SHR) X(SAR) X(ROTATE)
 
 // LESS is signed and BELOW is unsigned. Each is followed by its opposite.
 #define IR_COMPARISONS(X) X(EQUAL) X(UNEQUAL) X(LESS) X(NOT_LESS) X(BELOW) X(NOT_BELOW)
@@ -25,6 +27,10 @@ enum ir_kind {
 };
 // clang-format on
 #undef IR_KIND
+
+static inline bool ir_is_commutative(enum ir_kind kind) {
+    return kind != IR_SUBTRACT && kind < IR_SHL;
+}
 
 static inline bool ir_is_shift(enum ir_kind kind) {
     return kind >= IR_SHL && kind <= IR_ROTATE;
@@ -47,6 +53,7 @@ uint32_t ir_evaluate(enum ir_kind kind, uint32_t x, uint32_t y, uint32_t value);
 #define EVALUATE_ADD(x, y) ((x) + (y))
 #define EVALUATE_SUBTRACT(x, y) ((x) - (y))
 #define EVALUATE_MULTIPLY(x, y) ((x) * (y))
+#define EVALUATE_MULTIPLY_HIGH(x, y) multiply_high(x, y)
 #define EVALUATE_AND(x, y) ((x) & (y))
 #define EVALUATE_OR(x, y) ((x) | (y))
 #define EVALUATE_XOR(x, y) ((x) ^ (y))

@@ -15,10 +15,19 @@
 typedef uint32_t op_word __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef int32_t signed_op_word __attribute__((vector_size(VECTOR_BYTES), may_alias));
 #define ALL_IF(condition) ((op_word)(condition))
+static inline op_word multiply_high(op_word x, op_word y) {
+    typedef uint64_t pairs __attribute__((vector_size(VECTOR_BYTES)));
+    pairs low = ((pairs)x & UINT32_MAX) * ((pairs)y & UINT32_MAX);
+    pairs high = ((pairs)x >> 32) * ((pairs)y >> 32);
+    return (op_word)(low >> 32 | (high & ~(uint64_t)UINT32_MAX));
+}
 #else
 typedef uint32_t op_word;
 typedef int32_t signed_op_word;
 #define ALL_IF(condition) (0U - (op_word)(condition))
+static inline op_word multiply_high(op_word x, op_word y) {
+    return (op_word)((uint64_t)x * y >> 32);
+}
 #endif
 #define IR(primitive, x, y) EVALUATE_##primitive(x, y)
 #define WHEN(comparison, x, y, bits) (ALL_IF(EVALUATE_##comparison(x, y)) & (bits))

@@ -55,9 +55,9 @@ const struct nios2_instruction nios2_instructions[NIOS2_CODE_COUNT] = {
     [R_TYPE(0x30)] = {"cmpltu",  NIOS2_LOGICAL,    FORMAT_C_A_B,        {.kind = OP_SET_BELOW}},
     [I_TYPE(0x30)] = {"cmpltui", NIOS2_LOGICAL,    FORMAT_B_A_UNSIGNED, {.kind = OP_SET_BELOW}},
 
-    [R_TYPE(0x1F)] = {"mulxss", NIOS2_MULTIPLY_EXTENDED, FORMAT_C_A_B, COMPUTE(nios2_mulxss)},
-    [R_TYPE(0x17)] = {"mulxsu", NIOS2_MULTIPLY_EXTENDED, FORMAT_C_A_B, COMPUTE(nios2_mulxsu)},
-    [R_TYPE(0x07)] = {"mulxuu", NIOS2_MULTIPLY_EXTENDED, FORMAT_C_A_B, COMPUTE(nios2_mulxuu)},
+    [R_TYPE(0x1F)] = {"mulxss", NIOS2_MULTIPLY_EXTENDED, FORMAT_C_A_B, {.kind = OP_MULTIPLY_HIGH_SIGNED}},
+    [R_TYPE(0x17)] = {"mulxsu", NIOS2_MULTIPLY_EXTENDED, FORMAT_C_A_B, {.kind = OP_MULTIPLY_HIGH_MIXED}},
+    [R_TYPE(0x07)] = {"mulxuu", NIOS2_MULTIPLY_EXTENDED, FORMAT_C_A_B, {.kind = OP_MULTIPLY_HIGH}},
     [R_TYPE(0x25)] = {"div",    NIOS2_DIVIDE,            FORMAT_C_A_B, COMPUTE(nios2_div)},
     [R_TYPE(0x24)] = {"divu",   NIOS2_DIVIDE,            FORMAT_C_A_B, COMPUTE(nios2_divu)},
 

@@ -11,22 +11,6 @@ static int64_t widened(uint32_t value) {
     return (int32_t)value;
 }
 
-static struct computed high_word(uint64_t product) {
-    return (struct computed){.value = (uint32_t)(product >> 32)};
-}
-
-struct computed nios2_mulxss(uint32_t a, uint32_t b) {
-    return high_word((uint64_t)(widened(a) * widened(b)));
-}
-
-struct computed nios2_mulxsu(uint32_t a, uint32_t b) {
-    return high_word((uint64_t)(widened(a) * b));
-}
-
-struct computed nios2_mulxuu(uint32_t a, uint32_t b) {
-    return high_word((uint64_t)a * b);
-}
-
 // The manual leaves the quotient by zero undefined. A subtracting divider sets every bit.
 struct computed nios2_div(uint32_t a, uint32_t b) {
     return (struct computed){.value = b ? (uint32_t)(widened(a) / widened(b)) : UINT32_MAX};

@@ -4,9 +4,6 @@
 
 #include "isa/nios2/nios2.h"
 
-struct computed nios2_mulxss(uint32_t a, uint32_t b);
-struct computed nios2_mulxsu(uint32_t a, uint32_t b);
-struct computed nios2_mulxuu(uint32_t a, uint32_t b);
 struct computed nios2_div(uint32_t a, uint32_t b);
 struct computed nios2_divu(uint32_t a, uint32_t b);
 

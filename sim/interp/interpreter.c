@@ -288,10 +288,10 @@ ALWAYS_INLINE bool run_jit(struct loop *loop, struct context *context) {
     name##_ANY: if (op_taken(OP_##name, r[loop.op->a], r[loop.op->b], loop.op->mask)) goto far_branch; \
         op_count(r, OP_##name, loop.op, r[loop.op->a]); NEXT();
 #define LOAD_IN(name, form, bytes, is_signed) \
-    if (load_main(&loop, &context, form, bytes, is_signed)) NEXT_AFTER(form, taken_cycles); \
-    goto name##_elsewhere;
+    if (!load_main(&loop, &context, form, bytes, is_signed)) goto name##_elsewhere; \
+    op_note_load((struct op *)loop.op, true); NEXT_AFTER(form, taken_cycles);
 #define LOAD(name, bytes, is_signed) THREE_FORMS(LOAD_IN, name, bytes, is_signed) \
-    name##_elsewhere: op_count_miss((struct op *)loop.op); \
+    name##_elsewhere: op_note_load((struct op *)loop.op, false); \
     waits = fast_load(machine, &executor->mmio, r, loop.op, bytes, is_signed); \
     OR_STOP(waits != BUS_REFUSED); loop.budget -= waits; NEXT();
 #define STORE_IN(name, form, bytes) \

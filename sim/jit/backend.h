@@ -39,29 +39,21 @@ struct block {
 };
 
 struct emitter;
-
-// In place of a host register: the operand is the node's constant.
-enum { IMMEDIATE = 16 };
+struct slow_path;
 
 struct backend {
     size_t size;                         // Of its own struct, which starts with a struct jit.
     void (*emit_entry)(struct jit *jit); // Emits the code that sets its fixed host registers.
-    void (*emit_exit)(struct jit *jit);  // Optional.
+    // These five are optional.
+    void (*begin_slow_path)(struct emitter *emitter, const struct slow_path *path);
+    void (*emit_exit)(struct jit *jit);
+    void (*emit_shared_code)(struct jit *jit);
+    bool (*is_full)(const struct jit *jit); // It has no room of its own for another block.
+    void (*clear)(struct jit *jit);
     bool (*takes)(const struct op *op);
     bool (*ends_with)(const struct op *op);
     // Emits the operations from the emitter's current one up to `end`.
     void (*emit_block)(struct emitter *emitter, const struct op *end);
-
-    // The rest is for register_cache.c.
-    uint16_t cache_registers; // A bit for each host register that may hold a guest's word.
-    void (*load)(struct emitter *emitter, unsigned reg, unsigned slot);
-    // The vector back end clobbers the register.
-    void (*store)(struct emitter *emitter, unsigned reg, unsigned slot);
-    void (*move)(struct emitter *emitter, unsigned to, unsigned from);
-    void (*set)(struct emitter *emitter, unsigned reg, uint32_t constant);
-    // Emits arithmetic, a comparison or a test. `result` may be `x`, and is otherwise not `y`.
-    void (*primitive)(struct emitter *emitter, const struct ir_node *node, unsigned result,
-                      unsigned x, unsigned y);
 };
 
 enum { DEFERRED_LIMIT = 8 };
@@ -103,8 +95,11 @@ static inline const uint32_t *jit_code_words(const struct jit *jit, uint32_t ind
     return &jit->machine->words[first];
 }
 
+// The back end then sets up its own part, and calls jit_flush.
 struct jit *jit_new(struct decode_cache *cache, struct mmio_hints *hints,
                     const struct backend *backend);
+// Drops all translations, and emits the shared code afresh.
+void jit_flush(struct jit *jit);
 
 // Adds a block at that index if there is none. There is always room for all the targets of one
 // translation.

@@ -28,12 +28,12 @@ void emitter_rejoin(struct emitter *emitter, struct slow_path *path) {
 }
 
 void emit_slow_paths(struct emitter *emitter) {
-    cache_forget(emitter);
     for (const struct slow_path *path = emitter->slow_paths;
          path < emitter->slow_paths + emitter->slow_path_count; path++) {
         for (unsigned i = 0; i < path->jump_count; i++)
             x86_land(emitter->code, path->jumps[i]);
-        cache_store(emitter, &path->entry);
+        if (emitter->jit->backend->begin_slow_path)
+            emitter->jit->backend->begin_slow_path(emitter, path);
         emitter->op = path->op;
         emitter->before = path->before;
         path->emit(emitter, path);
@@ -121,6 +121,17 @@ struct slow_path *emitter_add_refusal(struct emitter *emitter) {
 
 void emit_refusal_if(struct emitter *emitter, enum x86_condition condition) {
     emit_jump_to_slow_path(emitter, emitter_add_refusal(emitter), condition);
+}
+
+// Constants are usually kept beside the code.
+struct main_memory emitter_likely_memory(const struct emitter *emitter) {
+    const struct area *area = emitter_area(emitter);
+    const struct region *region = &area->region;
+    if (!op_loads_elsewhere(emitter->op) ||
+        region->base + (region->size - 1) > emitter->map->address_mask)
+        return emitter->map->main;
+    return (struct main_memory){region->base, region->size, area->first_slot, region->load_wait,
+                                region->store_wait};
 }
 
 uint8_t *emit_alignment(struct emitter *emitter, unsigned reg, unsigned bytes) {

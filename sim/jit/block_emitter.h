@@ -3,9 +3,20 @@
 #ifndef SIM_JIT_BLOCK_EMITTER_H
 #define SIM_JIT_BLOCK_EMITTER_H
 
-#include "sim/jit/register_cache.h"
+#include "sim/jit/backend.h"
 
 enum { PAGE_BITS = 12, SLOW_PATH_LIMIT = 8 * LONGEST_BLOCK + 8 };
+
+enum { HOST_REGISTER_COUNT = 16, NOT_CACHED = REG_DISCARD };
+
+// The guest's words that the scalar back end has in the host's registers, by host register.
+struct register_cache {
+    uint8_t slots[HOST_REGISTER_COUNT];   // Or NOT_CACHED.
+    uint8_t pending[HOST_REGISTER_COUNT]; // Uses still to come in the current operation.
+    uint16_t last_use[HOST_REGISTER_COUNT];
+    uint16_t clock;
+    uint16_t dirty; // A bit for each that is newer than its slot.
+};
 
 // What a block has executed up to some point. It is charged to the budget only at an exit.
 struct progress {
@@ -25,8 +36,8 @@ struct slow_path {
     struct register_cache entry; // At the jumps. Its dirty registers are stored first.
     struct register_cache cache; // What the code at `after` expects.
     const uint8_t *after;        // The next instruction's code.
-    // For an access: the code after the access itself, and the host's registers.
-    const uint8_t *accessed;
+    // For an access: two points within its code, and the host's registers.
+    const uint8_t *located, *accessed;
     uint8_t a, b, d;
     uint8_t jump_count;
 };
@@ -85,6 +96,8 @@ void emit_exit(struct emitter *emitter, struct progress progress, uint32_t index
 void emit_refusal(struct emitter *emitter, struct progress progress);
 struct slow_path *emitter_add_refusal(struct emitter *emitter);
 void emit_refusal_if(struct emitter *emitter, enum x86_condition condition);
+// The memory that the current access is likeliest to go to.
+struct main_memory emitter_likely_memory(const struct emitter *emitter);
 // Aligns the address in that register, if the core truncates addresses. Otherwise it returns a jump
 // that is taken if the address is misaligned.
 uint8_t *emit_alignment(struct emitter *emitter, unsigned reg, unsigned bytes);

@@ -27,6 +27,8 @@ void emit_entry_and_exit(struct jit *jit) {
     for (unsigned i = sizeof saved_registers; i-- > 0;)
         x86_pop(code, saved_registers[i]);
     x86_return(code);
+    if (jit->backend->emit_shared_code)
+        jit->backend->emit_shared_code(jit);
 }
 
 // Copies the block's operations, notes where each starts and where the last ends, and counts them.
@@ -90,7 +92,6 @@ struct translation translate_block(struct jit *jit, uint32_t index) {
                               .number = jit->block_numbers[index],
                               .most_cycles = most_cycles(&machine->system->map, ops, length),
                               .slow_paths = slow_paths};
-    cache_forget(&emitter);
     x86_with_constant(code, X86_CMP | X86_64, x86_in(HOST_TIME_LEFT), length);
     emit_refusal_if(&emitter, IF_LESS);
     x86_with_constant(code, X86_CMP | X86_64, x86_in(HOST_CYCLES_LEFT), emitter.most_cycles);

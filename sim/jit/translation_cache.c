@@ -6,7 +6,7 @@
 // These affect speed, and never a result.
 enum { HOT = 48, HOT_ONCE_CHANGED = 192, MEMORY_BYTES = 8 << 20, CACHE_LINE_BYTES = 64 };
 
-static void flush(struct jit *jit) {
+void jit_flush(struct jit *jit) {
     for (uint32_t number = 1; number < jit->block_count; number++)
         jit->block_numbers[jit->blocks[number].index] = 0;
     jit->code.next = jit->memory;
@@ -38,13 +38,14 @@ struct jit *jit_new(struct decode_cache *cache, struct mmio_hints *hints,
     jit->memory = memory;
     jit->block_numbers = g_new0(uint32_t, index_count);
     jit->reaches = g_new0(uint8_t, index_count);
-    flush(jit);
     return jit;
 }
 
 void jit_free(struct jit *jit) {
     if (!jit)
         return;
+    if (jit->backend->clear)
+        jit->backend->clear(jit);
     munmap(jit->memory, MEMORY_BYTES);
     g_free(jit->block_numbers);
     g_free(jit->reaches);
@@ -96,7 +97,8 @@ static bool reuse_translation(struct jit *jit, struct block *block) {
 
 static bool is_full(const struct jit *jit) {
     return jit->block_count + LONGEST_BLOCK + 2 > BLOCK_LIMIT ||
-           jit->code.next + MOST_BYTES_OF_BLOCK > jit->memory + MEMORY_BYTES;
+           jit->code.next + MOST_BYTES_OF_BLOCK > jit->memory + MEMORY_BYTES ||
+           (jit->backend->is_full && jit->backend->is_full(jit));
 }
 
 // Nothing is translated while there is a breakpoint, since the blocks that it suspends will match
@@ -117,7 +119,7 @@ bool jit_is_ready(struct jit *jit, uint32_t index) {
     if (jit->entries[jit->block_numbers[index]] != jit->leave)
         return true;
     if (is_full(jit))
-        flush(jit);
+        jit_flush(jit);
     uint32_t number = jit_block_number(jit, index);
     struct block *block = &jit->blocks[number];
     if (!reuse_translation(jit, block) && !retranslate(jit, block))

@@ -101,6 +101,7 @@ void x86_shift(struct x86 *code, enum x86_shift shift, unsigned reg, unsigned co
 void x86_shift_by_rcx(struct x86 *code, enum x86_shift shift, unsigned reg);
 void x86_unary(struct x86 *code, enum x86_unary unary, struct x86_operand operand);
 void x86_call(struct x86 *code, const void *function); // By way of RAX.
+void x86_call_near(struct x86 *code, const uint8_t *target);
 void x86_shift_64(struct x86 *code, enum x86_shift shift, unsigned reg, unsigned count);
 void x86_push(struct x86 *code, unsigned reg);
 void x86_pop(struct x86 *code, unsigned reg);
@@ -111,9 +112,15 @@ void x86_return(struct x86 *code);
 uint8_t *x86_jump(struct x86 *code, enum x86_condition condition, const uint8_t *target);
 void x86_land(struct x86 *code, uint8_t *jump);
 
-// Bits 8 and 9 choose the opcode map.
+// Bits 8 and 9 choose the opcode map. In AVX-512, x86_mask and VECTOR_ZEROING may be added.
 enum x86_vector_opcode {
+    VECTOR_NO_PREFIX = 1 << 10,
+    VECTOR_64 = 1 << 11,
+
     VECTOR_MOVE = 0x16F,
+    VECTOR_SHUFFLE = 0x170, // By the next byte, as is the next.
+    VECTOR_SHUFFLE_TWO = 0x1C6 | VECTOR_NO_PREFIX,
+    VECTOR_MULTIPLY_EVEN = 0x1F4 | VECTOR_64, // Unsigned, into 64 bits.
     VECTOR_STORE = 0x17F,
     VECTOR_SHIFT = 0x172, // By the next byte. `reg` is a vector_shift and `first` the result.
     VECTOR_AND = 0x1DB,
@@ -126,27 +133,49 @@ enum x86_vector_opcode {
     VECTOR_SHIFT_RIGHT_BY = 0x245,
     VECTOR_SHIFT_SIGNED_BY = 0x246,
     VECTOR_SHIFT_LEFT_BY = 0x247,
-    VECTOR_FILL_FROM_MEMORY = 0x258,
     VECTOR_LEAST = 0x23B, // Unsigned.
-    // The result of a comparison must be X86_ANSWER.
+    VECTOR_FILL_FROM_MEMORY = 0x258,
+
+    // For AVX2.
     VECTOR_WHERE_GREATER = 0x166, // Signed.
     VECTOR_WHERE_EQUAL = 0x176,
+
+    // For AVX-512.
+    VECTOR_ROTATE_BY = 0x215,
+    VECTOR_COMPARE = 0x31F, // By the predicate in the next byte, into a mask register.
+    VECTOR_COMPARE_UNSIGNED = 0x31E,
+    VECTOR_ZEROING = 1 << 19, // Without it, the words outside the mask are kept.
 };
 
-enum vector_shift { VECTOR_SHR = 2, VECTOR_SAR = 4, VECTOR_SHL = 6 };
+enum vector_shift { VECTOR_ROL = 1, VECTOR_SHR, VECTOR_SAR = 4, VECTOR_SHL = 6 };
 
-// A vector register in AVX2, and a mask register in AVX-512.
-enum { X86_ANSWER = 0 };
+// Where a comparison's answer must go: a vector in AVX2, and a mask register in AVX-512.
+enum { X86_ANSWER = 0, X86_ANSWER_MASK = 7 };
+
+static inline bool x86_has_masks(const struct x86 *code) {
+    return code->vector_bytes == 64;
+}
+
+static inline unsigned x86_mask(unsigned mask_register) {
+    return mask_register << 12;
+}
 
 // `first` is 0 where there is no such operand.
 void x86_vector(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
                 struct x86_operand second);
-// These two take a comparison's answer: into the vector X86_ANSWER, with all ones where it
-// holds, and into a general register, with a bit for each word.
-void x86_widen_answer(struct x86 *code);
+// Moves a comparison's answer into a general register, with a bit for each word.
 void x86_take_answer(struct x86 *code, unsigned reg);
-// Replaces the words of `reg` by those of `other` where the vector `mask` is all ones.
-void x86_blend(struct x86 *code, unsigned reg, unsigned mask, struct x86_operand other);
+// Loads each word from `base` plus its offset in the vector `offsets`. It clobbers the answer.
+void x86_gather(struct x86 *code, unsigned result, unsigned base, unsigned offsets);
+// For AVX-512: the opposite, for the words in that mask.
+void x86_scatter(struct x86 *code, unsigned data, unsigned base, unsigned offsets, unsigned mask);
+// For AVX2: the words of `yes` where the vector `mask` is all ones, and elsewhere those of `no`.
+void x86_blend(struct x86 *code, unsigned result, unsigned no, unsigned mask,
+               struct x86_operand yes);
+// For AVX-512. The first leaves the flags equal if both masks are empty, and the second sets one to
+// 16 bits of memory.
+void x86_test_masks(struct x86 *code, unsigned first, unsigned second);
+void x86_load_mask(struct x86 *code, unsigned mask_register, struct x86_operand bits);
 void x86_byte(struct x86 *code, unsigned byte);
 void x86_clear_upper_halves(struct x86 *code); // Without it, later SSE code is slow.
 

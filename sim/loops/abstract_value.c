@@ -198,6 +198,13 @@ static struct abstract_value shift(enum ir_kind kind, struct abstract_value x, u
     return from_bits(ir_evaluate(kind, x.value, count, 0), ir_evaluate(kind, x.unknown, count, 0));
 }
 
+static struct abstract_value high_product(struct abstract_value x, struct abstract_value y,
+                                          uint64_t last) {
+    struct range a = range_of(flatten(x, last), 0), b = range_of(flatten(y, last), 0);
+    uint32_t least = ir_evaluate(IR_MULTIPLY_HIGH, a.least, b.least, 0);
+    return make(least, 0, UINT32_MAX, ir_evaluate(IR_MULTIPLY_HIGH, a.most, b.most, 0) - least, 0);
+}
+
 struct abstract_value abstract_evaluate(enum ir_kind kind, struct abstract_value x,
                                         struct abstract_value y, uint32_t value, uint64_t *last) {
     if (kind == IR_ADD)
@@ -208,6 +215,8 @@ struct abstract_value abstract_evaluate(enum ir_kind kind, struct abstract_value
         return compare(kind, x, y, value, last);
     if (kind == IR_SUBTRACT)
         return sum(x, negated(y));
+    if (kind == IR_MULTIPLY_HIGH)
+        return high_product(x, y, *last);
     if (kind != IR_MULTIPLY && !ir_is_shift(kind))
         return on_bits(kind, x, y, *last);
     if (kind == IR_MULTIPLY && abstract_is_constant(x))

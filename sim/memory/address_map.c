@@ -247,7 +247,10 @@ bool map_window_at(const struct map *map, uint32_t address, struct window *windo
     if (!area)
         return false;
     *window = (struct window){own ? own->region.base : address & ~map->alias_mask,
-                              area->region.size, area->first_slot,
-                              map_first_index(map, area->first_slot), map->parcel_shift};
+                              area->region.size,
+                              area->first_slot,
+                              map_first_index(map, area->first_slot),
+                              (uint8_t)map->parcel_shift,
+                              !own};
     return own || (address - window->base < window->size && is_all_stray(map, window));
 }

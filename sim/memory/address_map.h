@@ -61,7 +61,8 @@ uint32_t map_resolve(const struct map *map, uint32_t address);
 struct window {
     uint32_t base, size, first_slot;
     uint32_t first_index; // The code index of `base`.
-    unsigned parcel_shift;
+    uint8_t parcel_shift;
+    bool is_alias;
 };
 
 // False if the address is in no such range. The interpreters run only inside a window.

@@ -45,6 +45,7 @@ void overlay_clear(struct overlay *overlay) {
 
 void overlay_drop_rows(struct overlay *overlay) {
     overlay->lowest = UINT32_MAX;
+    overlay->ordered.count = 0;
     for (; overlay->count > 0; overlay->count--)
         overlay->row_number[overlay->slots[overlay->count]] = 0;
 }
@@ -61,4 +62,19 @@ struct row *overlay_add(struct overlay *overlay, uint32_t slot) {
         executor_drop_code(executor_of(overlay->machine), slot);
     row_fill(&overlay->rows[number], overlay->base[slot]);
     return &overlay->rows[number];
+}
+
+void overlay_order_rows(struct overlay *overlay, struct ordered_rows ordered) {
+    overlay->ordered = ordered;
+    for (uint32_t number = 1; number <= ordered.count; number++) {
+        uint32_t slot = ordered.first_slot + number - 1;
+        struct row *row = overlay_row(overlay, slot), displaced = overlay->rows[number];
+        uint32_t old_number = overlay->row_number[slot];
+        overlay->rows[number] = *row;
+        *row = displaced;
+        overlay->slots[old_number] = overlay->slots[number];
+        overlay->row_number[overlay->slots[number]] = old_number;
+        overlay->slots[number] = slot;
+        overlay->row_number[slot] = number;
+    }
 }

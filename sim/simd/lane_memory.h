@@ -15,7 +15,8 @@ struct overlay {
     uint32_t *slots;
     uint32_t count, capacity;
     uint32_t lowest; // No slot before it has a row.
-    unsigned lane;   // The one that the view shows.
+    struct ordered_rows ordered;
+    unsigned lane; // The one that the view shows.
 };
 
 void overlay_init(struct overlay *overlay, struct machine *machine, uint32_t slots);
@@ -24,6 +25,9 @@ void overlay_drop_rows(struct overlay *overlay);
 
 // Adding a row may move the others.
 struct row *overlay_add(struct overlay *overlay, uint32_t slot);
+
+// Gives these words the first rows, in place of any that had them.
+void overlay_order_rows(struct overlay *overlay, struct ordered_rows ordered);
 
 static inline struct row *overlay_find(const struct overlay *overlay, uint32_t slot) {
     uint32_t number = overlay->row_number[slot];

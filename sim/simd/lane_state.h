@@ -3,6 +3,7 @@
 #define SIM_SIMD_LANE_STATE_H
 
 #include "sim/simd/lanes.h"
+#include "sim/simd/row_ordering.h"
 
 // The code in kernel/, as compiled for one vector width.
 struct kernel {
@@ -40,12 +41,11 @@ static inline uint32_t budget_used(const struct budget *budget, lane_set lane) {
     return budget->granted.lane[lane] - budget->left.lane[lane];
 }
 
-// What the accesses that translated code hands to the interpreter have led to.
-struct jit_accesses {
-    lane_set set;           // The group.
-    const struct row *mask; // The same as a row, or NULL if no other lane matters.
-    lane_set refused;       // These need a reference step for the access at which the code stopped.
-    int32_t time_reserved, cycles_reserved; // Taken from the budget, and not used.
+// Of the warp that is in translated code.
+struct warp_state {
+    unsigned first_lane;
+    uint32_t calls;   // The operations that its code has handed back.
+    lane_set refused; // These need a reference step for the access at which the code stopped.
 };
 
 struct lanes {
@@ -53,7 +53,8 @@ struct lanes {
     struct budget time, cycles;
     struct row excess; // What each lane has cost beyond running alone; see kernel/cost_model.h.
 
-    struct jit_accesses jit_accesses;
+    struct warp_state warp;
+    struct row_ordering ordering;
     struct poll { // The last divergent access.
         const struct op *op;
         uint32_t address, repeats;

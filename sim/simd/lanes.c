@@ -60,7 +60,7 @@ void lanes_begin(struct lanes *lanes) {
     overlay_drop_rows(&lanes->overlay);
     overlay_drop_rows(&lanes->other_state);
     lanes->kernel->begin(lanes);
-    lanes->count = 0;
+    lanes->count = lanes->ordering.scattered_lanes = 0;
     lanes->own_events = 0;
 }
 

@@ -10,13 +10,6 @@
 #include "sim/machine/state_diff.h"
 #include "sim/simd/lane_memory.h"
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here.
-#define FOR_EACH_LANE(lane, set)                                               \
-    for (lane_set lane##_rest = (set), lane = 0;                               \
-         lane##_rest && (lane = (lane_set)__builtin_ctzll(lane##_rest), true); \
-         lane##_rest &= lane##_rest - 1)
-// NOLINTEND(bugprone-macro-parentheses)
-
 enum vector_width { VECTORS_BASELINE, VECTORS_AVX2, VECTORS_AVX512, VECTOR_WIDTH_COUNT };
 
 extern const char *const vector_width_names[VECTOR_WIDTH_COUNT + 1];

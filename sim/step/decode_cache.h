@@ -69,13 +69,16 @@ static inline bool op_stays_near(const struct op *op) {
     return op->distance != DISTANCE_FAR;
 }
 
-// In a cached load, the interpreter counts there how often it has missed the main memory.
-static inline void op_count_miss(struct op *op) {
-    op->distance = (int16_t)(op->distance + (op->distance < 0));
+// In a cached load, the interpreter notes there where it has gone. One that has ever gone to the
+// main memory is taken to belong there, as faults send many loads astray.
+enum { LOADED_ELSEWHERE = DISTANCE_FAR + 1, LOADED_FROM_MAIN };
+
+static inline void op_note_load(struct op *op, bool is_from_main) {
+    op->distance = (int16_t)(is_from_main ? LOADED_FROM_MAIN : MAX(op->distance, LOADED_ELSEWHERE));
 }
 
-static inline int op_misses(const struct op *op) {
-    return op->distance - DISTANCE_FAR;
+static inline bool op_loads_elsewhere(const struct op *op) {
+    return op->distance == LOADED_ELSEWHERE;
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "tests/unit/runner.h"
 
 enum { PROGRAMS = 250, PROGRAM_WORDS = 12, BATCHES_OF_PROGRAM = 3, LANE_RUN = 300 };
-enum { CHANGES_OF_LANE = 3, FRAME_BYTES = 24, COMPILED_RUN = 1200 };
+enum { CHANGES_OF_LANE = 3, FRAME_BYTES = 24, ARRAY_BYTES = 256, COMPILED_RUN = 1200 };
 
 struct batch {
     struct pair *pair;
@@ -162,6 +162,32 @@ static void run_compiled_program(struct batch *batch, const struct vocabulary *v
     }
 }
 
+// Each lane has its own frame, as if it indexed an array: in the main memory, or beside the code.
+// The interpreter first notes where the loads go.
+static void run_indexing_program(struct batch *batch, const struct vocabulary *vocabulary) {
+    const struct pair *pair = batch->pair;
+    const struct arch *arch = pair->system->core->arch;
+    uint32_t entry = put_program_with_frames(pair, vocabulary);
+    uint32_t array = below(pair, 2) ? pair->system->map.main.base + 0x400 : entry + 0x400;
+    for (uint32_t offset = 0; offset < ARRAY_BYTES; offset += 4)
+        if (map_slot(&pair->system->map, array + offset) != NO_SLOT)
+            put(pair, map_slot(&pair->system->map, array + offset), random_register(pair));
+    randomise_core(pair);
+    point_registers_at_memory(pair);
+    put(pair, SLOT_PC, entry);
+    put(pair, arch->return_address, entry);
+    put(pair, arch->frame_pointer, array);
+    put(pair, arch->stack_pointer, pair->system->map.main.base + 0x100);
+    machine_save(pair->fast, CHECKPOINT_INNER);
+    machine_run(pair->fast, limit_at_time(pair->fast->state->time + LANE_RUN));
+    machine_restore(pair->fast, CHECKPOINT_INNER);
+    vary_registers(batch);
+    for (unsigned lane = 0; lane < LANE_COUNT; lane++)
+        batch->changes[lane][1] =
+            (struct change){arch->frame_pointer, array + 4 * below(pair, ARRAY_BYTES / 4)};
+    run_batch(batch, LANE_COUNT, COMPILED_RUN);
+}
+
 typedef void program_runner(struct batch *batch, const struct vocabulary *vocabulary);
 
 static void run_at_each_width(const struct subject *subject, program_runner *run_program) {
@@ -187,4 +213,8 @@ TEST_EACH(hot_random_loops_match_the_reference_in_lanes, subjects) {
 
 TEST_EACH(so_do_loops_with_stack_frames_and_calls, subjects) {
     run_at_each_width(&subjects[_i], run_compiled_program);
+}
+
+TEST_EACH(so_do_loops_in_which_each_lane_has_its_own_addresses, subjects) {
+    run_at_each_width(&subjects[_i], run_indexing_program);
 }

@@ -7,14 +7,6 @@ static int64_t widened(uint32_t value) {
     return (int32_t)value;
 }
 
-static struct computed multiply_high(uint32_t a, uint32_t b) {
-    return (struct computed){.value = (uint32_t)((uint64_t)(widened(a) * widened(b)) >> 32)};
-}
-
-static struct computed multiply_high_unsigned(uint32_t a, uint32_t b) {
-    return (struct computed){.value = (uint32_t)((uint64_t)a * b >> 32)};
-}
-
 // The architecture leaves this quotient undefined. The core notices at once and gives up.
 static const struct computed no_quotient = {.value = MOST_NEGATIVE};
 
@@ -141,8 +133,8 @@ static const struct ppc_instruction rows[] = {
 
     {"mulli",  D_FORM(7),       PPC_MULTIPLY,   &rd_ra_simm,     {.kind = OP_MULTIPLY}},
     {"mullw",  XO_FORM(235),    PPC_MULTIPLY,   &rd_ra_rb,       {.kind = OP_MULTIPLY}},
-    {"mulhw",  OE_RESERVED(75), PPC_MULTIPLY,   &rd_ra_rb_no_oe, COMPUTE(multiply_high)},
-    {"mulhwu", OE_RESERVED(11), PPC_MULTIPLY,   &rd_ra_rb_no_oe, COMPUTE(multiply_high_unsigned)},
+    {"mulhw",  OE_RESERVED(75), PPC_MULTIPLY,   &rd_ra_rb_no_oe, {.kind = OP_MULTIPLY_HIGH_SIGNED}},
+    {"mulhwu", OE_RESERVED(11), PPC_MULTIPLY,   &rd_ra_rb_no_oe, {.kind = OP_MULTIPLY_HIGH}},
     {"divw",   XO_FORM(491),    PPC_DIVIDE,     &rd_ra_rb,       COMPUTE(divide)},
     {"divwu",  XO_FORM(459),    PPC_DIVIDE,     &rd_ra_rb,       COMPUTE(divide_unsigned)},
 };

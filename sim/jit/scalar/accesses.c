@@ -4,7 +4,7 @@
 #include "sim/jit/scalar/scalar.h"
 #include "sim/step/resident_lines.h"
 
-enum { LINE_BITS = 6, MISSES_OF_CONSTANT_LOAD = 16 };
+enum { LINE_BITS = 6 };
 
 _Static_assert(1 << LINE_BITS == 4 * LINE_WORDS && 1 << PAGE_BITS == PAGE_BYTES,
                "the shifts fit the sizes");
@@ -164,17 +164,6 @@ static bool is_direct(const struct emitter *emitter) {
            lowest_base >= 0 && lowest_base + main->size <= UINT32_MAX;
 }
 
-// Constants are usually kept beside the code.
-static struct main_memory likely_memory(const struct emitter *emitter) {
-    const struct area *area = emitter_area(emitter);
-    const struct region *region = &area->region;
-    if (op_misses(emitter->op) < MISSES_OF_CONSTANT_LOAD ||
-        region->base + (region->size - 1) > emitter->map->address_mask)
-        return emitter->map->main;
-    return (struct main_memory){region->base, region->size, area->first_slot, region->load_wait,
-                                region->store_wait};
-}
-
 // The host's registers that hold an access's operands.
 struct operands {
     unsigned a, b, d;
@@ -185,7 +174,7 @@ static struct slow_path *access_likely_memory(struct emitter *emitter, struct op
     struct x86 *code = emitter->code;
     const struct op *op = emitter->op;
     const struct main_memory *main = &emitter->map->main;
-    struct main_memory memory = likely_memory(emitter);
+    struct main_memory memory = emitter_likely_memory(emitter);
     struct access_shape shape = op_access_shape(op);
     unsigned scale = shape.bytes / 2U;
     find_address(code, RAX, in.a, in.b, op->imm - memory.base);

@@ -148,6 +148,7 @@ static void check_fetch(struct emitter *emitter, uint32_t *checked) {
 }
 
 static void emit_block(struct emitter *emitter, const struct op *end) {
+    cache_forget(emitter);
     bool is_cached = emitter->map->caches[ICACHE].lines &&
                      emitter_area(emitter)->region.chip.kind != MEMORY_TIGHTLY_COUPLED;
     for (uint32_t checked = UINT32_MAX; emitter->op < end; emitter->op++) {
@@ -159,6 +160,11 @@ static void emit_block(struct emitter *emitter, const struct op *end) {
         return;
     cache_store(emitter, &emitter->cache);
     emit_goto(emitter, emitter->before, index_at(emitter, emitter->before));
+}
+
+static void begin_slow_path(struct emitter *emitter, const struct slow_path *path) {
+    cache_forget(emitter);
+    cache_store(emitter, &path->entry);
 }
 
 static void emit_entry(struct jit *jit) {
@@ -180,15 +186,13 @@ struct jit *jit_for_scalar(struct decode_cache *cache, struct mmio_hints *hints)
     static const struct backend backend = {
         .size = sizeof(struct jit),
         .emit_entry = emit_entry,
+        .begin_slow_path = begin_slow_path,
         .takes = takes,
         .ends_with = ends_with,
         .emit_block = emit_block,
-        .cache_registers = 1 << RSI | 1 << RDI | 1 << R8 | 1 << R9 | 1 << R10 | 1 << R11,
-        .load = scalar_load,
-        .store = scalar_store,
-        .move = scalar_move,
-        .set = scalar_set,
-        .primitive = scalar_primitive,
     };
-    return jit_new(cache, hints, &backend);
+    struct jit *jit = jit_new(cache, hints, &backend);
+    if (jit)
+        jit_flush(jit);
+    return jit;
 }

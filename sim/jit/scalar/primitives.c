@@ -42,10 +42,11 @@ static void emit_arithmetic(struct emitter *emitter, enum ir_kind kind, unsigned
         [IR_SHL] = X86_SHL,      [IR_SHR] = X86_SHR, [IR_SAR] = X86_SAR, [IR_ROTATE] = X86_ROL,
     };
     struct x86 *code = emitter->code;
-    if (kind == IR_MULTIPLY) {
+    if (kind == IR_MULTIPLY || kind == IR_MULTIPLY_HIGH) {
         if (y == IMMEDIATE)
             x86_set(code, y = RAX, constant);
-        x86_emit(code, X86_IMUL, reg, x86_in(y));
+        x86_emit(code, X86_IMUL | (kind == IR_MULTIPLY ? 0 : X86_64), reg, x86_in(y));
+        x86_shift_64(code, X86_SHR, reg, kind == IR_MULTIPLY ? 0 : 32);
     } else if (!ir_is_shift(kind)) {
         combine(code, opcodes[kind], reg, y, constant);
     } else if (y == IMMEDIATE) {

@@ -3,7 +3,7 @@
 #ifndef SIM_JIT_SCALAR_SCALAR_H
 #define SIM_JIT_SCALAR_SCALAR_H
 
-#include "sim/jit/block_emitter.h"
+#include "sim/jit/scalar/register_cache.h"
 
 enum {
     HOST_WORDS = RBX,
@@ -11,15 +11,18 @@ enum {
     HOST_RESIDENT = HOST_MAIN, // With a data cache, there is no main memory. This has its notes.
 };
 
+// In place of a host register: the operand is the node's constant.
+enum { IMMEDIATE = 16 };
+
 static inline struct x86_operand in_machine(unsigned slot) {
     return x86_at(HOST_WORDS, 4 * slot);
 }
 
-// The members of struct backend.
 void scalar_load(struct emitter *emitter, unsigned reg, unsigned slot);
 void scalar_store(struct emitter *emitter, unsigned reg, unsigned slot);
 void scalar_move(struct emitter *emitter, unsigned to, unsigned from);
 void scalar_set(struct emitter *emitter, unsigned reg, uint32_t constant);
+// Emits arithmetic, a comparison or a test. `result` may be `x`, and is otherwise not `y`.
 void scalar_primitive(struct emitter *emitter, const struct ir_node *node, unsigned result,
                       unsigned x, unsigned y);
 // The state of the host's flags in which a comparison holds.

@@ -1,186 +1,221 @@
-// The load or store that starts a segment. The code before the loop points HOST_ACCESSED_ROW at:
-//
-// - the word's row, if all lanes use one address in memory;
-// - the row of zeros, to load a word that has no row or a device's constant. A load ORs in
-//   UNCHANGED_WORD, which is then that value and is otherwise 0;
-// - the loaded register's row, or REG_DISCARD's for a store, if the interpreter has already made
-//   the access. The loop then changes nothing.
-//
-// An updated base register comes in the same way from HOST_UPDATE_ROW and `address`.
+// Loads and stores. The inline code handles one address for all active lanes, in the likely memory.
+// The slow paths try scattered addresses, the page table and the console, and then call the owner.
+// A load of a word that
+// has no row goes through row 0, which is first filled with that word.
 #include "sim/jit/vector/vector.h"
+#include "sim/jit/vector/warp_access.h"
 
-static void point_at_row(struct emitter *emitter, unsigned reg, unsigned slot) {
-    x86_emit(emitter->code, X86_LEA | X86_64, reg, x86_at(HOST_REGISTERS, row_of(slot)));
-}
+enum { HOST_VECTOR_BITS = 6, LINE_WORD_BITS = 4 };
 
-static void set_word(struct emitter *emitter, struct x86_operand word, uint32_t value) {
-    x86_set(emitter->code, RAX, value);
-    x86_emit(emitter->code, X86_STORE, RAX, word);
-}
+_Static_assert(1 << HOST_VECTOR_BITS == sizeof(struct host_vector), "the shift fits the size");
 
-// After emit_mmio_test for a load. Leaves the flags equal if no lane has changed the device.
-static void test_device_rows(struct emitter *emitter) {
+// An access has these slow paths, in this order. The second falls through into the third.
+enum { NO_ROW, ELSEWHERE, GENERAL, PATH_COUNT };
+
+void vector_emit_call(struct emitter *emitter, const struct slow_path *path,
+                      vector_call *function) {
     struct x86 *code = emitter->code;
-    x86_emit(code, X86_MOV, RAX, IN_HINTS(guard_slot));
-    x86_set(code, RDX, (uintptr_t)vector_jit_of(emitter)->owner.device_row_numbers);
-    x86_with_constant(code, X86_CMP | X86_64, x86_indexed(RDX, RAX, 2, 0), 0);
+    x86_set(code, RAX, (uintptr_t)function);
+    x86_set(code, RDX, (uintptr_t)path->op);
+    x86_call_near(code, vector_jit_of(emitter)->call_owner);
+    uint8_t *if_refused = x86_jump(code, IF_UNEQUAL, NULL);
+    emit_resume(emitter, path);
+    x86_land(code, if_refused);
+    emit_refusal(emitter, path->before);
 }
 
-// Most hangs that print poll a port that is always ready, and their output is already wrong. In any
-// other case this falls through into the next slow path.
+static void call_owner(struct emitter *emitter, const struct slow_path *path) {
+    vector_emit_call(emitter, path, vector_jit_of(emitter)->owner.access);
+}
+
+static void fill_row_0(struct emitter *emitter, struct x86_operand word) {
+    x86_vector(emitter->code, VECTOR_FILL_FROM_MEMORY, SCRATCH, 0, word);
+    FOR_EACH_HOST_VECTOR (v, vector_jit_of(emitter))
+        x86_vector(emitter->code, VECTOR_STORE, SCRATCH, 0, in_row_0(vector_jit_of(emitter), v));
+}
+
+// In the three functions below, RAX holds the slot, counted from the likely memory's first.
+
+// Leaves the host's flags equal if the slot has no row.
+static void find_row(struct emitter *emitter) {
+    x86_emit(emitter->code, X86_MOV, HOST_ACCESSED_ROW,
+             x86_indexed(HOST_ROW_NUMBERS, RAX, 2, 4 * emitter_likely_memory(emitter).first_slot));
+    x86_shift(emitter->code, X86_SHL, HOST_ACCESSED_ROW, ROW_BITS);
+}
+
+// Leaves the flags unequal if a store there needs a reference step.
+static void test_line(struct emitter *emitter) {
+    struct x86 *code = emitter->code;
+    x86_emit(code, X86_LEA, RDX, x86_at(RAX, emitter_likely_memory(emitter).first_slot));
+    x86_shift(code, X86_SHR, RDX, LINE_WORD_BITS);
+    x86_emit(code, X86_MOVZX_8, RDX, x86_indexed(HOST_LINES, RDX, 0, 0));
+    x86_test(code, RDX, LINE_NEEDS_STEP);
+}
+
+static void read_unchanged(struct emitter *emitter) {
+    x86_set(emitter->code, RDX,
+            (uintptr_t)&emitter->jit->machine->words[emitter_likely_memory(emitter).first_slot]);
+    fill_row_0(emitter, x86_indexed(RDX, RAX, 2, 0));
+    x86_set(emitter->code, HOST_ACCESSED_ROW, 0);
+}
+
+static void load_unchanged(struct emitter *emitter, const struct slow_path *path) {
+    read_unchanged(emitter);
+    x86_jump(emitter->code, ALWAYS, path->accessed);
+}
+
+// For an address, or an offset in memory, in that register.
+static void find_shift(struct emitter *emitter, unsigned address) {
+    if (op_access_shape(emitter->op).bytes == 4)
+        return;
+    x86_emit(emitter->code, X86_MOV, HOST_SHIFT, x86_in(address));
+    x86_with_constant(emitter->code, X86_AND, x86_in(HOST_SHIFT), 3);
+    x86_shift(emitter->code, X86_SHL, HOST_SHIFT, HOST_VECTOR_BITS);
+}
+
+// After an access whose own wait is charged. A load finds its value in the low bytes of row 0.
+static void go_on_with_row_0(struct emitter *emitter, const struct slow_path *path) {
+    uint32_t lowest = emitter->map->byte_swap & (4U - op_access_shape(path->op).bytes);
+    x86_set(emitter->code, HOST_SHIFT, lowest << HOST_VECTOR_BITS);
+    x86_set(emitter->code, HOST_ACCESSED_ROW, 0);
+    emit_wait_refund(emitter, path->op);
+    x86_jump(emitter->code, ALWAYS, path->accessed);
+}
+
+static void access_divergent(struct emitter *emitter, const struct slow_path *path) {
+    struct vector_jit *jit = vector_jit_of(emitter);
+    struct x86 *code = emitter->code;
+    const struct op *op = path->op;
+    uint8_t *failures[2] = {0};
+    if (vector_emit_gather(emitter, failures))
+        go_on_with_row_0(emitter, path);
+    for (unsigned i = 0; i < G_N_ELEMENTS(failures); i++)
+        x86_land(code, failures[i]);
+    vector_spill(jit, op_reads(op, emitter->status));
+    x86_set(code, RAX, (uintptr_t)warp_access_for(op_access_shape(op)));
+    x86_set(code, RCX, (uintptr_t)op);
+    x86_call_near(code, jit->call_access);
+    uint8_t *if_failed = x86_jump(code, IF_NEGATIVE, NULL);
+    x86_emit(code, X86_SUB | X86_64, HOST_CYCLES_LEFT, x86_in(RAX));
+    go_on_with_row_0(emitter, path);
+    x86_land(code, if_failed);
+    vector_emit_call(emitter, path, jit->owner.divergent_access);
+}
+
+// Most hangs that print poll a port that is always ready, and their output is already wrong. RDX
+// holds the address. In any other case this falls through.
 static void access_console(struct emitter *emitter, const struct slow_path *path) {
     struct x86 *code = emitter->code;
-    bool is_store = op_access_shape(path->op).is_store;
+    struct access_shape shape = op_access_shape(path->op);
     x86_emit(code, X86_MOV, RAX, x86_in(RDX));
     emit_mmio_test(emitter, path->op);
     uint8_t *failures[2] = {x86_jump(code, IF_UNEQUAL, NULL)};
-    if (is_store) {
-        x86_with_constant(code, X86_CMP | X86_8, IN_JIT(group.has_wrong_output), false);
+    if (shape.is_store) {
+        x86_with_constant(code, X86_CMP | X86_8, IN_JIT(has_wrong_output), false);
         failures[1] = x86_jump(code, IF_EQUAL, NULL);
     } else {
-        test_device_rows(emitter);
+        // No lane may have changed the device.
+        x86_emit(code, X86_MOV, RAX, IN_HINTS(guard_slot));
+        x86_set(code, RDX, (uintptr_t)vector_jit_of(emitter)->owner.device_row_numbers);
+        x86_with_constant(code, X86_CMP | X86_64, x86_indexed(RDX, RAX, 2, 0), 0);
         failures[1] = x86_jump(code, IF_UNEQUAL, NULL);
-        x86_emit(code, X86_MOV, RAX, IN_HINTS(last_constant.value));
-        x86_emit(code, X86_STORE, RAX, IN_JIT(word));
-        set_word(emitter, IN_JIT(shift), 0);
+        fill_row_0(emitter, IN_HINTS(last_constant.value));
     }
-    point_at_row(emitter, HOST_ACCESSED_ROW, is_store ? REG_DISCARD : REG_ZERO);
-    emit_wait_refund(emitter, path->op);
-    x86_jump(code, ALWAYS, path->after);
+    go_on_with_row_0(emitter, path);
     for (unsigned i = 0; i < G_N_ELEMENTS(failures); i++)
         x86_land(code, failures[i]);
 }
 
-// The budget goes through the context, where the function charges its waits.
-static void call(struct emitter *emitter, const struct slow_path *path, vector_access *function) {
+// RDX holds the address, and RCX its page. It falls through for a store that it cannot make.
+static void access_in_page(struct emitter *emitter, const struct slow_path *path) {
     struct x86 *code = emitter->code;
-    const struct op *op = path->op;
-    x86_emit(code, X86_STORE | X86_64, HOST_TIME_LEFT, IN_CONTEXT(time_left));
-    x86_emit(code, X86_STORE | X86_64, HOST_CYCLES_LEFT, IN_CONTEXT(cycles_left));
-    x86_set(code, RDI, (uintptr_t)vector_jit_of(emitter)->owner.context);
-    x86_set(code, RSI, (uintptr_t)op);
-    x86_set(code, RDX, (uintptr_t)&emitter->jit->context);
-    x86_call(code, function);
-    x86_emit(code, X86_MOV | X86_64, HOST_TIME_LEFT, IN_CONTEXT(time_left));
-    x86_emit(code, X86_MOV | X86_64, HOST_CYCLES_LEFT, IN_CONTEXT(cycles_left));
-    x86_emit(code, X86_AND | X86_64, RAX, x86_in(RAX));
-    uint8_t *if_refused = x86_jump(code, IF_UNEQUAL, NULL);
-    vector_emit_entry(emitter->jit);
-    point_at_row(emitter, HOST_ACCESSED_ROW, op_access_shape(op).is_store ? REG_DISCARD : op->d);
-    set_word(emitter, IN_JIT(word), 0);
-    set_word(emitter, IN_JIT(shift), 0);
-    if (op->flags & OP_UPDATE) {
-        point_at_row(emitter, HOST_UPDATE_ROW, op->a);
-        set_word(emitter, IN_JIT(address), 0);
-    }
-    emit_resume(emitter, path);
-    x86_land(emitter->code, if_refused);
-    emit_refusal(emitter, path->before);
-}
-
-static void call_interpreter(struct emitter *emitter, const struct slow_path *path) {
-    call(emitter, path, vector_jit_of(emitter)->owner.access);
-}
-
-static void call_for_divergent_lanes(struct emitter *emitter, const struct slow_path *path) {
-    call(emitter, path, vector_jit_of(emitter)->owner.divergent_access);
-}
-
-// Finds the row of the slot in RAX, and leaves the host's flags equal if it has none.
-static void find_row(struct x86 *code) {
-    x86_emit(code, X86_MOV, HOST_ACCESSED_ROW, x86_indexed(HOST_ROW_NUMBERS, RAX, 2, 0));
-    x86_shift(code, X86_SHL, HOST_ACCESSED_ROW, ROW_BITS);
-    x86_emit(code, X86_LEA | X86_64, HOST_ACCESSED_ROW,
-             x86_indexed(HOST_ROWS, HOST_ACCESSED_ROW, 0, 0));
-}
-
-// A branch would be mispredicted, since only some words of an array have rows.
-static void prepare_load(struct emitter *emitter) {
-    struct x86 *code = emitter->code;
-    find_row(code);
-    x86_set(code, R9, (uintptr_t)emitter->jit->machine->words);
-    x86_set(code, R10, 0);
-    x86_emit(code, X86_CMOV + IF_EQUAL, R10, x86_indexed(R9, RAX, 2, 0));
-    x86_emit(code, X86_STORE, R10, IN_JIT(word));
-    point_at_row(emitter, R9, REG_ZERO);
-    x86_emit(code, (X86_CMOV + IF_EQUAL) | X86_64, HOST_ACCESSED_ROW, x86_in(R9));
-}
-
-static void prepare_store(struct emitter *emitter, struct slow_path *general) {
-    struct x86 *code = emitter->code;
-    find_row(code);
-    emit_jump_to_slow_path(emitter, general, IF_EQUAL);
-    x86_shift(code, X86_SHR, RAX, 4);
-    x86_emit(code, X86_MOVZX_8, RAX, x86_indexed(HOST_LINES, RAX, 0, 0));
-    x86_test(code, RAX, LINE_NEEDS_STEP);
-    emit_jump_to_slow_path(emitter, general, IF_UNEQUAL);
-}
-
-// RDX holds the address and RCX its page.
-static void prepare_in_memory(struct emitter *emitter, struct slow_path *general) {
-    struct x86 *code = emitter->code;
-    const struct op *op = emitter->op;
-    struct access_shape shape = op_access_shape(op);
+    uint8_t *failures[2] = {0};
     emit_page_offset(emitter, RDX);
+    x86_emit(code, X86_STORE, RDX, IN_JIT(address));
     x86_shift(code, X86_SHR, RAX, 2);
-    if (shape.is_store)
-        prepare_store(emitter, general);
-    else
-        prepare_load(emitter);
-    emit_wait_charge(emitter, op);
-    if (op->flags & OP_UPDATE) {
-        x86_emit(code, X86_STORE, RDX, IN_JIT(address));
-        point_at_row(emitter, HOST_UPDATE_ROW, REG_ZERO);
+    x86_with_constant(code, X86_SUB | X86_64, x86_in(RAX),
+                      emitter_likely_memory(emitter).first_slot);
+    if (op_access_shape(path->op).is_store) {
+        test_line(emitter);
+        failures[0] = x86_jump(code, IF_UNEQUAL, NULL);
+        find_row(emitter);
+        failures[1] = x86_jump(code, IF_EQUAL, NULL);
     }
-    if (shape.bytes < 4) {
-        x86_with_constant(code, X86_XOR, x86_in(RDX), emitter->map->byte_swap);
-        x86_with_constant(code, X86_AND, x86_in(RDX), 4U - shape.bytes);
-        x86_shift(code, X86_SHL, RDX, 3);
-        x86_emit(code, X86_STORE, RDX, IN_JIT(shift));
-    }
+    emit_wait_charge(emitter, path->op);
+    x86_emit(code, X86_MOV, RDX, IN_JIT(address));
+    find_shift(emitter, RDX);
+    x86_jump(code, ALWAYS, path->located);
+    for (unsigned i = 0; i < G_N_ELEMENTS(failures); i++)
+        x86_land(code, failures[i]);
 }
 
-void vector_prepare_access(struct emitter *emitter) {
+// RAX holds the offset from the likely memory, rotated as in vector_emit_access.
+static void access_elsewhere(struct emitter *emitter, const struct slow_path *path) {
+    struct x86 *code = emitter->code;
+    unsigned bytes = op_access_shape(path->op).bytes;
+    x86_shift_64(code, X86_ROL, RAX, bytes / 2);
+    vector_test_divergent(emitter, RAX);
+    uint8_t *if_uniform = x86_jump(code, IF_EQUAL, NULL);
+    access_divergent(emitter, path);
+    x86_land(code, if_uniform);
+    x86_emit(code, X86_LEA, RDX, x86_at(RAX, emitter_likely_memory(emitter).base));
+    x86_test(code, RDX, bytes - 1);
+    uint8_t *if_misaligned = x86_jump(code, IF_UNEQUAL, NULL);
+    emit_page_lookup(emitter, RDX, RAX);
+    uint8_t *if_no_memory = x86_jump(code, IF_EQUAL, NULL);
+    access_in_page(emitter, path);
+    uint8_t *if_refused = x86_jump(code, ALWAYS, NULL);
+    x86_land(code, if_no_memory);
+    if (!path->op->flags)
+        access_console(emitter, path);
+    x86_land(code, if_misaligned);
+    x86_land(code, if_refused);
+}
+
+// A misaligned offset is rotated into a huge one, so that one test serves for both.
+void vector_emit_access(struct emitter *emitter) {
     struct x86 *code = emitter->code;
     const struct op *op = emitter->op;
+    struct main_memory memory = emitter_likely_memory(emitter);
+    const struct main_memory *main = &emitter->map->main;
     struct access_shape shape = op_access_shape(op);
-    struct slow_path *no_memory = &emitter->slow_paths[emitter->slow_path_count];
-    if (!op->flags)
-        emitter_add_slow_path(emitter, access_console);
-    struct slow_path *general = emitter_add_slow_path(emitter, call_interpreter);
-    struct slow_path *divergent = emitter_add_slow_path(emitter, call_for_divergent_lanes);
-    vector_require_uniform(emitter, op->a, divergent);
-    vector_require_uniform(emitter, op->b, divergent);
-    x86_emit(code, X86_MOV, RDX, in_leader(op->a));
-    if (op->b != REG_ZERO)
-        x86_emit(code, X86_ADD, RDX, in_leader(op->b));
-    x86_with_constant(code, X86_ADD, x86_in(RDX), op->imm);
-    if (shape.bytes > 1) {
-        x86_test(code, RDX, shape.bytes - 1U);
-        emit_jump_to_slow_path(emitter, general, IF_UNEQUAL);
-    }
-    emit_page_lookup(emitter, RDX, RAX);
-    emit_jump_to_slow_path(emitter, no_memory, IF_EQUAL);
-    prepare_in_memory(emitter, general);
-    emitter_rejoin(emitter, no_memory);
-    emitter_rejoin(emitter, general);
-    emitter_rejoin(emitter, divergent);
-    if (!shape.is_store)
-        x86_vector(code, VECTOR_FILL_FROM_MEMORY, UNCHANGED_WORD, 0, IN_JIT(word));
-}
+    unsigned scale = shape.bytes / 2U;
+    struct uniform a = vector_uniform(emitter, op->a);
+    struct uniform b = vector_uniform(emitter, op->b);
+    struct slow_path *paths = emitter_add_slow_path(emitter, load_unchanged);
+    emitter_add_slow_path(emitter, access_elsewhere);
+    emitter_add_slow_path(emitter, call_owner);
 
-void vector_emit_access(struct emitter *emitter) {
-    struct op op = *emitter->op;
+    vector_emit_sum(emitter, RAX, a, b, op->imm - memory.base);
+    find_shift(emitter, RAX);
+    x86_shift_64(code, X86_ROR, RAX, scale);
+    x86_with_constant(code, X86_CMP | X86_64, x86_in(RAX), memory.size / 4 * 4 >> scale);
+    emit_jump_to_slow_path(emitter, &paths[ELSEWHERE], IF_NOT_BELOW);
+    x86_shift(code, X86_SHR, RAX, 2 - scale);
+    if (shape.is_store) {
+        test_line(emitter);
+        emit_jump_to_slow_path(emitter, &paths[GENERAL], IF_UNEQUAL);
+    }
+    if (memory.load_wait != main->load_wait)
+        x86_with_constant(code, X86_SUB | X86_64, x86_in(HOST_CYCLES_LEFT),
+                          (uint32_t)(memory.load_wait - main->load_wait));
+    const uint8_t *located = code->next;
+    find_row(emitter);
+    if (memory.first_slot == main->first_slot) {
+        emit_jump_to_slow_path(emitter, &paths[shape.is_store ? GENERAL : NO_ROW], IF_EQUAL);
+    } else {
+        uint8_t *if_changed = x86_jump(code, IF_UNEQUAL, NULL);
+        read_unchanged(emitter);
+        x86_land(code, if_changed);
+    }
+
+    const uint8_t *accessed = code->next;
     struct ir ir;
-    op.flags &= (uint8_t)~OP_UPDATE;
-    ir_lower_access(&ir, &op, (struct ir_location){SLOT_ACCESSED, 0, SLOT_ACCESS_SHIFT});
-    emit_ir(emitter, &ir);
-    cache_flush(emitter, SLOT_ACCESSED); // The word may also be in a frame.
-    if (emitter->op->flags & OP_UPDATE) {
-        unsigned updated = cache_allocate(emitter);
-        x86_vector(emitter->code, VECTOR_FILL_FROM_MEMORY, updated, 0, IN_JIT(address));
-        x86_vector(emitter->code, VECTOR_OR, updated, updated,
-                   x86_indexed(HOST_UPDATE_ROW, HOST_OFFSET, 0, 0));
-        cache_write(emitter, op.a, updated);
+    ir_lower_access(&ir, op, (struct ir_location){SLOT_ACCESSED, 0, SLOT_ACCESS_SHIFT});
+    vector_emit_ir(emitter, &ir);
+    for (unsigned i = 0; i < PATH_COUNT; i++) {
+        paths[i].located = located;
+        paths[i].accessed = accessed;
+        emitter_rejoin(emitter, &paths[i]);
     }
 }

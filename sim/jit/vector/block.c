@@ -1,140 +1,178 @@
-// Cuts a block into segments, and emits its exits. A block ends at its first branch or jump, and
-// the group goes on from there only if all its lanes agree.
+// Emits a block for a warp: its instructions in turn, and its exits. The code goes straight on for
+// as long as the active lanes agree and no others come first. Otherwise it calls warp.c.
 #include "sim/jit/vector/vector.h"
 
-static bool fits_in_segment(const struct emitter *emitter, const struct op *op) {
-    const struct vector_block *block = block_of(emitter);
-    if (op == block->end || op_class(op) == CLASS_JUMP)
-        return false;
-    return !op_is_access(op) ||
-           (vector_is_frame_access(emitter, op) && block->ready_frames & slot_bit(op->a));
+static uint32_t next_index(const struct emitter *emitter) {
+    return index_at(emitter, progress_after(emitter->before, 0));
 }
 
-static void emit_operation(struct emitter *emitter) {
-    if (vector_is_frame_access(emitter, emitter->op))
-        vector_emit_frame_access(emitter);
-    else if (op_is_access(emitter->op))
-        vector_emit_access(emitter);
-    else
-        emit_lowered(emitter, emitter->op, IR_WHOLE);
+// For lanes that go there from the current instruction.
+static warp_key key_of(const struct emitter *emitter, uint32_t index) {
+    const struct code_order *order = &vector_jit_of(emitter)->order;
+    bool is_in_memory = map_area_of_slot(emitter->map, map_code_slot(emitter->map, index));
+    uint32_t from = index_at(emitter, emitter->before);
+    return warp_key_of(is_in_memory ? code_order_edge(order, from, index) : 0, index);
 }
 
-// Of a branch it emits only the test, and leaves it as the current operation.
-static void emit_segment(struct emitter *emitter) {
-    slot_set written = 0;
-    vector_prepare_frames(emitter);
-    if (!fits_in_segment(emitter, emitter->op))
-        vector_prepare_access(emitter);
-    const uint8_t *start = vector_begin_loop(emitter);
-    do {
-        if (op_is_branch(emitter->op)) {
-            emit_lowered(emitter, emitter->op, IR_CONDITION);
-            break;
-        }
-        emit_operation(emitter);
-        written |= op_writes(emitter->op, emitter->status);
-        block_of(emitter)->ready_frames &= ~written;
-        emitter->before = progress_after(emitter->before, charged_cycles(emitter->op++));
-    } while (fits_in_segment(emitter, emitter->op));
-    vector_end_loop(emitter, start);
-    vector_note_written(emitter, written);
+// The code index of a target that the current instruction names, or NO_SLOT if there is none in its
+// region.
+static uint32_t direct_target(const struct emitter *emitter) {
+    const struct map *map = emitter->map;
+    const struct op *op = emitter->op;
+    if (op_stays_near(op))
+        return near_target(emitter, op, emitter->before);
+    const struct region *region = &emitter_area(emitter)->region;
+    uint32_t pc = map_code_address(map, index_at(emitter, emitter->before));
+    uint32_t target = (pc & op->mask) + op->imm;
+    bool is_direct = op->kind == OP_JUMP && op->a == REG_ZERO &&
+                     target - region->base < region->size && !(target & ~map->board->core->pc_mask);
+    return is_direct ? map_code_index(map, target) : NO_SLOT;
 }
 
-static void stop_at_target(struct emitter *emitter, const struct slow_path *path) {
+// Hands the lanes in RAX, which take the current branch or jump, and the others to warp.c. After
+// any other operation all of them go on.
+static void reschedule(struct emitter *emitter, const struct slow_path *path) {
+    struct x86 *code = emitter->code;
     const struct op *op = path->op;
-    emit_exit(emitter,
-              progress_after(path->before, op_is_branch(op) ? op->taken_cycles : op->cycles),
-              near_target(emitter, op, path->before) + JIT_STOPPED);
+    struct progress after = progress_after(path->before, charged_cycles(op));
+    uint32_t target = op_transfers_control(op) ? direct_target(emitter) : next_index(emitter);
+    struct warp_exit exit = {.taken = target == NO_SLOT ? 0 : key_of(emitter, target),
+                             .not_taken =
+                                 op_is_branch(op) ? key_of(emitter, next_index(emitter)) : 0,
+                             .time = after.instructions,
+                             .cycles = after.cycles,
+                             .extra_cycles = op_is_branch(op) ? op->taken_cycles - op->cycles : 0,
+                             .target_slot = op_is_branch(op) ? op->b : op->a};
+    if (!op_is_branch(op))
+        x86_emit(code, X86_MOV | X86_64, RAX, IN_JIT(warp.active));
+    if (target == NO_SLOT)
+        vector_spill(vector_jit_of(emitter), slot_bit(exit.target_slot));
+    x86_set(code, RCX, (uintptr_t)(target == NO_SLOT ? warp_jump : warp_branch));
+    x86_emit(code, X86_LEA | X86_64, RDX, x86_ahead());
+    uint8_t *user = code->next;
+    x86_call_near(code, vector_jit_of(emitter)->call_warp);
+    uint8_t *if_refused = target == NO_SLOT ? x86_jump(code, IF_EQUAL, NULL) : NULL;
+    emit_goto_indirect(emitter, (struct progress){0});
+    x86_land(code, if_refused);
+    if (if_refused)
+        emit_refusal(emitter, path->before);
+    code->next += -(uintptr_t)code->next % _Alignof(struct warp_exit);
+    x86_land(code, user);
+    code->next = mempcpy(code->next, &exit, sizeof exit);
 }
 
-// If the target is past waiting lanes, the interpreter chooses the next group.
-static void go_near(struct emitter *emitter, uint32_t cycles) {
-    uint32_t target = near_target(emitter, emitter->op, emitter->before);
-    x86_with_constant(emitter->code, X86_CMP, IN_JIT(group.join_index), target);
-    emit_slow_path_if(emitter, IF_NOT_ABOVE, stop_at_target);
-    emit_goto(emitter, progress_after(emitter->before, cycles), target);
-}
-
-// Lanes that disagree are refused, so a branch changes registers only after that is ruled out.
-static void emit_branch_effects(struct emitter *emitter) {
-    slot_set written = op_writes(emitter->op, emitter->status);
-    if (!written)
-        return;
-    const uint8_t *start = vector_begin_loop(emitter);
-    emit_lowered(emitter, emitter->op, IR_EFFECTS);
-    vector_end_loop(emitter, start);
-    vector_note_written(emitter, written);
+// Takes the slow path if any lanes wait before that index, or at it.
+static void yield_before(struct emitter *emitter, struct slow_path *path, uint32_t index) {
+    x86_with_constant(emitter->code, X86_CMP, IN_JIT(warp.join_priority),
+                      (uint32_t)(key_of(emitter, index) >> 32));
+    emit_jump_to_slow_path(emitter, path, IF_NOT_ABOVE);
 }
 
 static void branch(struct emitter *emitter) {
     struct x86 *code = emitter->code;
-    if (block_of(emitter)->is_test_inverted)
-        x86_with_constant(code, X86_XOR | X86_64, x86_in(HOST_TESTED), UINT32_MAX);
-    x86_emit(code, X86_AND | X86_64, HOST_TESTED, IN_JIT(tested_set));
-    uint8_t *if_none = x86_jump(code, IF_EQUAL, NULL);
-    x86_emit(code, X86_CMP | X86_64, HOST_TESTED, IN_JIT(tested_set));
-    emit_refusal_if(emitter, IF_UNEQUAL);
-    emit_branch_effects(emitter);
-    go_near(emitter, emitter->op->taken_cycles);
-    x86_land(code, if_none);
-    emit_branch_effects(emitter);
-    emit_goto(emitter, progress_after(emitter->before, emitter->op->cycles),
-              emitter->index + emitter->offsets[emitter->length]);
+    const struct op *op = emitter->op;
+    struct ir ir;
+    if (!emitter->before.instructions || !ir_lower_fused_branch(&ir, op - 1, op, emitter->status))
+        ir_lower(&ir, op, emitter->status, IR_WHOLE);
+    vector_emit_ir(emitter, &ir);
+    struct slow_path *path = emitter_add_slow_path(emitter, reschedule);
+    if (op->flags & OP_INDIRECT) {
+        emit_jump_to_slow_path(emitter, path, IF_UNEQUAL);
+    } else {
+        uint8_t *if_none = x86_jump(code, IF_EQUAL, NULL);
+        x86_emit(code, X86_CMP | X86_64, RAX, IN_JIT(warp.active));
+        emit_jump_to_slow_path(emitter, path, IF_UNEQUAL);
+        yield_before(emitter, path, direct_target(emitter));
+        emit_goto(emitter, progress_after(emitter->before, op->taken_cycles),
+                  direct_target(emitter));
+        x86_land(code, if_none);
+    }
+    yield_before(emitter, path, next_index(emitter));
 }
 
-// It preserves the target in RDX.
-static void write_return_address(struct emitter *emitter) {
-    struct x86 *code = emitter->code;
-    x86_emit(code, X86_MOV, RCX, x86_in(RDX));
-    emit_pc(emitter, RAX, emitter->op->length);
-    x86_emit(code, X86_STORE, RAX, IN_JIT(word));
-    const uint8_t *start = vector_begin_loop(emitter);
-    x86_vector(code, VECTOR_FILL_FROM_MEMORY, SCRATCH, 0, IN_JIT(word));
-    vector_store(emitter, SCRATCH, emitter->op->d);
-    vector_end_loop(emitter, start);
-    vector_note_written(emitter, slot_bit(emitter->op->d));
-    x86_emit(code, X86_MOV, RDX, x86_in(RCX));
+// It preserves RDX.
+static void write_link(struct emitter *emitter) {
+    const struct op *op = emitter->op;
+    uint32_t pc = map_code_address(emitter->map, index_at(emitter, emitter->before));
+    struct op set = {OP_ADD, op->d, REG_ZERO, REG_ZERO, .imm = pc + op->length};
+    struct ir ir;
+    ir_lower(&ir, &set, emitter->status, IR_WHOLE);
+    vector_emit_ir(emitter, &ir);
 }
 
-// Waiting lanes are not joined inside a call. At a return, the interpreter looks for them.
-static void call_or_return(struct emitter *emitter) {
+// A callee comes before its callers, so a call does not look for other lanes. It is refused if the
+// lanes' targets differ, as warp_jump writes no link.
+static void jump_indirectly(struct emitter *emitter) {
     struct x86 *code = emitter->code;
     const struct op *op = emitter->op;
-    if (op->d == REG_DISCARD) {
-        x86_with_constant(code, X86_CMP | X86_8, IN_JIT(group.others_wait), false);
-        emit_refusal_if(emitter, IF_UNEQUAL);
-    }
-    vector_require_uniform(emitter, op->a, emitter_add_refusal(emitter));
-    x86_emit(code, X86_MOV, RCX, in_leader(op->a));
+    bool is_plain = op->d == REG_DISCARD && !op->imm && !op->mask;
+    vector_emit_sum(emitter, RDX, vector_uniform(emitter, op->a), vector_uniform(emitter, REG_ZERO),
+                    0);
+    vector_test_divergent(emitter, RDX);
+    struct slow_path *path =
+        is_plain ? emitter_add_slow_path(emitter, reschedule) : emitter_add_refusal(emitter);
+    emit_jump_to_slow_path(emitter, path, IF_UNEQUAL);
+    x86_emit(code, X86_MOV, RCX, x86_in(RDX));
     emit_jump_target(emitter, RCX);
-    if (op->d != REG_DISCARD)
-        write_return_address(emitter);
-    x86_with_constant(code, X86_OR, IN_JIT(group.join_index), UINT32_MAX);
+    if (is_plain) {
+        x86_emit(code, X86_MOV | X86_64, RAX, IN_JIT(order.priorities));
+        x86_emit(code, X86_MOV, RAX, x86_indexed(RAX, RDX, 2, 0));
+        x86_emit(code, X86_CMP, RAX, IN_JIT(warp.join_priority));
+        uint8_t *if_first = x86_jump(code, IF_BELOW, NULL);
+        emit_jump_to_slow_path(emitter, path, ALWAYS);
+        x86_land(code, if_first);
+    }
+    write_link(emitter);
     emit_goto_indirect(emitter, progress_after(emitter->before, op->cycles));
 }
 
-static void refuse_if_lanes_wait_inside(struct emitter *emitter) {
-    x86_emit(emitter->code, X86_MOV, RAX, IN_JIT(group.join_index));
-    x86_with_constant(emitter->code, X86_SUB, x86_in(RAX), emitter->index);
-    x86_with_constant(emitter->code, X86_CMP, x86_in(RAX), emitter->offsets[emitter->length]);
-    emit_refusal_if(emitter, IF_BELOW);
+static void jump(struct emitter *emitter) {
+    uint32_t target = direct_target(emitter);
+    if (target == NO_SLOT) {
+        jump_indirectly(emitter);
+        return;
+    }
+    write_link(emitter);
+    yield_before(emitter, emitter_add_slow_path(emitter, reschedule), target);
+    emit_goto(emitter, progress_after(emitter->before, emitter->op->cycles), target);
+}
+
+static void call_to_compute(struct emitter *emitter, const struct slow_path *path) {
+    vector_emit_call(emitter, path, vector_jit_of(emitter)->owner.compute);
+}
+
+static void on_registers(struct emitter *emitter) {
+    struct ir ir;
+    ir_lower(&ir, emitter->op, emitter->status, IR_WHOLE);
+    vector_emit_ir(emitter, &ir);
+}
+
+static void emit_operation(struct emitter *emitter) {
+    const struct op *op = emitter->op;
+    // clang-format off
+    switch (op_class(op)) {
+    case CLASS_REGISTERS: on_registers(emitter); break;
+    case CLASS_BRANCH: branch(emitter); break;
+    case CLASS_ACCESS: vector_emit_access(emitter); break;
+    case CLASS_COMPUTE: emitter_rejoin(emitter, emit_slow_path_if(emitter, ALWAYS, call_to_compute)); break;
+    default: jump(emitter);
+    }
+    // clang-format on
+    if (!op_transfers_control(op) &&
+        key_of(emitter, next_index(emitter)) >> 32 & PRIORITY_OF_TARGET)
+        yield_before(emitter, emitter_add_slow_path(emitter, reschedule), next_index(emitter));
+    vector_note_effects(emitter, op);
+    vector_count_uses(vector_jit_of(emitter),
+                      op_reads(op, emitter->status) | op_writes(op, emitter->status));
+    emitter->before = progress_after(emitter->before, charged_cycles(op));
 }
 
 void vector_emit_block(struct emitter *emitter, const struct op *end) {
-    memset(block_of(emitter), 0, offsetof(struct vector_block, constants));
-    block_of(emitter)->end = end;
-    refuse_if_lanes_wait_inside(emitter);
-    if (op_class(emitter->op) != CLASS_JUMP)
-        do
-            emit_segment(emitter);
-        while (emitter->op < end && !op_transfers_control(emitter->op));
-    if (emitter->op == end)
-        emit_goto(emitter, emitter->before, emitter->index + emitter->offsets[emitter->length]);
-    else if (op_is_branch(emitter->op))
-        branch(emitter);
-    else if (op_stays_near(emitter->op))
-        go_near(emitter, emitter->op->cycles);
-    else
-        call_or_return(emitter);
-    vector_emit_constants(emitter);
+    struct uniform *uniforms = vector_jit_of(emitter)->uniforms;
+    for (unsigned slot = 0; slot < REG_PRIVATE; slot++)
+        uniforms[slot] = (struct uniform){.is_known = slot == REG_ZERO, .base = RSP};
+    for (; emitter->op < end; emitter->op++)
+        emit_operation(emitter);
+    if (end[-1].kind != OP_JUMP)
+        emit_goto(emitter, emitter->before, index_at(emitter, emitter->before));
 }

@@ -1,51 +1,72 @@
-// Tests whether a register is uniform: the same in all lanes of the group.
+// Tracks the registers that are uniform, or the same in all active lanes, within a block. An
+// address that is made of them is computed once, in the host's general registers.
 #include "sim/jit/vector/vector.h"
 
-// Leaves the host's flags equal if it is.
-static void emit_test(struct x86 *code, unsigned slot) {
-    enum { LEADER = OTHER_SCRATCH, ALL_MATCH = FIRST_CACHE_VECTOR, ONES = IDLE_LANES };
-    // A word equals the leader's where its exclusive or with the complement is all ones.
-    x86_vector(code, VECTOR_WHERE_EQUAL, X86_ANSWER, ONES, x86_in(ONES));
-    x86_widen_answer(code);
-    x86_vector(code, VECTOR_MOVE, ONES, 0, x86_in(X86_ANSWER));
-    x86_vector(code, VECTOR_FILL_FROM_MEMORY, LEADER, 0, in_leader(slot));
-    x86_vector(code, VECTOR_XOR, LEADER, LEADER, x86_in(ONES));
-    for (uint32_t offset = 0; offset < sizeof(struct row); offset += code->vector_bytes) {
-        unsigned own = offset ? SCRATCH : ALL_MATCH;
-        x86_vector(code, VECTOR_XOR, own, LEADER, x86_at(HOST_REGISTERS, row_of(slot) + offset));
-        x86_vector(code, VECTOR_OR, own, own,
-                   x86_at(HOST_JIT, (uint32_t)offsetof(struct vector_jit, group.idle) + offset));
-        if (offset)
-            x86_vector(code, VECTOR_AND, ALL_MATCH, ALL_MATCH, x86_in(own));
-    }
-    x86_vector(code, VECTOR_WHERE_EQUAL, X86_ANSWER, ONES, x86_in(ALL_MATCH));
-    x86_take_answer(code, RAX);
-    x86_with_constant(code, X86_CMP, x86_in(RAX), (1U << code->vector_bytes / 4) - 1);
+// A base holds this instead if the lanes differ. No sum with it is near an address.
+enum { DIVERGENT_BIT = 48, ADDRESS_BITS = 40 };
+#define DIVERGENT ((uint64_t)1 << DIVERGENT_BIT)
+
+static void mark_divergent(struct emitter *emitter, const struct slow_path *path) {
+    x86_set(emitter->code, path->a, DIVERGENT);
+    x86_jump(emitter->code, ALWAYS, path->after);
 }
 
-// A register that this block has not written seldom changes, so the answer is remembered.
-void vector_require_uniform(struct emitter *emitter, unsigned slot, struct slow_path *otherwise) {
-    struct x86 *code = emitter->code;
-    if (slot == REG_ZERO)
-        return;
-    bool is_remembered =
-        slot < REG_GENERAL_COUNT &&
-        (!(block_of(emitter)->written & slot_bit(slot)) || is_frame_register(emitter, slot));
-    uint8_t *if_known = NULL;
-    if (is_remembered) {
-        x86_emit(code, X86_MOV, RAX, IN_JIT(group.may_differ));
-        x86_test(code, RAX, 1U << slot);
-        if_known = x86_jump(code, IF_EQUAL, NULL);
-    }
-    emit_test(code, slot);
-    emit_jump_to_slow_path(emitter, otherwise, IF_UNEQUAL);
-    if (is_remembered)
-        x86_with_constant(code, X86_AND, IN_JIT(group.may_differ), ~(1U << slot));
-    x86_land(code, if_known);
+// The base that was last used is kept, as the caller may need it beside this one.
+static uint8_t allocate_base(struct vector_jit *jit, unsigned kept) {
+    unsigned base;
+    do
+        base = FIRST_HOST_BASE + jit->next_base++ % HOST_BASE_COUNT;
+    while (base == kept);
+    for (unsigned slot = 0; slot < REG_PRIVATE; slot++)
+        jit->uniforms[slot].is_known &= jit->uniforms[slot].base != base;
+    return (uint8_t)base;
 }
 
-void vector_note_written(struct emitter *emitter, slot_set slots) {
-    block_of(emitter)->written |= slots;
-    if ((uint32_t)slots)
-        x86_with_constant(emitter->code, X86_OR, IN_JIT(group.may_differ), (uint32_t)slots);
+// A base is extended as the main memory's address is, so that their difference has no high bits.
+struct uniform vector_uniform(struct emitter *emitter, unsigned slot) {
+    struct vector_jit *jit = vector_jit_of(emitter);
+    if (jit->uniforms[slot].is_known)
+        return jit->uniforms[slot];
+    uint8_t base = allocate_base(jit, jit->uniforms[emitter->op->a].base);
+    vector_spill(jit, slot_bit(slot));
+    x86_emit(emitter->code, emitter->map->main.base > INT32_MAX ? X86_MOVSX_32 : X86_MOV, base,
+             in_leader(slot));
+    x86_vector(emitter->code, VECTOR_FILL_FROM_MEMORY, OTHER_SCRATCH, 0, in_leader(slot));
+    vector_test_unequal(emitter, slot, OTHER_SCRATCH);
+    struct slow_path *path = emit_slow_path_if(emitter, IF_UNEQUAL, mark_divergent);
+    path->a = base;
+    emitter_rejoin(emitter, path);
+    return jit->uniforms[slot] = (struct uniform){true, base, 0};
+}
+
+void vector_note_effects(struct emitter *emitter, const struct op *op) {
+    struct uniform *uniforms = vector_jit_of(emitter)->uniforms;
+    struct uniform sum = uniforms[op->a];
+    sum.is_known &= op->b == REG_ZERO;
+    sum.offset = (int32_t)((uint32_t)sum.offset + op->imm);
+    slot_set written = op_writes(op, emitter->status) & ~slot_bit(REG_ZERO);
+    for (; written; written &= written - 1)
+        uniforms[__builtin_ctzll(written)].is_known = false;
+    if (op->kind == OP_ADD && !op->flags)
+        uniforms[op->d] = sum;
+    else if (op_is_access(op) && op->flags & OP_UPDATE && op->a != REG_ZERO)
+        uniforms[op->a] = sum;
+}
+
+void vector_emit_sum(struct emitter *emitter, unsigned result, struct uniform a, struct uniform b,
+                     uint32_t offset) {
+    offset += (uint32_t)a.offset + (uint32_t)b.offset;
+    if (a.base == RSP && b.base == RSP)
+        x86_set(emitter->code, result, offset);
+    else
+        x86_emit(emitter->code, X86_LEA | X86_64, result,
+                 a.base == RSP ? x86_at(b.base, offset) : x86_indexed(a.base, b.base, 0, offset));
+}
+
+// Without a divergent part, the high bits are all zeros or all ones.
+void vector_test_divergent(struct emitter *emitter, unsigned sum) {
+    x86_emit(emitter->code, X86_MOV | X86_64, RCX, x86_in(sum));
+    x86_shift_64(emitter->code, X86_SAR, RCX, ADDRESS_BITS);
+    x86_with_constant(emitter->code, X86_ADD, x86_in(RCX), 1);
+    x86_with_constant(emitter->code, X86_AND, x86_in(RCX), ~1U);
 }

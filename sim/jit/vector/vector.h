@@ -1,14 +1,13 @@
 // What the files of the vector back end share.
 //
-// A row of 64 lanes is up to eight vectors, too many to keep in host registers. So a block is cut
-// into segments, and each becomes a loop over the vectors that the group spans. The code before the
-// loop finds the rows of all the words that the segment uses, and nothing in the loop can fail.
-// Host registers cache words for one turn of the loop, so between segments every word is in its
-// row.
+// A guest's register takes two or four of the host's vectors, so each operation is emitted that
+// many times, under the mask of the active lanes. The most used registers are *pinned*: they stay
+// in the host's vectors while translated code runs. The others are in their rows.
 #ifndef SIM_JIT_VECTOR_VECTOR_H
 #define SIM_JIT_VECTOR_VECTOR_H
 
 #include "sim/jit/block_emitter.h"
+#include "sim/jit/vector/code_order.h"
 #include "sim/jit/vector/vector_jit.h"
 
 enum { ROW_BITS = 8 };
@@ -16,117 +15,151 @@ enum { ROW_BITS = 8 };
 _Static_assert(1 << ROW_BITS == sizeof(struct row) && LINE_WORDS == 16, "the shifts fit the sizes");
 
 enum {
-    HOST_REGISTERS = RBX, // Their rows.
-    HOST_LEADER = RDI,    // The same, moved on to the group's first lane.
+    HOST_REGISTERS = RBX, // Their rows, moved on to the warp's first lane.
+    HOST_LEADER = RDI,    // The same for its first active lane.
     HOST_ROW_NUMBERS = R14,
-    HOST_ROWS = RSI, // Both are of the memory's overlay.
+    HOST_ROWS = RSI, // Both are of the memory's overlay, and this is moved on likewise.
 
-    // In the loop: the current vector's offset in a row, and two of the above plus that offset.
-    HOST_OFFSET = RDX,
-    HOST_CURRENT_REGISTERS = R9,
-    HOST_CURRENT_ROWS = R11,
-    HOST_TESTED = R10, // The answers of a branch's test, rotated in from the top.
+    // An access leaves the offsets of its row and of its entry in `shifts` in these.
+    HOST_ACCESSED_ROW = RDX,
+    HOST_SHIFT = RCX,
 
-    // For the access that starts a segment; see accesses.c.
-    HOST_ACCESSED_ROW = R8,
-    HOST_UPDATE_ROW = RCX,
+    // For uniform_registers.c.
+    FIRST_HOST_BASE = R8,
+    HOST_BASE_COUNT = 4,
 };
 
-// The vector registers that are no part of the register cache.
-enum { SCRATCH = X86_ANSWER, OTHER_SCRATCH, IDLE_LANES, UNCHANGED_WORD, FIRST_CACHE_VECTOR };
+// The host's vectors. After these come the masks, in AVX2, and then the pinned registers.
+enum { SCRATCH = X86_ANSWER, OTHER_SCRATCH, FIRST_TEMPORARY, TEMPORARY_END = FIRST_TEMPORARY + 4 };
 
-// Words of memory are cached like registers, under slots that no operation uses.
-enum { SLOT_ACCESSED = REG_PRIVATE, SLOT_ACCESS_SHIFT, SLOT_FIRST_FRAME_WORD };
+// The operands of an access, as slots that no operation uses.
+enum { SLOT_ACCESSED = REG_PRIVATE, SLOT_ACCESS_SHIFT };
 
-enum { CONSTANT_LIMIT = 16 * LONGEST_BLOCK };
+enum { CONSTANT_LIMIT = 4096, MOST_CONSTANTS_OF_BLOCK = 16 * LONGEST_BLOCK };
 
-// What is known while a block is emitted.
-struct vector_block {
-    const struct op *end;
-    slot_set written;      // So far in the block.
-    bool is_test_inverted; // HOST_TESTED has the lanes that do not take the branch.
-
-    slot_set ready_frames; // The registers whose accesses have rows, until they are next written.
-    unsigned last_frame;   // The register through which the cached frame words were reached.
-    unsigned frame_word_count;
-    uint8_t frame_words[LONGEST_BLOCK]; // For each access to a frame, its index in `frame_rows`.
-
-    unsigned constant_count;
-    struct pooled_constant {
-        uint32_t value;
-        uint8_t *user; // The end of the instruction that reads it.
-    } constants[CONSTANT_LIMIT];
+// What is known of a register in the current block: in all active lanes it is the host register
+// `base` plus `offset`, unless that holds DIVERGENT. With RSP it is the constant `offset`.
+struct uniform {
+    bool is_known;
+    uint8_t base;
+    int32_t offset;
 };
+
+struct host_vector {
+    _Alignas(64) uint32_t words[16];
+};
+
+static inline void host_vector_fill(struct host_vector *vector, uint32_t value) {
+    for (unsigned i = 0; i < G_N_ELEMENTS(vector->words); i++)
+        vector->words[i] = value;
+}
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one for each thread.
 struct vector_jit {
     struct jit jit;
     struct vector_owner owner;
-    struct vector_group group;
+    struct code_order order;
+    uint64_t first_offset; // Of the warp in a row.
+    uint32_t address;      // A slow path keeps it here.
+    bool has_wrong_output, has_ordered_rows;
 
-    // vector_jit_run derives these from the group.
-    const uint32_t *leader;
-    uint32_t first_offset, last_offset; // Of its first and last vectors in a row.
-    lane_set tested_set;                // Its lanes, at their places in HOST_TESTED.
+    // The host's first vector for each register, or 0. `uses` counts operands in translations.
+    uint8_t pinned[REG_PRIVATE];
+    uint32_t uses[REG_PRIVATE], next_review;
 
-    // Translated code writes these before a loop, and reads them in it.
-    uint32_t word, shift, address;
-    uint32_t frame_rows[LONGEST_BLOCK]; // Offsets among the overlay's rows.
+    // Shared code that calls C functions.
+    const uint8_t *call_owner;  // The vector_call in RAX, for the operation in RDX.
+    const uint8_t *call_access; // The warp_access in RAX, for the operation in RCX.
+    const uint8_t
+        *call_warp; // The function in RCX, for the taken lanes in RAX and the exit in RDX.
 
-    struct vector_block block;
+    struct uniform uniforms[REG_PRIVATE];
+    unsigned next_base;
+
+    struct host_vector shifts[2][4]; // For bytes and half words, by their offsets in a word.
+    struct host_vector lane_bits[4]; // For AVX2: each lane's own bit of a set.
+    struct host_vector lane_offsets; // Of each word in a vector.
+    struct host_vector ordered_base, ordered_last_offset;
+    struct warp warp;
+
+    unsigned constant_count;
+    struct host_vector constants[CONSTANT_LIMIT];
 };
 
 #define IN_JIT(field) x86_at(HOST_JIT, offsetof(struct vector_jit, field))
+#define FOR_EACH_HOST_VECTOR(v, jit) for (unsigned v = 0; (v) < vector_count(jit); (v)++)
+
+static inline unsigned vector_count(const struct vector_jit *jit) {
+    return WARP_LANES * sizeof(uint32_t) / jit->owner.vector_bytes;
+}
 
 static inline struct vector_jit *vector_jit_of(const struct emitter *emitter) {
     return (struct vector_jit *)emitter->jit;
 }
 
-static inline struct vector_block *block_of(const struct emitter *emitter) {
-    return &vector_jit_of(emitter)->block;
+static inline struct x86_operand in_row(const struct vector_jit *jit, unsigned slot, unsigned v) {
+    return x86_at(HOST_REGISTERS, (slot << ROW_BITS) + v * jit->owner.vector_bytes);
 }
 
-static inline uint32_t row_of(unsigned slot) {
-    return slot << ROW_BITS;
+static inline struct x86_operand in_register_home(const struct vector_jit *jit, unsigned slot,
+                                                  unsigned v) {
+    return jit->pinned[slot] ? x86_in(jit->pinned[slot] + v) : in_row(jit, slot, v);
+}
+
+static inline struct x86_operand in_row_0(const struct vector_jit *jit, unsigned v) {
+    return x86_at(HOST_ROWS, v * jit->owner.vector_bytes);
 }
 
 static inline struct x86_operand in_leader(unsigned slot) {
-    return x86_at(HOST_LEADER, row_of(slot));
+    return x86_at(HOST_LEADER, slot << ROW_BITS);
 }
 
-static inline struct x86_operand in_frame_rows(unsigned index) {
-    return x86_at(HOST_JIT, (uint32_t)offsetof(struct vector_jit, frame_rows) + 4 * index);
+// In AVX-512 it is a mask register with the active lanes. In AVX2 it is a vector with the others.
+static inline unsigned mask_register(const struct vector_jit *jit, unsigned v) {
+    return x86_has_masks(&jit->jit.code) ? 1 + v : TEMPORARY_END + v;
 }
 
-// The members of struct backend.
-void vector_emit_entry(struct jit *jit);
+// block.c, for struct backend.
 void vector_emit_block(struct emitter *emitter, const struct op *end);
-void vector_load(struct emitter *emitter, unsigned reg, unsigned slot);
-void vector_store(struct emitter *emitter, unsigned reg, unsigned slot);
-void vector_move(struct emitter *emitter, unsigned to, unsigned from);
-void vector_set(struct emitter *emitter, unsigned reg, uint32_t constant);
-void vector_primitive(struct emitter *emitter, const struct ir_node *node, unsigned result,
-                      unsigned x, unsigned y);
-// Emits the constants that the block's code reads, after that code.
-void vector_emit_constants(struct emitter *emitter);
 
-// The first returns the code to which the second leads back.
-const uint8_t *vector_begin_loop(struct emitter *emitter);
-void vector_end_loop(struct emitter *emitter, const uint8_t *start);
+// primitives.c. A test leaves the active lanes that meet it in RAX, and the flags equal if there
+// are none. It clobbers RCX.
+void vector_emit_ir(struct emitter *emitter, const struct ir *ir);
+// These two clobber RAX and RCX, and leave the flags unequal if they find any active lane. The
+// first looks for one in which that slot differs from the host's vector `reg`.
+void vector_test_unequal(struct emitter *emitter, unsigned slot, unsigned reg);
+// The second looks for one whose current access is misaligned, or is further than that from `base`.
+// It fills row 0 of memory with the offsets, and with valid ones in their place for such lanes.
+void vector_test_outside(struct emitter *emitter, struct x86_operand base,
+                         struct x86_operand last_offset);
+struct x86_operand vector_constant(struct vector_jit *jit, uint32_t value);
 
-// These two are for outside a loop. The first takes the slow path if the register differs between
-// the group's lanes.
-void vector_require_uniform(struct emitter *emitter, unsigned slot, struct slow_path *otherwise);
-void vector_note_written(struct emitter *emitter, slot_set slots);
+// pinned_registers.c
+void vector_count_uses(struct vector_jit *jit, slot_set slots);
+// True if it has pinned other registers, which makes all translations invalid.
+bool vector_review_pins(struct vector_jit *jit);
+// These two copy the pinned registers among `slots` to and from their rows.
+void vector_spill(struct vector_jit *jit, slot_set slots);
+void vector_reload(struct vector_jit *jit, slot_set slots);
 
-// Whether it is a load or store at a fixed offset from the stack pointer or the frame pointer.
-bool vector_is_frame_access(const struct emitter *emitter, const struct op *op);
-// Before a loop: finds the rows for the accesses to frames that follow.
-void vector_prepare_frames(struct emitter *emitter);
-void vector_emit_frame_access(struct emitter *emitter);
+// uniform_registers.c. The first emits a test of the register, unless it is known.
+struct uniform vector_uniform(struct emitter *emitter, unsigned slot);
+// Updates what is known for the effects of an operation.
+void vector_note_effects(struct emitter *emitter, const struct op *op);
+// Sets a host register to the sum in 64 bits.
+void vector_emit_sum(struct emitter *emitter, unsigned result, struct uniform a, struct uniform b,
+                     uint32_t offset);
+// Leaves the flags unequal if that sum has a divergent part. It clobbers RCX.
+void vector_test_divergent(struct emitter *emitter, unsigned sum);
 
-// Any other access starts a segment. The first is for before its loop.
-void vector_prepare_access(struct emitter *emitter);
+// gathers.c. Makes the current access with the host's gather or scatter, and charges its wait. A
+// load leaves its values in row 0. False if it emits nothing. Otherwise it gives the jumps that are
+// taken where the lanes' addresses do not suit.
+bool vector_emit_gather(struct emitter *emitter, uint8_t *failures[2]);
+
+// accesses.c
 void vector_emit_access(struct emitter *emitter);
+// Ends a slow path: the owner executes its operation.
+void vector_emit_call(struct emitter *emitter, const struct slow_path *path, vector_call *function);
 
 #endif

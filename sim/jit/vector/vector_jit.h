@@ -1,47 +1,43 @@
-// The JIT for a group of lanes that are at one PC.
+// The JIT for lanes. It runs a warp of them, which may diverge and meet again without leaving it.
 //
-//     struct vector_group *group = vector_jit_group(jit);     // Fill in this,
-//     struct jit_context *context = jit_context(jit);         // and this.
-//     slot = vector_jit_run(jit, index);
+//     struct warp *warp = vector_jit_begin(jit, first_lane, has_wrong_output, ordered);
+//     vector_jit_add(jit, index, set);           // For each group.
+//     *jit_context(jit) = (struct jit_context){...};
+//     index = vector_jit_run(jit);               // The warp has the rest of the result.
 #ifndef SIM_JIT_VECTOR_VECTOR_JIT_H
 #define SIM_JIT_VECTOR_VECTOR_JIT_H
 
-#include "sim/jit/jit.h"
-#include "sim/memory/lane_row.h"
+#include "sim/jit/vector/warp.h"
 
-// Makes a load or store for the group, and charges its waits to the context. Returns the lanes that
-// need a reference step instead.
-typedef lane_set vector_access(void *owner, const struct op *op, struct jit_context *context);
+// Executes an operation for the warp's active lanes, on their rows, and charges its extra cycles.
+// Returns the lanes that need a reference step instead.
+typedef lane_set vector_call(void *owner, const struct op *op, struct warp *warp);
 
-// Where the lanes are, and what translated code calls for the accesses that it does not make.
+// Where the lanes are, and what translated code calls for what it does not do itself.
 struct vector_owner {
     void *context;
     unsigned vector_bytes; // 32 if the host has AVX2, and 64 if it has AVX-512.
     struct row *registers; // By slot.
     // By slot, the number of a word's row, or 0 if no lane has changed it.
     const uint32_t *memory_row_numbers, *device_row_numbers;
-    struct row *const *memory_rows;              // By number. Adding a row may move them.
-    void (*add_row)(void *owner, uint32_t slot); // Unless the word of memory has one.
-    vector_access *access;
-    vector_access *divergent_access; // It is quicker where the lanes' addresses differ.
-};
-
-struct vector_group {
-    struct row idle; // All ones for the lanes that are not in the set.
-    lane_set set;
-    // Translated code stops before this code index, at which other lanes wait. UINT32_MAX is none,
-    // and is what a call leaves here.
-    uint32_t join_index;
-    uint32_t may_differ;   // A bit for each general register that may differ between the lanes.
-    bool others_wait;      // Some lanes outside the set are still running.
-    bool has_wrong_output; // Every lane's console already differs from the golden run's.
+    const uint32_t *lowest_changed; // No slot of memory before it has a row.
+    struct row *const *memory_rows; // By number. A call may move them. Row 0 is scratch space.
+    vector_call *access;
+    vector_call *divergent_access; // It is quicker where the lanes' addresses differ.
+    vector_call *compute;
 };
 
 // NULL if the system gives no executable memory.
 struct jit *vector_jit_new(struct decode_cache *cache, struct mmio_hints *hints,
                            const struct vector_owner *owner);
-struct vector_group *vector_jit_group(struct jit *jit);
-// As jit_run.
-uint32_t vector_jit_run(struct jit *jit, uint32_t index);
+
+// `has_wrong_output` says that every lane's console already differs from the golden run's. The
+// ordered rows are of the main memory, and no store to them needs a reference step.
+struct warp *vector_jit_begin(struct jit *jit, unsigned first_lane, bool has_wrong_output,
+                              struct ordered_rows ordered);
+void vector_jit_add(struct jit *jit, uint32_t index, lane_set set);
+// The context's window must be a region at its own address, and no alias. As jit_run, it returns
+// the index of the active lanes. It parks them there too, and completes the log.
+uint32_t vector_jit_run(struct jit *jit);
 
 #endif

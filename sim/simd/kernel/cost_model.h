@@ -8,9 +8,18 @@
 enum {
     SCALAR_COST = 32, // An instruction in the scalar interpreter. It sets the unit.
     TRANSLATED_COST = SCALAR_COST / 4,
-    OPERATION_COST = (VECTOR_BYTES == 16 ? 9 : 3) * SCALAR_COST, // Wider vectors have the JIT.
+    OPERATION_COST = (VECTOR_BYTES == 16 ? 9 : 3) * SCALAR_COST,
     REGROUPING_COST = (4 * VECTOR_COUNT + 12) * SCALAR_COST,
     STEP_COST = 60 * SCALAR_COST,
+
+    // In translated code. A switch is a change of the active lanes, and a call leaves that code.
+    WARP_OPERATION_COST = (VECTOR_BYTES == 64 ? 3 : 5) * TRANSLATED_COST,
+    WARP_ENTRY_COST = 40 * SCALAR_COST,
+    WARP_SWITCH_COST = 3 * SCALAR_COST,
+    WARP_CALL_COST = 12 * SCALAR_COST,
+    SCATTERING_COST = 3 * TRANSLATED_COST, // For each lane.
+    GATHER_COST = 10 * SCALAR_COST,
+    COST_FRACTION_BITS = 4,
 
     // A divergent access costs DIVERGENCE_COST, plus SHARING_COST for each address that many lanes
     // share, plus GATHERING_COST for each other lane.
@@ -45,6 +54,14 @@ ALWAYS_INLINE uint32_t cost_alone(const struct lanes *lanes) {
 
 ALWAYS_INLINE void add_cost(struct lanes *lanes, lane_set set, uint32_t cost) {
     row_add(&lanes->excess, set, cost);
+}
+
+// Lanes leave if that operation is in an idle loop, which a machine alone skips.
+ALWAYS_INLINE void charge_for_idling(struct lanes *lanes, lane_set set, const struct op *op) {
+    if (decode_cache_end_of_idle_loop(op) &&
+        MIN(least_from(&lanes->time.left, set, 0), least_from(&lanes->cycles.left, set, 0)) >
+            LONGEST_IDLING)
+        add_cost(lanes, set, PROHIBITIVE_COST);
 }
 
 // Accumulates the cost of divergent accesses. When the group stops, it is split equally among the

@@ -1,6 +1,5 @@
 // The lane interpreter's inner loop: it executes operations for one group of lanes.
 #include "sim/simd/kernel/access.h"
-#include "sim/simd/kernel/jit_entry.h"
 
 // A group while it runs through one region of memory.
 struct group_run {
@@ -120,19 +119,27 @@ ALWAYS_INLINE bool on_registers(struct group_run *run, enum op_kind kind) {
     return finish_value(run);
 }
 
-ALWAYS_INLINE bool compute(struct group_run *run) {
-    const struct op op = *run->op;
-    struct row *registers = run->lanes->rows;
+void group_compute(struct lanes *lanes, struct group *group, const struct op *op) {
+    struct row *registers = lanes->rows;
+    const uint32_t *a = registers[op->a].lane, *b = registers[op->b].lane;
     uint32_t longest = 0;
-    FOR_EACH_LANE (lane, run->group.set) {
-        struct computed computed =
-            op.compute(registers[op.a].lane[lane], registers[op.b].lane[lane]);
-        registers[op.d].lane[lane] = computed.value;
-        run->lanes->cycles.left.lane[lane] -= computed.extra_cycles;
+    uint32_t last_a = ~a[first_lane(group->set)], last_b = 0;
+    struct computed computed = {0};
+    FOR_EACH_LANE (lane, group->set) {
+        if ((a[lane] ^ last_a) | (b[lane] ^ last_b))
+            computed = op->compute(last_a = a[lane], last_b = b[lane]);
+        registers[op->d].lane[lane] = computed.value;
+        lanes->cycles.left.lane[lane] -= computed.extra_cycles;
         longest = MAX(longest, computed.extra_cycles);
     }
-    note_write(&run->group, op.d);
-    reserve_cycles(&run->group, longest);
+    reserve_cycles(group, longest);
+}
+
+ALWAYS_INLINE bool compute(struct group_run *run) {
+    struct group group = run->group;
+    group_compute(run->lanes, &group, run->op);
+    run->group = group;
+    note_write(&run->group, run->op->d);
     return finish_value(run);
 }
 
@@ -147,27 +154,6 @@ ALWAYS_INLINE bool transfer(struct group_run *run, unsigned bytes, bool is_store
     run->refused =
         group_access(run->lanes, &run->group, run->mask, &op, bytes, is_store, is_signed);
     return G_LIKELY(!run->refused) ? next(run) : leave_refused_behind(run);
-}
-
-// At the start of a block. False when the group has stopped.
-ALWAYS_INLINE bool try_jit(struct group_run *run) {
-    if (!USES_JIT || run->group.time_left < LEAST_FOR_JIT)
-        return true;
-    struct jit *jit = run->lanes->executor->vector_jit;
-    const struct op *ops = run->lanes->executor->code.ops;
-    uint32_t index = (uint32_t)(run->op - ops);
-    if (!jit || !jit_is_ready(jit, index))
-        return true;
-    bool may_join = run->mask && run->group.join_pc != UINT32_MAX;
-    jit_context(jit)->window = run->window;
-    index = run_in_jit(run->lanes, &run->group, run->mask, index,
-                       may_join ? (uint32_t)(run->join_op - ops) : UINT32_MAX);
-    run->op = &ops[index % JIT_INDEX_LIMIT];
-    run->refused = run->lanes->jit_accesses.refused;
-    if (run->refused)
-        return leave_refused_behind(run);
-    return run->group.time_left > 0 && run->group.cycles_left > 0 && !(index & JIT_STOPPED) &&
-           (!run->mask || run->op != run->join_op);
 }
 
 // Each lane of the set goes to its own register plus `offset`. Gives those that did.
@@ -276,18 +262,17 @@ ALWAYS_INLINE void interpret(struct lanes *lanes, const struct group *group,
         .op = first_op + ((group->pc - base) >> window->parcel_shift),
         .join_op = first_op + (MIN(group->join_pc - base, window->size) >> window->parcel_shift),
     };
-    for (bool starts_block = true; !starts_block || try_jit(&run);) {
-        starts_block = USES_JIT && op_class(run.op) != CLASS_REGISTERS && !op_is_access(run.op);
+    for (bool ends_block = false;
+         !ends_block || !may_run_translated(lanes, &run.group, window,
+                                            (uint32_t)(run.op - lanes->executor->code.ops));) {
+        ends_block = USES_JIT && op_class(run.op) != CLASS_REGISTERS && !op_is_access(run.op);
         if (!execute(&run))
             break;
     }
     row_set(&lanes->rows[ROW_PC], group->set & ~run.placed, current_pc(&run) & pc_mask(&run));
     charge(lanes, &run.group);
-    // A machine alone skips an idle loop.
-    if (run.group.time_left <= 0 && decode_cache_end_of_idle_loop(run.op) &&
-        MIN(least_from(&lanes->time.left, group->set, 0),
-            least_from(&lanes->cycles.left, group->set, 0)) > LONGEST_IDLING)
-        add_cost(lanes, group->set, PROHIBITIVE_COST);
+    if (run.group.time_left <= 0)
+        charge_for_idling(lanes, group->set, run.op);
     if (!run.refused)
         return;
     add_cost(lanes, run.refused, STEP_COST);

@@ -5,6 +5,7 @@
 #ifndef SIM_SIMD_KERNEL_KERNEL_H
 #define SIM_SIMD_KERNEL_KERNEL_H
 
+#include "sim/jit/jit.h"
 #include "sim/simd/kernel/group.h"
 
 #define run_group PER_WIDTH(run_group)
@@ -12,11 +13,15 @@
 #define load_from_table PER_WIDTH(load_from_table)
 #define transfer_with_device PER_WIDTH(transfer_with_device)
 #define list_changes PER_WIDTH(list_changes)
+#define run_warps PER_WIDTH(run_warps)
+#define group_compute PER_WIDTH(group_compute)
 #define new_jit PER_WIDTH(new_jit)
 
-// Runs the group from its PC, which is in that window, until its lanes diverge, meet others or use
-// up their budget.
+// Interprets the group from its PC, which is in that window, until its lanes diverge, meet others,
+// use up their budget or come to translated code.
 void run_group(struct lanes *lanes, const struct group *group, const struct window *window);
+// Executes an operation of CLASS_COMPUTE.
+void group_compute(struct lanes *lanes, struct group *group, const struct op *op);
 
 // Any load or store. Returns the lanes that need a reference step instead.
 lane_set access_divergent(struct lanes *lanes, const struct op *op, lane_set set,
@@ -34,5 +39,17 @@ void list_changes(struct lanes *lanes, lane_set set, const uint32_t *other);
 // The narrowest vectors have no JIT.
 enum { USES_JIT = VECTOR_BYTES >= 32 };
 struct jit *new_jit(struct lanes *lanes);
+
+ALWAYS_INLINE bool may_run_translated(const struct lanes *lanes, const struct group *group,
+                                      const struct window *window, uint32_t index) {
+    struct jit *jit = lanes->executor->vector_jit;
+    return USES_JIT && group->time_left >= LEAST_FOR_JIT && jit && !window->is_alias &&
+           jit_is_ready(jit, index);
+}
+
+// Runs the group in translated code, with those of the other lanes that share a warp with it.
+// Returns the lanes whose next instruction is for the interpreter.
+lane_set run_warps(struct lanes *lanes, lane_set group, lane_set others,
+                   const struct window *window);
 
 #endif

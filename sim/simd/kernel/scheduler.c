@@ -31,31 +31,30 @@ ALWAYS_INLINE void grant_first(struct lanes *lanes) {
     lanes_admit(lanes, lanes->machine->state->end == RUNNING ? lanes->own_events : lanes->running);
 }
 
-ALWAYS_INLINE lane_set lanes_out_of(const struct budget *budget) {
+ALWAYS_INLINE lane_set lanes_with_less(const struct budget *budget, uint32_t amount) {
     op_word is_out[VECTOR_COUNT];
     FOR_EACH_VECTOR (v)
-        is_out[v] = vectors(&budget->left)[v] - 1;
+        is_out[v] = vectors(&budget->left)[v] - amount;
     return lanes_where(is_out);
 }
 
 // The lanes that are deepest in the stack, and then earliest in the code, are the likeliest to
 // catch up with the others.
-ALWAYS_INLINE uint32_t choose_pc(const struct lanes *lanes) {
+ALWAYS_INLINE uint32_t choose_pc(const struct lanes *lanes, lane_set set) {
     const struct row *sp = &lanes->rows[lanes->machine->system->core->arch->stack_pointer];
-    lane_set deepest = lanes_holding(sp, least_from(sp, lanes->running, 0)) & lanes->running;
+    lane_set deepest = lanes_holding(sp, least_from(sp, set, 0)) & set;
     return least_from(&lanes->rows[ROW_PC], deepest, 0);
 }
 
-ALWAYS_INLINE struct group choose_group(const struct lanes *lanes) {
-    struct group group = {.pc = lanes->rows[ROW_PC].lane[first_lane(lanes->running)],
+ALWAYS_INLINE struct group choose_group(const struct lanes *lanes, lane_set set) {
+    struct group group = {.pc = lanes->rows[ROW_PC].lane[first_lane(set)],
                           .join_pc = UINT32_MAX,
                           .uniform = slot_bit(REG_ZERO)};
-    group.set = lanes_holding(&lanes->rows[ROW_PC], group.pc) & lanes->running;
-    if (group.set != lanes->running) {
-        group.pc = choose_pc(lanes);
-        group.set = lanes_holding(&lanes->rows[ROW_PC], group.pc) & lanes->running;
-        uint32_t nearest =
-            group.pc + least_from(&lanes->rows[ROW_PC], lanes->running & ~group.set, group.pc);
+    group.set = lanes_holding(&lanes->rows[ROW_PC], group.pc) & set;
+    if (group.set != set) {
+        group.pc = choose_pc(lanes, set);
+        group.set = lanes_holding(&lanes->rows[ROW_PC], group.pc) & set;
+        uint32_t nearest = group.pc + least_from(&lanes->rows[ROW_PC], set & ~group.set, group.pc);
         group.join_pc = nearest > group.pc ? nearest : UINT32_MAX;
     }
     group.time_left = (int32_t)least_from(&lanes->time.left, group.set, 0);
@@ -78,14 +77,24 @@ ALWAYS_INLINE lane_set lanes_too_costly(const struct lanes *lanes) {
     return lanes_where(is_too_costly) & lanes->running;
 }
 
+// Lanes that are nearly at a limit wait for the others, and are then interpreted together.
 static void run_next_group(struct lanes *lanes) {
-    struct group group = choose_group(lanes);
+    lane_set fit = lanes->running & ~lanes_with_less(&lanes->time, LEAST_FOR_JIT);
+    struct group group = choose_group(lanes, fit && USES_JIT ? fit : lanes->running);
     struct window window;
     if (!map_window_at(&lanes->machine->system->map, group.pc, &window)) {
         add_cost(lanes, group.set, STEP_COST);
         lanes_step(lanes, group.set);
-    } else {
+    } else if (!may_run_translated(lanes, &group, &window, window_index(&window, group.pc))) {
         run_group(lanes, &group, &window);
+    } else {
+        lane_set rest = run_warps(lanes, group.set, fit, &window);
+        rest &= ~lanes_with_less(&lanes->time, 1) & ~lanes_with_less(&lanes->cycles, 1);
+        for (; rest; rest &= ~group.set) {
+            group = choose_group(lanes, rest);
+            if (group.pc - window.base < window.size)
+                run_group(lanes, &group, &window);
+        }
     }
 }
 
@@ -111,8 +120,8 @@ static void run_lanes(struct lanes *lanes) {
     lanes->excess = (struct row){0};
     grant_first(lanes);
     while (lanes->running) {
-        lane_set out_of_time = lanes_out_of(&lanes->time) & lanes->running;
-        lane_set out_of_cycles = lanes_out_of(&lanes->cycles) & lanes->running;
+        lane_set out_of_time = lanes_with_less(&lanes->time, 1) & lanes->running;
+        lane_set out_of_cycles = lanes_with_less(&lanes->cycles, 1) & lanes->running;
         lane_set too_costly = lanes_too_costly(lanes);
         if (out_of_time | out_of_cycles)
             handle_spent_budgets(lanes, out_of_time, out_of_cycles);

@@ -149,6 +149,5 @@ TEST(only_rare_instructions_lack_a_vector_form) {
         if (nios2_instructions[code].mnemonic && (kind == OP_HELPER || kind == OP_COMPUTE))
             g_string_append_printf(names, "%s ", nios2_instructions[code].mnemonic);
     }
-    ck_assert_str_eq(names->str, "rdprs eret mulxuu bret wrprs mulxsu mulxss divu div rdctl trap "
-                                 "wrctl break ");
+    ck_assert_str_eq(names->str, "rdprs eret bret wrprs divu div rdctl trap wrctl break ");
 }

@@ -1,20 +1,9 @@
 // Allocates host registers, which cache the guest's most recently used words, and emits lowered
-// operations through the back end's primitives.
-#ifndef SIM_JIT_REGISTER_CACHE_H
-#define SIM_JIT_REGISTER_CACHE_H
+// operations in them.
+#ifndef SIM_JIT_SCALAR_REGISTER_CACHE_H
+#define SIM_JIT_SCALAR_REGISTER_CACHE_H
 
-#include "sim/jit/backend.h"
-
-enum { HOST_REGISTER_COUNT = 16, NOT_CACHED = REG_DISCARD };
-
-// All by host register.
-struct register_cache {
-    uint8_t slots[HOST_REGISTER_COUNT];   // Or NOT_CACHED.
-    uint8_t pending[HOST_REGISTER_COUNT]; // Uses still to come in the current operation.
-    uint16_t last_use[HOST_REGISTER_COUNT];
-    uint16_t clock;
-    uint16_t dirty; // A bit for each that is newer than its slot.
-};
+#include "sim/jit/block_emitter.h"
 
 // These two return a host register: one that holds the slot, and one that holds nothing. The least
 // recently used register is reused first, so the last few that they returned stay valid.

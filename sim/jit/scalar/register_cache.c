@@ -1,6 +1,8 @@
-#include "sim/jit/register_cache.h"
+#include "sim/jit/scalar/register_cache.h"
 
-#include "sim/jit/block_emitter.h"
+#include "sim/jit/scalar/scalar.h"
+
+enum { CACHE_REGISTERS = 1 << RSI | 1 << RDI | 1 << R8 | 1 << R9 | 1 << R10 | 1 << R11 };
 
 static unsigned touch(struct register_cache *cache, unsigned reg) {
     cache->last_use[reg] = ++cache->clock;
@@ -16,7 +18,7 @@ static void drop(struct register_cache *cache, unsigned reg) {
 
 static void evict(struct emitter *emitter, unsigned reg) {
     if (emitter->cache.dirty >> reg & 1)
-        emitter->jit->backend->store(emitter, reg, emitter->cache.slots[reg]);
+        scalar_store(emitter, reg, emitter->cache.slots[reg]);
     drop(&emitter->cache, reg);
 }
 
@@ -30,7 +32,7 @@ unsigned cache_allocate(struct emitter *emitter) {
     struct register_cache *cache = &emitter->cache;
     unsigned oldest = HOST_REGISTER_COUNT;
     for (unsigned reg = 0; reg < HOST_REGISTER_COUNT; reg++)
-        if ((emitter->jit->backend->cache_registers >> reg & 1) && !cache->pending[reg] &&
+        if ((CACHE_REGISTERS >> reg & 1) && !cache->pending[reg] &&
             (oldest == HOST_REGISTER_COUNT || cache->last_use[reg] < cache->last_use[oldest]))
             oldest = reg;
     g_assert(oldest < HOST_REGISTER_COUNT); // No operation has that many live values.
@@ -42,7 +44,7 @@ unsigned cache_read(struct emitter *emitter, unsigned slot) {
     unsigned reg = find(&emitter->cache, slot);
     if (reg == HOST_REGISTER_COUNT) {
         reg = cache_allocate(emitter);
-        emitter->jit->backend->load(emitter, reg, slot);
+        scalar_load(emitter, reg, slot);
         emitter->cache.slots[reg] = (uint8_t)slot;
     }
     return touch(&emitter->cache, reg);
@@ -61,8 +63,7 @@ void cache_write(struct emitter *emitter, unsigned slot, unsigned reg) {
 
 void cache_store(struct emitter *emitter, const struct register_cache *cache) {
     for (unsigned rest = cache->dirty; rest; rest &= rest - 1)
-        emitter->jit->backend->store(emitter, (unsigned)__builtin_ctz(rest),
-                                     cache->slots[__builtin_ctz(rest)]);
+        scalar_store(emitter, (unsigned)__builtin_ctz(rest), cache->slots[__builtin_ctz(rest)]);
 }
 
 void cache_flush(struct emitter *emitter, unsigned first_slot) {
@@ -81,7 +82,7 @@ static unsigned acquire(struct emitter *emitter, struct ir_operand operand, cons
     if (operand.node)
         return regs[operand.node];
     unsigned reg = cache_allocate(emitter);
-    emitter->jit->backend->set(emitter, reg, operand.constant);
+    scalar_set(emitter, reg, operand.constant);
     emitter->cache.pending[reg] = 1;
     return reg;
 }
@@ -97,7 +98,7 @@ static void emit_write(struct emitter *emitter, const struct ir_node *node, cons
     unsigned reg = source;
     if (emitter->cache.slots[source] != NOT_CACHED && emitter->cache.slots[source] != node->value) {
         reg = cache_allocate(emitter);
-        emitter->jit->backend->move(emitter, reg, source);
+        scalar_move(emitter, reg, source);
     }
     cache_write(emitter, node->value, reg);
     release(&emitter->cache, source);
@@ -120,7 +121,7 @@ static unsigned emit_primitive(struct emitter *emitter, const struct ir *ir,
     unsigned y = node->y.node ? regs[node->y.node] : IMMEDIATE;
     bool is_x_free = cache->slots[x] == NOT_CACHED && cache->pending[x] == 1;
     unsigned result = is_x_free || node->kind == IR_TEST ? x : cache_allocate(emitter);
-    emitter->jit->backend->primitive(emitter, node, result, x, y);
+    scalar_primitive(emitter, node, result, x, y);
     release(cache, x);
     release(cache, y);
     return result;
