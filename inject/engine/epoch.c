@@ -245,6 +245,13 @@ void epoch_run(struct epoch_runner *runner, struct delta_set *set, uint64_t end)
     run_set(runner, set);
 }
 
+void epoch_finish_alone(struct epoch_runner *runner, const struct delta_set *set) {
+    begin_epoch(runner, set->time, NEVER);
+    for (const struct state_delta *delta = set->deltas;
+         delta < set->deltas + set->count && !*runner->work->is_cancelled; delta++)
+        run_alone(runner, delta->fault, delta_changes(set, delta), delta->count, delta->time_shift);
+}
+
 static void load_alone(struct epoch_runner *runner, const struct delta_set *set,
                        const struct state_delta *delta) {
     machine_apply(runner->work->golden, delta_changes(set, delta), delta->count);

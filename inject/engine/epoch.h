@@ -20,6 +20,8 @@ void epoch_begin_pass(struct epoch_runner *runner, uint64_t time);
 // With time shifts, the end may be before the set's time. With an end of NEVER, the machines run to
 // their verdicts.
 void epoch_run(struct epoch_runner *runner, struct delta_set *set, uint64_t end);
+// Runs each to its verdict, and none in lanes.
+void epoch_finish_alone(struct epoch_runner *runner, const struct delta_set *set);
 
 // Looks for a loop that the state delta can skip or is proved to hang in, since lanes could do
 // neither. If it finds one, the state delta has its verdict or is queued again. It has run for

@@ -22,7 +22,15 @@ enum {
 
 // A state delta's key says what it does next. For an epoch it is KEY_EPOCH plus the distance to the
 // epoch's end in grid units, which may be negative. So the keys sort by that end.
-enum { KEY_UNDECIDED, KEY_DONE, KEY_FOLLOWS, KEY_LAST_EPOCH, KEY_EPOCH = 1 << 23, KEY_BITS = 24 };
+enum {
+    KEY_UNDECIDED,
+    KEY_DONE,
+    KEY_FOLLOWS,
+    KEY_LAST_EPOCH,
+    KEY_LAST_ALONE,
+    KEY_EPOCH = 1 << 23,
+    KEY_BITS = 24
+};
 
 struct scheduler {
     const struct engine_plan *plan;
@@ -119,10 +127,11 @@ static bool shift_time(struct scheduler *scheduler, struct state_delta *delta, u
     return true;
 }
 
-// Lanes share one time-out, so each should have its fault's own time.
+// Lanes share one time-out, so each should have its fault's own time. A machine whose time is
+// too far off for that runs alone.
 static uint32_t prepare_last_epoch(struct scheduler *scheduler, struct state_delta *delta) {
-    shift_time(scheduler, delta, member_of(scheduler, delta)->counter_offset.time);
-    return KEY_LAST_EPOCH;
+    uint64_t offset = member_of(scheduler, delta)->counter_offset.time;
+    return shift_time(scheduler, delta, offset) ? KEY_LAST_EPOCH : KEY_LAST_ALONE;
 }
 
 static bool can_follow(struct scheduler *scheduler, const struct delta_set *set,
@@ -222,6 +231,8 @@ static uint32_t choose(struct scheduler *scheduler, const struct delta_set *set,
 static void run_alike(struct scheduler *scheduler, struct delta_set *set, uint32_t key) {
     if (key == KEY_FOLLOWS)
         differential_run(scheduler->differential, set);
+    else if (key == KEY_LAST_ALONE)
+        epoch_finish_alone(scheduler->epochs, set);
     else if (key != KEY_DONE)
         epoch_run(scheduler->epochs, set,
                   key == KEY_LAST_EPOCH ? NEVER : end_of_key(set->time, key));
