@@ -16,7 +16,11 @@ class BuildWithCMake(build_ext):
         folder = self.build_temp
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity(0))))
         prefix = Path(self.get_ext_fullpath(extension.name)).parent.parent
-        self.spawn(["cmake", "-S", str(TOP), "-B", folder, f"-DPython3_EXECUTABLE={sys.executable}"])
+        python = [
+            f"-DPython3_EXECUTABLE={sys.executable}",
+            "-DCMAKE_REQUIRE_FIND_PACKAGE_Python3=1",
+        ]
+        self.spawn(["cmake", "-S", str(TOP), "-B", folder, *python])
         self.spawn(["cmake", "--build", folder, "--parallel", jobs, "--target", "flipsim_python"])
         self.spawn(["cmake", "--install", folder, "--component", "wheel", "--prefix", str(prefix)])
 

@@ -7,9 +7,7 @@ void terminal_warn(void *unused G_GNUC_UNUSED, const char *warning) {
 }
 
 void warn_of_board(const struct board *board) {
-    for (unsigned i = 0; i < board->warnings->len; i++)
-        print_warning(MESSAGES, "%s", (char *)board->warnings->pdata[i]);
-    g_ptr_array_set_size(board->warnings, 0);
+    print_and_clear_warnings(MESSAGES, board->warnings);
 }
 
 const struct printer *terminal_printer(struct printer *out, struct markup *markup,

@@ -229,11 +229,7 @@ const struct printer *options_printer(struct flipsim_options *options, FILE *str
 }
 
 void options_warn_of_board(struct flipsim_options *options, const struct board *board) {
-    for (unsigned i = 0; i < board->warnings->len; i++) {
-        if (options->front_end)
-            print_warning(options->front_end->messages, "%s", (char *)board->warnings->pdata[i]);
-        else
-            pass_warning(options, board->warnings->pdata[i]);
-    }
-    g_ptr_array_set_size(board->warnings, 0);
+    struct printer plain = {.warn = pass_warning, .context = options};
+    print_and_clear_warnings(options->front_end ? options->front_end->messages : &plain,
+                             board->warnings);
 }

@@ -43,6 +43,21 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Capstone is loaded on demand, where dpkg-shlibdeps cannot see it.
 string(REGEX MATCH "^[0-9]+" capstone_major ${capstone_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libcapstone${capstone_major})
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-powerpc-linux-gnu, g++-powerpc-linux-gnu, newlib-source, \
+set(CPACK_DEBIAN_FLIPSIM_PACKAGE_SUGGESTS "gcc-powerpc-linux-gnu, g++-powerpc-linux-gnu, newlib-source, \
 gdb-multiarch, slurm-client, sqlite3")
+
+# Each of these components is a package.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL flipsim)
+set(CPACK_DEBIAN_FLIPSIM_PACKAGE_NAME flipsim)
+if(TARGET flipsim_python)
+    list(APPEND CPACK_COMPONENTS_ALL python)
+    set(CPACK_DEBIAN_PYTHON_PACKAGE_NAME python3-flipsim)
+    set(CPACK_DEBIAN_PYTHON_PACKAGE_SECTION python)
+    set(CPACK_DEBIAN_PYTHON_DESCRIPTION "This is the Python package, flipsim.")
+    # Its libraries are those of the other package.
+    set(CPACK_DEBIAN_PYTHON_PACKAGE_SHLIBDEPS OFF)
+    set(CPACK_DEBIAN_PYTHON_PACKAGE_DEPENDS "flipsim (= ${PROJECT_VERSION}), python3 (>= 3.11), \
+python3-numpy, python3-pandas, python3-tqdm")
+endif()
 include(CPack)

@@ -43,7 +43,7 @@ enum flipsim_ruling environment_judge(struct environment *environment, struct ma
 
 // For a callback that cannot go on. The environment is not called again, and all that is run with
 // it from then on is worthless.
-void environment_fail(struct flipsim_target *target, const char *message);
+void environment_fail(struct flipsim_target *interface, const char *message);
 // Fails if that has happened. Call it after a run, and before its result is used.
 bool environment_check(const struct environment *environment, GError **error);
 

@@ -58,6 +58,14 @@ static bool name_environments(struct replay *replay, struct setting_list given, 
                   replay->campaign->name, stored.count);
 }
 
+static bool has_hosted_environment(const struct config *config) {
+    struct setting_list environments = config->experiment.loops.environments;
+    for (unsigned i = 0; i < environments.count; i++)
+        if (environments.items[i]->hosted)
+            return true;
+    return false;
+}
+
 static bool make_golden_run(struct replay *replay, GError **error) {
     const struct campaign_facts *facts = &replay->campaign->facts;
     g_autoptr(GError) failure = NULL;
@@ -72,6 +80,8 @@ static bool make_golden_run(struct replay *replay, GError **error) {
                         experiment_setup_free);
     if (failure && failure->code == ERROR_BAD_INPUT)
         return refuse(error, "campaign '%s': %s", replay->campaign->name, failure->message);
+    if (failure && has_hosted_environment(replay->config))
+        return give_up(error, "campaign '%s': %s", replay->campaign->name, failure->message);
     const struct state *end = replay->setup ? replay->setup->end : NULL;
     return (end && end->time == facts->instructions && end->cycles == facts->cycles) ||
            refuse(error,

@@ -44,3 +44,9 @@ void printer_warn(const struct printer *out, char *message) {
     if (out->warn)
         out->warn(out->context, text);
 }
+
+void print_and_clear_warnings(const struct printer *out, GPtrArray *warnings) {
+    for (unsigned i = 0; i < warnings->len; i++)
+        print_warning(out, "%s", (char *)warnings->pdata[i]);
+    g_ptr_array_set_size(warnings, 0);
+}

@@ -41,6 +41,9 @@ void print_bytes(const struct printer *out, const void *bytes, size_t size);
     printer_write(out, label, printer_render(out, g_strdup_printf(__VA_ARGS__)))
 #define print_warning(out, ...) printer_warn(out, g_strdup_printf(__VA_ARGS__))
 
+// Gives each of the texts as a warning, and empties the list.
+void print_and_clear_warnings(const struct printer *out, GPtrArray *warnings);
+
 // These free the text that they are given. The last returns it rendered, and passes NULL on.
 void printer_write(const struct printer *out, const char *label, char *text);
 void printer_warn(const struct printer *out, char *message);

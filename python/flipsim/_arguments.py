@@ -51,7 +51,9 @@ class Option(NamedTuple):
 def _table(command: Command) -> dict[str, Option]:
     rows = _core.Options(COMMANDS[command], []).describe()
     return {
-        keyword_of(flag): Option(flag, text, argument, usual, tuple(words), TYPES[kind], many, pairs)
+        keyword_of(flag): Option(
+            flag, text, argument, usual, tuple(words), TYPES[kind], many, pairs
+        )
         for flag, text, argument, usual, words, kind, many, pairs in rows
     }
 
@@ -68,7 +70,9 @@ def _find(command: Command, name: str) -> Option:
     option = table.get(keyword_of(name))
     if option:
         return option
-    advice = "".join(f"; did you mean {word}?" for word in difflib.get_close_matches(name, table, 1))
+    advice = "".join(
+        f"; did you mean {word}?" for word in difflib.get_close_matches(name, table, 1)
+    )
     raise TypeError(f"{command} has no option {name!r}{advice}")
 
 

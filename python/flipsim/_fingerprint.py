@@ -97,7 +97,9 @@ class _Describer:
             reduced = reducer(value) if reducer else value.__reduce_ex__(4)
         except Exception:  # Such as a lock or a file, which holds none of a model's data.
             return [type(value)]
-        return [type(value), reduced if isinstance(reduced, str) else reduced[:3]]
+        if isinstance(reduced, str):
+            return [type(value), reduced]
+        return [type(value), reduced[:3], *(list(items or ()) for items in reduced[3:5])]
 
 
 def fingerprint(environment: object) -> str:

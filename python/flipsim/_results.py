@@ -27,12 +27,16 @@ def _as_list(names: str | Iterable[str]) -> list[str]:
 
 
 def _column(name: str, values: Any, texts: list[str] | None) -> Any:
+    import numpy
     import pandas
 
-    if texts is not None:
-        column = pandas.Categorical.from_codes(values, pandas.Index(texts, dtype=object))
-        return column.set_categories(OUTCOMES) if name == "outcome" else column
-    return pandas.arrays.IntegerArray(values, values < 0) if name in NULLABLE else values
+    if texts is None:
+        return pandas.arrays.IntegerArray(values, values < 0) if name in NULLABLE else values
+    # pandas sorts in the order of the categories. NULL is -1, and so takes the last code.
+    categories = pandas.Index(OUTCOMES if name == "outcome" else sorted(texts), dtype=object)
+    codes = numpy.append(categories.get_indexer(texts), -1)
+    narrow = codes.astype(numpy.min_scalar_type(-1 - len(categories)))
+    return pandas.Categorical.from_codes(narrow[values], categories)
 
 
 class Results:

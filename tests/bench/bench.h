@@ -45,6 +45,7 @@ void section_caches(const struct settings *settings, struct score *score);
 void section_shortcuts(const struct settings *settings, struct score *score);
 void section_threads(const struct settings *settings, struct score *score);
 void section_workbench(const struct settings *settings, struct score *score);
+void section_library(const struct settings *settings, struct score *score);
 void section_memory(const struct settings *settings, struct score *score);
 
 #endif

@@ -15,12 +15,13 @@ static const struct bench_section {
     void (*run)(const struct settings *settings, struct score *score);
     bool needs_wall_clock;
 } sections[] = {
-    {"long", section_long, false},     {"length", section_length, false},
-    {"whole", section_whole, true},    {"cores", section_cores, false},
-    {"short", section_short, false},   {"shortcuts", section_shortcuts, false},
-    {"runs", section_runs, true},      {"rtos", section_rtos, false},
-    {"caches", section_caches, false}, {"threads", section_threads, true},
-    {"memory", section_memory, false}, {"workbench", section_workbench, true},
+    {"long", section_long, false},       {"length", section_length, false},
+    {"whole", section_whole, true},      {"cores", section_cores, false},
+    {"short", section_short, false},     {"shortcuts", section_shortcuts, false},
+    {"runs", section_runs, true},        {"rtos", section_rtos, false},
+    {"caches", section_caches, false},   {"threads", section_threads, true},
+    {"memory", section_memory, false},   {"workbench", section_workbench, true},
+    {"library", section_library, false},
 };
 
 // Every name matches if there are no globs.
@@ -56,7 +57,7 @@ static struct request parse_request(int argc, char **argv) {
     const GOptionEntry entries[] = {
         {"section", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.sections,
          "Only long, length, whole, cores, short, shortcuts, runs, rtos, caches, threads, "
-         "memory or workbench",
+         "memory, workbench or library",
          "GLOB"},
         {"workload", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request.workloads,
          "Only this workload, such as sha1 or 'crc32*'", "GLOB"},

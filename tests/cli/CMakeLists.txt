@@ -14,5 +14,6 @@ foreach(suite ${suites})
 endforeach()
 
 # These spend their time in other programs, so `./dev integration` runs them.
-set_tests_properties(cli_dwarf cli_install cli_page cli_slurm cli_workbench
+set_tests_properties(cli_dwarf cli_install cli_library_install
+                     cli_page cli_slurm cli_workbench
                      PROPERTIES LABELS integration)

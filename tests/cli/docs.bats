@@ -59,7 +59,7 @@ END
     cd "$SOURCE_DIR"
     local pages
     mapfile -t pages < <(grep -rIhoE --exclude=docs.bats 'docs/[a-z0-9/-]+\.md' \
-        dev base cli include inject isa metrics sim studies tests tools workloads | sort -u)
+        dev base cli include inject isa library metrics python sim studies tests tools workloads | sort -u)
     ((${#pages[@]} > 0))
     ls "${pages[@]}"
 }

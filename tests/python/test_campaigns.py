@@ -1,6 +1,7 @@
 """Campaigns, their options and their results."""
 
 import html
+import itertools
 import json
 import os
 import re
@@ -30,7 +31,11 @@ def as_rows(frame):
     [
         (CRC32, {"in_": "crc32", "during": "300..500"}, "--in crc32 --during 300..500"),
         (SHA1, {"samples": 900, "sampling": "weight"}, "--samples 900 --sampling weight"),
-        (CRC32, {"samples": 500, "trigger": "time", "bits": 2}, "--samples 500 --trigger time --bits 2"),
+        (
+            CRC32,
+            {"samples": 500, "trigger": "time", "bits": 2},
+            "--samples 500 --trigger time --bits 2",
+        ),
         (
             WORKLOADS / "de0-nano/quicksort-O2.elf",
             {"samples": 500, "targets": ["mem", "code"], "protect": {"ram": "secded"}},
@@ -43,6 +48,7 @@ def test_the_frame_is_the_view_of_the_commands_database(program, options, flags)
     frame = flipsim.campaign(program, db="python.db", **options).experiments()
     assert len(frame) >= 500
     assert as_rows(frame) == rows("command.db")
+    assert list(frame.sort_values("location").location) == sorted(frame.location)
     assert list(frame) == [row[1] for row in rows("command.db", "PRAGMA table_info(experiments)")]
 
 
@@ -97,13 +103,14 @@ def test_the_bar_runs():
     assert len(flipsim.campaign(CRC32, samples=40, db="r.db", progress=True).experiments()) == 40
 
 
-def give_up():
+def give_up(calls):
     raise ZeroDivisionError
 
 
-def press_ctrl_c():
-    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-    threading.Event().wait(0.1)
+def press_ctrl_c(calls):
+    if calls == 0:
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    threading.Event().wait(0.1)  # The main thread has to notice before the campaign ends.
 
 
 @pytest.mark.parametrize(
@@ -111,8 +118,11 @@ def press_ctrl_c():
     [(bool, flipsim.Stopped), (give_up, ZeroDivisionError), (press_ctrl_c, KeyboardInterrupt)],
 )
 def test_a_stopped_campaign_resumes(stop, raised):
+    calls = itertools.count()
     with pytest.raises(raised):
-        flipsim.campaign(CRC32, db="r.db", progress=lambda now: not now.done or stop(), **SLOW)
+        flipsim.campaign(
+            CRC32, db="r.db", progress=lambda now: not now.done or stop(next(calls)), **SLOW
+        )
     stored = len(flipsim.Results("r.db").experiments())
     assert 0 < stored < 600
     seen = []

@@ -21,7 +21,9 @@ def test_the_motor_gives_the_rows_of_the_c_one(board, jobs):
     flags = ["--environment", "motor:load=800,band=250", "--samples", 400]
     command("campaign", program, *LOOP_FLAGS, *flags, "--db", "c.db")
     motor = Motor(load=800, band=250)
-    result = flipsim.campaign(program, **LOOP, environment=motor, samples=400, jobs=jobs, db="py.db")
+    result = flipsim.campaign(
+        program, **LOOP, environment=motor, samples=400, jobs=jobs, db="py.db"
+    )
     assert rows("py.db") == rows("c.db")
     assert rows("py.db", OBSERVATIONS) == rows("c.db", OBSERVATIONS)
     [(failed,)] = rows("c.db", "SELECT min(id) FROM experiments WHERE outcome = 'VF'")

@@ -6,6 +6,7 @@ import io
 import json
 import signal
 import struct
+import sys
 import threading
 import weakref
 
@@ -89,7 +90,11 @@ def test_variables_have_their_types_and_the_cores_byte_order():
         machine.on_store(lambda pc, *access: stores.append(access), "command")
         machine.run("control_step#3")
         address = machine.locate("command").address
-        assert stores[-1] == (address, 4, *struct.unpack(">I", struct.pack(">f", machine["command"])))
+        assert stores[-1] == (
+            address,
+            4,
+            *struct.unpack(">I", struct.pack(">f", machine["command"])),
+        )
         machine["command"] = -1.5
         assert machine.read("command") == b"\xbf\xc0\0\0"
         assert machine["command:int8"] == [-65, -64, 0, 0]
@@ -142,18 +147,20 @@ def test_a_hook_may_close_its_machine(machine):
 
 
 def test_ctrl_c_and_other_threads_stop_an_endless_run():
-    def meddle():
-        while True:
-            try:
+    def when_running(act):
+        with pytest.raises(RuntimeError, match="another thread"):
+            while True:
                 machine["r3"]
-            except RuntimeError:
-                return signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        act()
+
+    def press_ctrl_c():
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
     with flipsim.Machine(ENDLESS, limit=10**15) as machine:
-        threading.Thread(target=meddle).start()
+        threading.Thread(target=when_running, args=[press_ctrl_c]).start()
         with pytest.raises(KeyboardInterrupt):
             machine.run()
-        threading.Timer(0.05, machine.stop).start()
+        threading.Thread(target=when_running, args=[machine.stop]).start()
         machine.run()
         assert machine.end is None
 
@@ -217,3 +224,19 @@ def test_a_machine_that_its_hook_refers_to_is_collected():
     del machine
     gc.collect()
     assert reference() is None
+
+
+def test_opening_and_closing_leaves_no_python_objects():
+    def blocks_after(cycles):
+        for _ in range(cycles):
+            with flipsim.Machine(CRC32, until="_exit") as machine:
+                machine.on_load(lambda *access: None)
+                machine.restore(machine.snapshot())
+                machine.step(100)
+                with pytest.raises(flipsim.InputError):
+                    machine["nothing"]
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = blocks_after(20)
+    assert blocks_after(200) - before < 100

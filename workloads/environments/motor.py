@@ -1,7 +1,7 @@
 """motor.c in Python: the plant of the bundled PI controller, with the same results.
 
-    flipsim.campaign("controller.elf", set={"external_plant": 1}, loop="control_step", loops=60,
-                     environment=Motor(load=800, band=250), db="motor.db")
+flipsim.campaign("controller.elf", set={"external_plant": 1}, loop="control_step", loops=60,
+                 environment=Motor(load=800, band=250), db="motor.db")
 """
 
 import math

@@ -203,7 +203,8 @@ static error *run_with_calls(int calls, const char *const *settings) {
     return failure;
 }
 
-#define LOOP "set=external_plant=1", "loop=control_step", "loops=8", "log=command", "jobs=2", "samples=1500"
+#define LOOP \
+    "set=external_plant=1", "loop=control_step", "loops=8", "log=command", "jobs=2", "samples=1500"
 
 TEST(a_campaign_whose_environment_fails_again_and_again_ends_with_the_right_rows) {
     enter_empty_folder();
