@@ -87,6 +87,7 @@ struct vector_jit {
 };
 
 #define IN_JIT(field) x86_at(HOST_JIT, offsetof(struct vector_jit, field))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `v` is declared here.
 #define FOR_EACH_HOST_VECTOR(v, jit) for (unsigned v = 0; (v) < vector_count(jit); (v)++)
 
 static inline unsigned vector_count(const struct vector_jit *jit) {

@@ -172,36 +172,36 @@ struct jit *vector_jit_new(struct decode_cache *cache, struct mmio_hints *hints,
     return &jit->jit;
 }
 
-struct warp *vector_jit_begin(struct jit *base, unsigned first_lane, bool has_wrong_output,
+struct warp *vector_jit_begin(struct jit *jit, unsigned first_lane, bool has_wrong_output,
                               struct ordered_rows ordered) {
-    struct vector_jit *jit = (struct vector_jit *)base;
-    const struct main_memory *main = &base->machine->system->map.main;
-    jit->has_ordered_rows = ordered.count > 0;
-    if (jit->has_ordered_rows) {
-        host_vector_fill(&jit->ordered_base,
+    struct vector_jit *vector = (struct vector_jit *)jit;
+    const struct main_memory *main = &jit->machine->system->map.main;
+    vector->has_ordered_rows = ordered.count > 0;
+    if (vector->has_ordered_rows) {
+        host_vector_fill(&vector->ordered_base,
                          main->base + 4 * (ordered.first_slot - main->first_slot));
-        host_vector_fill(&jit->ordered_last_offset, 4 * ordered.count - 1);
+        host_vector_fill(&vector->ordered_last_offset, 4 * ordered.count - 1);
     }
-    jit->first_offset = first_lane * sizeof(uint32_t);
-    jit->has_wrong_output = has_wrong_output;
-    jit->warp.registers = &jit->owner.registers->lane[first_lane];
-    warp_begin(&jit->warp);
-    return &jit->warp;
+    vector->first_offset = first_lane * sizeof(uint32_t);
+    vector->has_wrong_output = has_wrong_output;
+    vector->warp.registers = &vector->owner.registers->lane[first_lane];
+    warp_begin(&vector->warp);
+    return &vector->warp;
 }
 
-void vector_jit_add(struct jit *base, uint32_t index, lane_set set) {
-    struct vector_jit *jit = (struct vector_jit *)base;
-    warp_park(&jit->warp, warp_key_of(jit->order.priorities[index], index), set);
+void vector_jit_add(struct jit *jit, uint32_t index, lane_set set) {
+    struct vector_jit *vector = (struct vector_jit *)jit;
+    warp_park(&vector->warp, warp_key_of(vector->order.priorities[index], index), set);
 }
 
-uint32_t vector_jit_run(struct jit *base) {
-    struct vector_jit *jit = (struct vector_jit *)base;
-    if (vector_review_pins(jit))
-        jit_flush(base);
-    uint32_t index = warp_resume(&jit->warp);
-    if (jit_is_ready(base, index))
-        index = jit_run(base, index);
-    warp_log(&jit->warp);
-    warp_park(&jit->warp, index % JIT_INDEX_LIMIT, jit->warp.active);
+uint32_t vector_jit_run(struct jit *jit) {
+    struct vector_jit *vector = (struct vector_jit *)jit;
+    if (vector_review_pins(vector))
+        jit_flush(jit);
+    uint32_t index = warp_resume(&vector->warp);
+    if (jit_is_ready(jit, index))
+        index = jit_run(jit, index);
+    warp_log(&vector->warp);
+    warp_park(&vector->warp, index % JIT_INDEX_LIMIT, vector->warp.active);
     return index;
 }

@@ -53,7 +53,6 @@ ALWAYS_INLINE int access_region(struct warp *warp, const struct op *op, uint32_t
         .a = warp->registers + (size_t)op->a * LANE_COUNT,
         .b = warp->registers + (size_t)op->b * LANE_COUNT,
         .data = warp->registers + (size_t)op->d * LANE_COUNT,
-        .rows = rows,
         .offset = op->imm - area->region.base,
         .count = area->region.size / 4 * 4 / bytes,
         .first_slot = area->first_slot,
@@ -62,6 +61,7 @@ ALWAYS_INLINE int access_region(struct warp *warp, const struct op *op, uint32_t
         .words = machine->words,
         .lines = machine->lines,
     };
+    access.rows = rows;
     if (!transfer(access, warp->active, bytes, is_store))
         return -1;
     unsigned turn = warp->scattered_accesses++;
