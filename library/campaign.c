@@ -163,7 +163,8 @@ static bool add_cost(struct campaign_set *set, unsigned index, bool needs_time,
     OWNED(campaign) campaign = campaign_set_check(set, index, NULL, error);
     if (!campaign)
         return false;
-    struct campaign_cost cost = campaign_estimate_cost(campaign, needs_time);
+    struct campaign_cost cost =
+        campaign_estimate_cost(campaign, needs_time ? FULL_TRIAL : NO_TRIAL);
     sum->faults += cost.faults;
     sum->bytes += cost.bytes;
     sum->seconds += cost.seconds;

@@ -97,14 +97,13 @@ json_t *plan_endpoint(struct workbench *workbench, const json_t *parameters, GEr
     if (!campaign || !find_state(workbench, campaign, &state, error))
         return NULL;
     uint64_t population = fault_list_facts(campaign->faults)->population;
-    bool is_timed = !json_is_true(json_object_get(parameters, "countOnly"));
-    struct campaign_cost cost = campaign_estimate_cost(campaign, is_timed);
+    struct campaign_cost cost = campaign_estimate_cost(campaign, QUICK_TRIAL);
     g_autoptr(GPtrArray) outputs = criteria_output_names(campaign->setup->criteria);
     OWNED(flipsim_options) options = options_from_config(FLIPSIM_CAMPAIGN, form->given, NULL);
     return json_pack("{so so so so so so so so sb ss?}", "name", text_json(campaign->name),
                      "faults", number_json(cost.faults), "population", number_json(population),
-                     "seconds", is_timed ? number_json(cost.seconds) : json_null(), "outputs",
-                     text_list_json(outputs), "command",
+                     "seconds", number_json(cost.seconds), "outputs", text_list_json(outputs),
+                     "command",
                      take_library_text(flipsim_options_as_command(options, form->operand, NULL)),
                      "yaml", take_library_text(as_yaml(form, options)), "warnings",
                      warnings_json(campaign->setup->system->board->warnings), "needsYes",

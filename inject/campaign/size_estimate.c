@@ -8,7 +8,6 @@
 #include "inject/waits/idle_fault_collapsing.h"
 
 enum {
-    TRIAL_PARTS = 8,
     // A part's chunks grow until one takes this long, as large chunks cost less for each fault.
     CHUNK_MICROSECONDS = 100000,
     ADVISED_SAMPLES = 100000,
@@ -90,7 +89,7 @@ static double try_first_faults(const struct campaign *campaign, struct engine *e
 }
 
 // Tries faults from all over the scope for a moment, so the result is rough.
-static double seconds_per_fault(const struct campaign *campaign) {
+static double seconds_per_fault(const struct campaign *campaign, unsigned parts) {
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     uint64_t choices = facts_choices(facts), stride = MAX(choices / facts->planned, 1);
     atomic_bool never = false;
@@ -100,11 +99,11 @@ static double seconds_per_fault(const struct campaign *campaign) {
     OWNED(sites) sites = sites_again(fault_list_sites(campaign->faults));
     struct trial trial = {facts, engine, sites, 0, stride};
     double microseconds = 0;
-    for (uint64_t part = 0, half = choices / TRIAL_PARTS / 2; part < TRIAL_PARTS; part++) {
+    for (uint64_t part = 0, half = choices / parts / 2; part < parts; part++) {
         trial.next = (2 * part + 1) * half;
         microseconds += try_part(&trial, half / stride);
     }
-    return (microseconds / TRIAL_PARTS + MICROSECONDS_OUTSIDE_ENGINE) / G_USEC_PER_SEC;
+    return (microseconds / parts + MICROSECONDS_OUTSIDE_ENGINE) / G_USEC_PER_SEC;
 }
 
 // A narrower scope or fewer targets would answer another question, and so would the trigger that
@@ -131,20 +130,23 @@ static uint64_t faults_to_run(const struct campaign *campaign) {
     return shard_size(campaign->shard, fault_list_facts(campaign->faults)->planned);
 }
 
-struct campaign_cost campaign_estimate_cost(const struct campaign *campaign, bool needs_time) {
+struct campaign_cost campaign_estimate_cost(const struct campaign *campaign,
+                                            enum trial_parts parts) {
     uint64_t faults = faults_to_run(campaign);
     bool is_sampled = fault_list_facts(campaign->faults)->is_sampled;
     unsigned threads = MIN(campaign->jobs, g_get_num_processors());
     return (struct campaign_cost){
         faults, faults * (is_sampled ? SAMPLED_FAULT_BYTES : EXHAUSTIVE_FAULT_BYTES),
-        needs_time && campaign->plan ? (double)faults * seconds_per_fault(campaign) / threads : 0};
+        parts != NO_TRIAL && campaign->plan
+            ? (double)faults * seconds_per_fault(campaign, parts) / threads
+            : 0};
 }
 
 bool check_campaign_size(const struct campaign *campaign, GError **error) {
     uint64_t planned = faults_to_run(campaign);
     if (planned <= FAULTS_WITHOUT_ASKING || campaign->config->is_confirmed || !campaign->plan)
         return true;
-    struct campaign_cost cost = campaign_estimate_cost(campaign, true);
+    struct campaign_cost cost = campaign_estimate_cost(campaign, FULL_TRIAL);
     g_autofree char *time = describe_seconds(cost.seconds);
     g_autofree char *size = g_format_size(cost.bytes);
     g_autofree char *idle = describe_idle_share(campaign);

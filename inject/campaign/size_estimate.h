@@ -11,9 +11,13 @@ struct campaign_cost {
     double seconds;         // On this machine. It is 0 for a campaign that is complete.
 };
 
+// In how many parts of the scope some faults are tried. Each takes up to about half a second.
+enum trial_parts { NO_TRIAL = 0, QUICK_TRIAL = 2, FULL_TRIAL = 8 };
+
 // All but the number of faults is rough. For the time it tries some faults, for up to a few
 // seconds. A small campaign, or one from a user's list, can then no longer be run.
-struct campaign_cost campaign_estimate_cost(const struct campaign *campaign, bool needs_time);
+struct campaign_cost campaign_estimate_cost(const struct campaign *campaign,
+                                            enum trial_parts parts);
 
 // Refuses a campaign with more faults than that unless the user has confirmed it, and says what it
 // would cost.

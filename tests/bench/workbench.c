@@ -19,9 +19,7 @@ struct view {
     const char *body; // NULL for a GET.
 };
 
-#define FORM(members, options) \
-    "{" members "\"stored\": \"large\", \"options\": [[\"set\", \"frames=470\"]" options "]}"
-#define NEW_NAME ", [\"name\", \"new\"]"
+#define FORM(options) "{\"stored\": \"large\", \"options\": [[\"set\", \"frames=470\"]" options "]}"
 
 static const struct view views[] = {
     {"Campaigns", "state", NULL},
@@ -34,9 +32,8 @@ static const struct view views[] = {
     {"Fault", "fault?campaign=large&id=45000000", NULL},
     {"Steps", "steps?campaign=large&id=45000000", NULL},
     {"Comparison", "compare?before=large&after=small", NULL},
-    {"Program", "program", FORM("", "")},
-    {"Count of faults", "plan", FORM("\"countOnly\": true, ", NEW_NAME)},
-    {"Estimate of time", "plan", FORM("", NEW_NAME)},
+    {"Program", "program", FORM("")},
+    {"Count and estimate", "plan", FORM(", [\"name\", \"new\"]")},
     {"Query of 10,000 rows", "sql", "{\"query\": \"SELECT * FROM experiments\"}"},
 };
 
@@ -109,9 +106,8 @@ void section_workbench(const struct settings *settings, struct score *score) {
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
         first[i] = time_view(server, views[i]);
     time_rounds(server, settings, idle);
-    time_view(server,
-              (struct view){.path = "run",
-                            .body = FORM("", ", [\"name\", \"running\"], [\"yes\", \"\"]")});
+    time_view(server, (struct view){.path = "run",
+                                    .body = FORM(", [\"name\", \"running\"], [\"yes\", \"\"]")});
     g_usleep(5 * (gulong)G_USEC_PER_SEC); // Its faults are being counted until then.
     time_rounds(server, settings, busy);
     stop_server(server);

@@ -93,7 +93,6 @@ END
 @test "a plan counts the faults, and a mistake names its field" {
     assert_equal "$(post plan "$(form crc32.elf targets gpr)" | jq .faults)" \
         "$("$FLIPSIM" faults crc32.elf --targets gpr --list --format json | jq length)"
-    assert_equal "$(post plan '{"program": "crc32.elf", "countOnly": true}' | jq .seconds)" null
     assert_error "$(post plan "$(form crc32.elf output absent)")" absent '[output]'
     assert_error "$(post plan "$(form crc32.elf bits 99)")" '[bits]'
     assert_error "$(post plan "$(form crc32.elf name crc)")" 'another campaign' '[name]'
@@ -124,7 +123,7 @@ END
     assert_contains "$(post plan '{"stored": "first", "options": [["samples", "1"]]}' | jq -r .yaml)" \
         'program: gone.elf'
     rm gone.elf gone.txt
-    assert_contains "$(post plan '{"stored": "first", "countOnly": true}' | jq -r .yaml)" \
+    assert_contains "$(post plan '{"stored": "first", "options": [["samples", "1"]]}' | jq -r .yaml)" \
         '# A file has changed'
     post run "$(get campaign campaign=first |
         jq '.setup | .options += [["name", "second"], ["samples", "60"]]')"
