@@ -70,6 +70,12 @@ json_t *predict_endpoint(struct workbench *workbench, const json_t *parameters, 
                   "a prediction needs finished campaigns; run some on other inputs first");
         return NULL;
     }
+    const json_t *bases = json_object_get(parameters, "bases");
+    for (size_t i = 0; form && i < json_array_size(bases); i++) {
+        const char *name = json_string_value(json_array_get(bases, i));
+        if (name && !config_set(form->config, OPTION(campaigns), name, error))
+            return NULL;
+    }
     return form ? printed_json(print_predicted, form->config, error) : NULL;
 }
 

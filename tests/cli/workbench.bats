@@ -58,7 +58,8 @@ FINISHED='until(() => all(".finding").length).then(settle)'
         'focusOn("[type=search]")' type:TOT 'text(".step[open] .leaf")' 'visit("[aria-label=\"Output: total\"]", "")' \
         'focusOn("[name=targets]")' 'visit("[aria-label^=Strike]", "")' 'focusOn("[name=targets]")' type:samples key:Enter \
         'focusOn("[name=in]")' 'visit("[aria-label=\"Only: main\"]", "")' 'visit(".tabs button", "Lines")' \
-        'visit(".tabs button", "add_samples")' 'visit(".row", "sum += samples")' \
+        'visit(".tabs button", "add_samples")' 'visit(".row", "sum += samples")' 'visit(".row", "return sum")' \
+        'visit("[aria-label=\"Remove weak.c:8\"]", "").then(() => all("[aria-checked=true]").length == 1 ? "" : "stale ticks")' \
         'focusOn("[name=timeout]")' type:3x reload "$count" 'text(".plan .command code")' \
         'visit(".plan .tabs button", "YAML")' 'JSON.stringify(all(".plan .command code")[0].textContent)' \
         'visit("button", "Run the campaign")' "$FINISHED" 'text(".finding h3")'
@@ -83,7 +84,8 @@ FINISHED='until(() => all(".finding").length).then(settle)'
     browse "$(at 'setup?program=weak.elf&o=output%3Dtotl')" "$problems.replace(/\s+/g, ' ')" \
         'visit("[aria-label=\"Remove totl\"]", "")' 'focusOn("[name=samples]")' type:many \
         'visit("button", "Run the campaign")' 'document.activeElement.name' "$problems.replace(/\s+/g, ' ')" \
-        'document.activeElement.select(), ""' type:25 'all("[aria-invalid=true]").length + " " + text(".plan .figure b")' \
+        'document.activeElement.select(), ""' type:25 'until(() => text(".time").includes("second"))' \
+        'all("[aria-invalid=true]").length + " " + text(".plan .figure b")' \
         "$(at campaigns)" 'text(".empty h3")'
     assert_contains "${lines[0]}" 'output: ' totl
     assert_equal "${lines[1]}" samples
@@ -235,11 +237,12 @@ FINISHED='until(() => all(".finding").length).then(settle)'
     done
     start_server crc32.elf
     browse "$(at '')" 'visit(".sidebar a", "metrics")' 'text("tbody tr:nth-child(2)")' 'visit(".sidebar a", "Prediction")' \
-        'focusOn("[name=set]")' type:length=7 key:Enter 'visit("button", "Predict")' 'text("tbody tr:first-child")' \
+        'focusOn("[name=set]")' type:length=7 key:Enter 'visit(".bases label", "of-5")' reload \
+        'visit("button", "Predict")' 'text("tbody tr:first-child")' \
         "$(at 'assertions?program=weak.elf')" 'focusOn("[aria-label^=Compiler]")' "type:-I $WORKLOADS/mpc565" key:Enter 'all(".added").length'
     assert_equal "${lines[0]//,/}" "Instructions executed NE $("$FLIPSIM" metrics crc32.elf --format json | jq .NE)"
     assert_equal "${lines[1]}" "$(printf 'Silent corruption %.1f%%' \
-        "$("$FLIPSIM" predict crc32.elf --set length=7 --db results.db --format json | jq .VF)")"
+        "$("$FLIPSIM" predict crc32.elf --set length=7 --campaign 'of-[29]' --db results.db --format json | jq .VF)")"
     assert_equal "${lines[2]}" "$("$FLIPSIM" place --suggest weak.c --cflags "-I $WORKLOADS/mpc565" | grep -c 'FLIPSIM_[A-Z]*(')"
 }
 

@@ -32,9 +32,10 @@ const metricsPage = withProgram('Assembly metrics', async () => [
     }),
 ]);
 
-async function predictionCards() {
+/** @param {string[]} bases */
+async function predictionCards(bases) {
     /** @type {{rows: Object<string, any>, text: string, warnings: string[]}} */
-    const {rows, text, warnings} = await post('predict', draft.setup);
+    const {rows, text, warnings} = await post('predict', {...draft.setup, bases});
     return element(
         'div.cards',
         [...new Set([...warnings, ...rows.caveats])].map(warning => note(sentenceOf(warning))),
@@ -54,6 +55,26 @@ async function predictionCards() {
     );
 }
 
+/** A tick box for each finished campaign. Unless the address names some, those of the open program are ticked. */
+function basesChooser() {
+    const named = here().params.getAll('base');
+    const boxes = server.campaigns
+        .filter(({state}) => state === 'complete')
+        .map(({name, program}) =>
+            Object.assign(textInput(name, name, {type: 'checkbox'}), {
+                checked: named.length ? named.includes(name) : baseName(program ?? '') === draft.title,
+            }),
+        );
+    const chosen = () => boxes.filter(box => box.checked).map(box => box.value);
+    const node = element(
+        'fieldset.bases',
+        element('legend', 'Predict from'),
+        boxes.map(box => element('label', box, box.value)),
+    );
+    node.onchange = () => rememberInPlace('prediction', {base: chosen()});
+    return {node, chosen};
+}
+
 const predictionPage = withProgram('Prediction', async () => {
     const heading = pageHeading(
         'Prediction',
@@ -70,10 +91,11 @@ const predictionPage = withProgram('Prediction', async () => {
         ];
     }
     const fields = new OptionFields(await loadOptions(), null),
-        results = loadingArea('div.area');
+        results = loadingArea('div.area'),
+        bases = basesChooser();
     const predict = () =>
         results.show(() =>
-            predictionCards().then(
+            predictionCards(bases.chosen()).then(
                 cards => (fields.explain(null), cards),
                 error => {
                     fields.explain(error);
@@ -85,6 +107,7 @@ const predictionPage = withProgram('Prediction', async () => {
         'The new input',
         null,
         fields.grid(['set', 'input']),
+        bases.node,
         element('div.actions', button('button.button.primary', 'Predict', predict)),
     );
     predict();
@@ -102,6 +125,10 @@ async function suggestionsCard({path}, cflags) {
             'No suggestions',
             `${baseName(path)} has no place for an assertion that flipsim recognises.`,
         );
+    requestAnimationFrame(() => {
+        const first = document.querySelector('.suggested .added');
+        if (first instanceof HTMLElement) revealRow(first);
+    });
     return card(
         counted(count, 'candidate'),
         'Edit the marked lines. flipsim place then measures which are worth their time.',

@@ -1,18 +1,38 @@
 // The panel beside the form: what the campaign amounts to, its command, and the button that runs it.
 
-const PLAN_DELAY_MS = 250;
+const PLAN_DELAY_MS = 250,
+    ESTIMATE_DELAY_MS = 400;
 
-/** @param {Plan} plan */
-function planFigures({faults, population, seconds, outputs, warnings}) {
+/** @param {number} milliseconds */
+const pause = milliseconds => new Promise(done => setTimeout(done, milliseconds));
+
+/** @type {(key: string, load: () => Promise<Plan>) => Promise<Plan>} */
+const lastEstimate = lastAnswer();
+/** @type {Promise<unknown>} */
+let estimating = Promise.resolve();
+
+/** An estimate tries some faults, which may take seconds and cannot be cancelled. So there is one at a time,
+ * and none for a campaign that has changed meanwhile, for which this returns null.
+ * @param {Setup} setup @param {() => boolean} isCurrent */
+async function estimateSeconds(setup, isCurrent) {
+    await Promise.all([pause(ESTIMATE_DELAY_MS), estimating]);
+    if (!isCurrent()) return null;
+    const key = JSON.stringify({...setup, options: setup.options.filter(([name]) => name !== 'name')});
+    const answer = lastEstimate(key, () => post('plan', setup)).catch(() => null);
+    estimating = answer;
+    return (await answer)?.seconds ?? null;
+}
+
+/** @param {Plan} plan @param {Child} time */
+function planFigures({faults, population, outputs, warnings}, time) {
     return [
         element(
             'div.figure',
             element('b', whole(faults)),
             element(
                 'span',
-                (faults === 1 ? 'fault' : 'faults') +
-                    (population > faults ? ` of ${compact(population)}` : '') +
-                    (seconds === null ? '' : `, in ${roughTime(seconds)}`),
+                (faults === 1 ? 'fault' : 'faults') + (population > faults ? ` of ${compact(population)}` : ''),
+                time,
             ),
         ),
         element('p.lead', 'Judged on ', element('code', outputs.join(', '))),
@@ -70,21 +90,22 @@ function planPanel(fields, onValid) {
 
     async function loadPlan() {
         const change = ++changes;
-        await new Promise(done => setTimeout(done, change > 1 ? PLAN_DELAY_MS : 0));
-        const answer = change === changes && (await post('plan', own.setup).catch(error => error));
+        await pause(change > 1 ? PLAN_DELAY_MS : 0);
+        const answer =
+            change === changes && (await post('plan', {...own.setup, countOnly: true}).catch(error => error));
         if (change !== changes) return null;
         plan = answer instanceof Error ? null : answer;
         showText();
-        fill(
-            brief,
-            plan
-                ? counted(plan.faults, 'fault') + (plan.seconds === null ? '' : `, ${roughTime(plan.seconds)}`)
-                : 'There is a mistake',
-        );
+        fill(brief, plan ? counted(plan.faults, 'fault') : 'There is a mistake');
         if (!plan) return explain(answer);
         fields.explain(null);
         onValid();
-        return [...planFigures(plan), ...planNotes(plan)];
+        const time = element('span.time', element('span.faint', '; estimating the time…'));
+        estimateSeconds(own.setup, () => change === changes && time.isConnected).then(seconds => {
+            fill(time, seconds !== null && `, in ${roughTime(seconds)}`);
+            if (change === changes) brief.append(time.textContent ?? '');
+        });
+        return [...planFigures(plan, time), ...planNotes(plan)];
     }
 
     async function run() {

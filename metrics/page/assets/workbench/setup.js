@@ -105,6 +105,10 @@ function scopePicker({functions, code}) {
             onChoose: ([step]) => draft.toggle('in', placeOf(step)),
             isTicked: step => draft.values('in').includes(placeOf(step)),
         });
+    // A line's chip may have been removed below.
+    draft.watch(() => {
+        if (holder.querySelector('.listing') && !holder.contains(document.activeElement)) fill(holder, byLine());
+    });
     return [tabs(['Functions', 'Lines'], index => fill(holder, index ? byLine() : byFunction.node)).node, holder];
 }
 
