@@ -63,3 +63,8 @@ END
     ((${#pages[@]} > 0))
     ls "${pages[@]}"
 }
+
+@test "no page keeps the markers of a merge conflict" {
+    cd "$SOURCE_DIR"
+    run -1 grep -rE '^(<{7}|>{7}) ' README.md CHANGELOG.md docs
+}
