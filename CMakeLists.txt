@@ -138,9 +138,10 @@ add_kernel(baseline 16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     add_kernel(avx2 32 -mavx2 -mbmi -mbmi2)
     add_kernel(avx512 64 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mbmi -mbmi2)
-    # Translated code calls these with its state still in the vector registers.
+    # Translated code calls these with its state still in the vector registers. Unoptimised, they
+    # would call memcpy, which uses those.
     set_source_files_properties(sim/jit/vector/warp.c sim/jit/vector/warp_access.c PROPERTIES
-        COMPILE_OPTIONS "-mgeneral-regs-only;-mbmi;-mbmi2;-mpopcnt;-fno-sanitize=all")
+        COMPILE_OPTIONS "-O2;-mgeneral-regs-only;-mbmi;-mbmi2;-mpopcnt;-fno-sanitize=all")
 endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME flipsim)

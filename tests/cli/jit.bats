@@ -223,3 +223,14 @@ ASM
         assert_outcomes DHW "${POWERPC_FLIPS[@]}" -- '--without lanes,loops'
     done
 }
+
+@test "the functions that must keep the vector registers call no others" {
+    [[ $(uname -m) == x86_64 ]] || skip 'there is no JIT for this host'
+    local name
+    for name in warp warp_access; do
+        ar x "$(dirname "$FLIPSIM")/libflipsim_sim.a" "$name.c.o"
+        objdump --disassemble --reloc "$name.c.o" | grep -v __stack_chk_fail >code
+        assert_contains "$(<code)" ret
+        run -1 grep -E '[xyz]mm[0-9]|R_X86_64_PLT32\s+[^w]' code
+    done
+}
