@@ -63,7 +63,7 @@ assert_filter() {
             jq -c '[.instructions, .cycles, .console]')"
     assert_equal "$(jq -r '.code.files[] | select(.path | endswith("sha1.c")).lines["20"]' \
         <<<"$answer")" "$(sed -n 20p "$WORKLOADS/sha1.c")"
-    assert_error "$(post program "$(form "$path" limit 5)" | jq '{error: .problem}')" --limit
+    assert_contains "$(post program "$(form "$path" limit 5)" | jq .problem)" --limit
 }
 
 @test "every target of the tree can be struck" {
@@ -91,8 +91,8 @@ END
 }
 
 @test "a plan counts the faults, and a mistake names its field" {
-    assert_equal "$(post plan "$(form crc32.elf targets gpr)" | jq .faults)" \
-        "$("$FLIPSIM" faults crc32.elf --targets gpr --list --format json | jq length)"
+    assert_equal "$(post plan "$(form crc32.elf targets gpr during 0..300)" | jq .faults)" \
+        "$("$FLIPSIM" faults crc32.elf --targets gpr --during 0..300 --list --format json | jq length)"
     assert_error "$(post plan "$(form crc32.elf output absent)")" absent '[output]'
     assert_error "$(post plan "$(form crc32.elf bits 99)")" '[bits]'
     assert_error "$(post plan "$(form crc32.elf name crc)")" 'another campaign' '[name]'
@@ -278,7 +278,7 @@ has_more_faults() {
 }
 
 @test "campaigns queue, stop and resume, and a kill loses nothing that was committed" {
-    local slow=("$WORKLOADS/mpc565/sha1.elf" engine reference jobs 1 name slow) committed
+    local slow=("$WORKLOADS/mpc565/sha1.elf" during 0..4000 engine reference jobs 1 name slow) committed
     start_own_server
     post run "$(form "${slow[@]}")"
     post run "$(form "${slow[0]}" samples 70 name dropped)"
@@ -305,7 +305,7 @@ has_more_faults() {
     campaign_has slow '.state == "complete" and (.outcomes | add) == .planned'
     stop_server INT
     OWN_SERVER=
-    "$FLIPSIM" campaign "${slow[0]}" --name slow --db whole.db >/dev/null
+    "$FLIPSIM" campaign "${slow[0]}" --during 0..4000 --name slow --db whole.db >/dev/null
     assert_equal "$("$FLIPSIM" report results.db --campaign slow --format csv)" \
         "$("$FLIPSIM" report whole.db --format csv)"
 }

@@ -58,15 +58,17 @@ post() {
 }
 
 # form PROGRAM [NAME VALUE]...
-# The body that sets a campaign up.
+# The body that sets a campaign up. Starting jq takes longer than most requests, so here and in `ask`
+# no text may need escaping.
 form() {
-    jq -nc '$ARGS.positional as $all | {program: $all[0],
-        options: [range(1; $all | length; 2) | $all[.:. + 2]]}' --args "$@"
+    local options=
+    (($# == 1)) || printf -v options '["%s", "%s"],' "${@:2}"
+    printf '{"program": "%s", "options": [%s]}' "$1" "${options%,}"
 }
 
 # ask QUERY [FORMAT]
 ask() {
-    post sql "$(jq -nc --arg query "$1" --arg format "${2:-}" '{$query, $format}')"
+    post sql "{\"query\": \"$1\", \"format\": \"${2:-}\"}"
 }
 
 # campaign_has NAME JQ-CONDITION
@@ -76,12 +78,14 @@ campaign_has() {
 
 # run_to_end NAME PROGRAM [NAME VALUE]...
 run_to_end() {
-    assert_equal "$(post run "$(form "${@:2}" name "$1")" | jq -r '.error // .name')" "$1"
+    assert_equal "$(post run "$(form "${@:2}" name "$1")")" "{\"name\":\"$1\"}"
     wait_until campaign_has "$1" '.state != "queued" and .state != "running"'
     campaign_has "$1" '.state == "complete"'
 }
 
 # assert_error ANSWER PARTS...
+# A part may be the field, in brackets.
 assert_error() {
-    assert_contains "$(jq -r '"\(.error) [\(.field)]"' <<<"$1")" "${@:2}"
+    [[ $1 =~ ^\{\"error\":\"(.*)\",\"field\":\"?([a-z-]+)\"?\}$ ]] || assert_equal "$1" 'an error'
+    assert_contains "${BASH_REMATCH[1]} [${BASH_REMATCH[2]}]" "${@:2}"
 }
