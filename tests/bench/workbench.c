@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "metrics/render/table.h"
 #include "tests/bench/host.h"
@@ -69,6 +70,15 @@ static void stop_server(struct server server) {
     g_free(server.token);
 }
 
+// Of all its threads so far.
+static double processor_seconds(struct server server) {
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(server.process, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        errx(EXIT_FAILURE, "flipsim serve has ended");
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
 // The time includes starting curl. The request must succeed.
 static double time_view(struct server server, struct view view) {
     g_autofree char *address = g_strconcat(server.base, "/api/", view.path, NULL);
@@ -103,8 +113,11 @@ void section_workbench(const struct settings *settings, struct score *score) {
 
     double first[G_N_ELEMENTS(views)], idle[G_N_ELEMENTS(views)], busy[G_N_ELEMENTS(views)];
     struct server server = start_server(database);
-    for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+    double used[G_N_ELEMENTS(views) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
         first[i] = time_view(server, views[i]);
+        used[i + 1] = processor_seconds(server);
+    }
     time_rounds(server, settings, idle);
     time_view(server, (struct view){.path = "run",
                                     .body = FORM(", [\"name\", \"running\"], [\"yes\", \"\"]")});
@@ -121,6 +134,7 @@ void section_workbench(const struct settings *settings, struct score *score) {
         bool is_met = MAX(first[i], MAX(idle[i], busy[i])) <= TARGET_SECONDS;
         table_text(table_row(table, "view"), views[i].name);
         table_real(table_field(table, "first"), first[i]);
+        table_real(table_field(table, "its processor time"), used[i + 1] - used[i]);
         table_real(table_field(table, "again"), idle[i]);
         table_real(table_field(table, "beside a campaign"), busy[i]);
         table_flag(table_field(table, "met"), is_met);

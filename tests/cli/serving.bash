@@ -61,9 +61,9 @@ post() {
 # The body that sets a campaign up. Starting jq takes longer than most requests, so here and in `ask`
 # no text may need escaping.
 form() {
-    local options=
-    (($# == 1)) || printf -v options '["%s", "%s"],' "${@:2}"
-    printf '{"program": "%s", "options": [%s]}' "$1" "${options%,}"
+    local pairs=
+    (($# == 1)) || printf -v pairs '["%s", "%s"],' "${@:2}"
+    printf '{"program": "%s", "options": [%s]}' "$1" "${pairs%,}"
 }
 
 # ask QUERY [FORMAT]
