@@ -47,7 +47,7 @@ ALWAYS_INLINE int access_region(struct warp *warp, const struct op *op, uint32_t
     uint32_t address = warp->leader[(size_t)op->a * LANE_COUNT] +
                        warp->leader[(size_t)op->b * LANE_COUNT] + op->imm;
     const struct area *area = map_area_at(map, address);
-    if (!area || address > map->address_mask)
+    if (!area || area->region.base + (area->region.size - 1) > map->address_mask)
         return -1;
     struct access access = {
         .a = warp->registers + (size_t)op->a * LANE_COUNT,
