@@ -65,19 +65,6 @@ static void rest(void *context) {
         front_end->watcher.rest(front_end->context);
 }
 
-static void print_tallies(const struct printer *out, const struct campaign_set *set,
-                          const GPtrArray *tallies) {
-    if (!campaign_set_is_large(set) || out->format != FORMAT_TEXT || tallies->len == 0) {
-        summary_print_tallies(out, tallies, &(struct summary_request){0});
-        return;
-    }
-    summary_print_overview(out, tallies);
-    print_message(out, "All tables of one campaign: flipsim report %s `campaign` NAME",
-                  set->common->database);
-    print_message(out, "More columns for all: flipsim report %s `table` comparison",
-                  set->common->database);
-}
-
 static bool run(const struct printer *out, struct call *call, struct campaign_runner *runner,
                 GError **error) {
     const struct front_end *front_end = call->options->front_end;
@@ -91,7 +78,8 @@ static bool run(const struct printer *out, struct call *call, struct campaign_ru
     if (front_end)
         front_end->conclude(front_end->context, call->set, tallies != NULL);
     if (tallies)
-        print_tallies(out, call->set, tallies);
+        summary_print_tallies(out, tallies, &(struct summary_request){0},
+                              call->set->common->database);
     return tallies != NULL;
 }
 

@@ -140,7 +140,10 @@ static void add_lines(struct key_values *lines, const struct tally *tally) {
     if (view_has_limits(tally))
         key_values_add(lines, "Sampled", confidence);
     if (!tally_is_complete(tally))
-        key_values_add(lines, "PARTIAL", "the faults that have run are not a fair sample");
+        key_values_add(lines, "PARTIAL",
+                       tally->campaign->shards->len > 0
+                           ? "not a fair sample; join all shards with flipsim merge"
+                           : "not a fair sample; run the same campaigns again to finish them");
 }
 
 void heading_print_many(const struct printer *out, const GPtrArray *tallies) {

@@ -48,6 +48,11 @@ static void add_weights(struct table *table, const struct tally *tally) {
 
 static void add_outcomes_and_failures(struct table *table, const struct tally *tally) {
     add_outcomes(table, tally);
+    add_weight(table, tally, view_estimates(tally, VIEW_WEIGHTED).outcomes[OUTCOME_VF].amount);
+}
+
+static void add_outcomes_and_limits(struct table *table, const struct tally *tally) {
+    add_outcomes(table, tally);
     add_failures(table, tally);
 }
 
@@ -136,6 +141,10 @@ static gboolean has_weights(const void *tally, const void *unused G_GNUC_UNUSED)
     return !view_why_unweighted(tally);
 }
 
+static gboolean has_limits(const void *tally, const void *unused G_GNUC_UNUSED) {
+    return view_has_limits(tally);
+}
+
 static void print_text(const struct printer *out, const GPtrArray *tallies) {
     print(out, "Side by side: each run counts once\n\n");
     print_text_table(out, tallies, NAMES(OUTCOME_TITLES), add_outcomes);
@@ -163,8 +172,12 @@ void side_by_side_print_briefly(const struct printer *out, const GPtrArray *tall
     }
     print_title(
         out, "Side by side: each run counts once, but compare by the weighted VF, in bit-cycles");
-    print_text_table(out, tallies, NAMES(OUTCOME_TITLES, "weighted VF", "low", "high"),
-                     add_outcomes_and_failures);
+    if (g_ptr_array_find_with_equal_func((GPtrArray *)tallies, NULL, has_limits, NULL))
+        print_text_table(out, tallies, NAMES(OUTCOME_TITLES, "weighted VF", "low", "high"),
+                         add_outcomes_and_limits);
+    else
+        print_text_table(out, tallies, NAMES(OUTCOME_TITLES, "weighted VF"),
+                         add_outcomes_and_failures);
 }
 
 static void print_records(const struct printer *out, const GPtrArray *tallies) {

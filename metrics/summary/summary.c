@@ -1,5 +1,6 @@
 #include "metrics/summary/summary.h"
 
+#include "inject/config/files/campaign_set.h"
 #include "metrics/summary/experiment_table.h"
 #include "metrics/summary/tables.h"
 
@@ -123,6 +124,18 @@ static void print_text(const struct printer *out, const GPtrArray *tallies,
     }
 }
 
+static void print_overview(const struct printer *out, const GPtrArray *tallies,
+                           const char *database) {
+    heading_print_many(out, tallies);
+    side_by_side_print_briefly(out, tallies);
+    print(out, "\n");
+    // The path is not rendered, as it may have backquotes.
+    g_autofree char *one = printer_render(out, g_strdup("`campaign` NAME"));
+    g_autofree char *all = printer_render(out, g_strdup("`table` comparison"));
+    print_line(out, "All tables of one campaign: flipsim report %s %s", database, one);
+    print_line(out, "More columns for all: flipsim report %s %s", database, all);
+}
+
 static void print_records(const struct printer *out, const GPtrArray *tallies,
                           const struct summary_table *chosen) {
     struct table *table = table_new(out, TABLE_ROWS);
@@ -140,19 +153,15 @@ static void print_records(const struct printer *out, const GPtrArray *tallies,
 }
 
 void summary_print_tallies(const struct printer *out, const GPtrArray *tallies,
-                           const struct summary_request *request) {
+                           const struct summary_request *request, const char *database) {
     if (request->table == &comparison_table)
         side_by_side_print(out, tallies);
+    else if (out->format == FORMAT_TEXT && !request->table && tallies->len > MOST_CAMPAIGNS_IN_FULL)
+        print_overview(out, tallies, database);
     else if (out->format == FORMAT_TEXT)
         print_text(out, tallies, request->table);
     else
         print_records(out, tallies, request->table ? request->table : &outcomes_table);
-}
-
-void summary_print_overview(const struct printer *out, const GPtrArray *tallies) {
-    heading_print_many(out, tallies);
-    side_by_side_print_briefly(out, tallies);
-    print(out, "\n");
 }
 
 GPtrArray *summary_count(struct store *store, const char *const *names,
@@ -177,7 +186,7 @@ GPtrArray *summary_print(const struct printer *out, struct store *store, const c
         return experiments_print(out, store, names, error) ? tally_list_new() : NULL;
     GPtrArray *tallies = summary_count(store, names, request, error);
     if (tallies)
-        summary_print_tallies(out, tallies, request);
+        summary_print_tallies(out, tallies, request, store_path(store));
     return tallies;
 }
 

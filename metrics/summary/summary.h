@@ -22,13 +22,11 @@ struct summary_request {
 bool summary_request_read(const struct config *config, const struct grouping *grouping,
                           struct summary_request *request, GError **error);
 
-// `tallies` holds struct tally, counted by the request's grouping.
+// `tallies` holds struct tally, counted by the request's grouping. Unless the request names a
+// table, the text of many campaigns has a line for each, and says how to get the rest from
+// `database`.
 void summary_print_tallies(const struct printer *out, const GPtrArray *tallies,
-                           const struct summary_request *request);
-
-// For more campaigns than anyone would read the tables of: their conditions, and a line of text for
-// each.
-void summary_print_overview(const struct printer *out, const GPtrArray *tallies);
+                           const struct summary_request *request, const char *database);
 
 // Warns that a campaign which was just stored is not the one that the database shows.
 void print_hidden_replacement(const struct printer *out, const char *name, const char *database);

@@ -54,6 +54,34 @@ END
     assert_equal "$("$FLIPSIM" campaign study.yaml --db results.db 2>/dev/null | grep -c '^Campaign study')" 10
 }
 
+@test "report and merge give eleven campaigns a line each, unless a table or fewer are chosen" {
+    study 11
+    "$FLIPSIM" campaign study.yaml --db results.db >campaign.txt
+    "$FLIPSIM" report results.db | diff - campaign.txt
+    "$FLIPSIM" merge results.db --db merged.db | sed s/merged.db/results.db/ | diff - campaign.txt
+    assert_equal "$("$FLIPSIM" report results.db --table outcomes | grep -c '^Campaign study')" 11
+    assert_equal "$("$FLIPSIM" report results.db --campaign '*seed1*' | grep -c '^Campaign study')" 3
+    run "$FLIPSIM" report results.db --fail-above 0%
+    ((status != 0))
+    assert_contains "$output" '11 campaigns, with 550 faults in all'
+}
+
+@test "the overview has limits only for samples, and says how to finish partial campaigns" {
+    printf '%s\n' "program: $WORKLOADS/mpc565/crc32.elf" 'targets: r3' 'matrix:' \
+        "  set: {length: [$(seq -s , 11)]}" >study.yaml
+    "$FLIPSIM" campaign study.yaml --db whole.db >whole.txt
+    grep -q '^campaign .* weighted VF$' whole.txt
+    local failures
+    failures=$(sqlite3 whole.db "SELECT sum(weight) FROM experiments
+        WHERE campaign = 'study-length1' AND outcome = 'VF'")
+    assert_equal "$(awk '$1 == "study-length1" {print $NF}' whole.txt | tr -d ,)" "$failures"
+
+    study 11
+    "$FLIPSIM" campaign study.yaml --db sample.db | grep -E '^campaign .* weighted VF +low +high$'
+    "$FLIPSIM" campaign study.yaml --db shard.db --shard 1/2 >/dev/null
+    assert_contains "$("$FLIPSIM" report shard.db)" 'join all shards with flipsim merge'
+}
+
 @test "complete campaigns take new labels" {
     study 11
     "$FLIPSIM" campaign study.yaml --db results.db >/dev/null

@@ -218,8 +218,7 @@ struct campaign_set *campaign_set_new(const struct config *command_line, const c
 }
 
 bool campaign_set_is_large(const struct campaign_set *set) {
-    enum { MOST_IF_FEW = 10 };
-    return set->campaigns->len > MOST_IF_FEW;
+    return set->campaigns->len > MOST_CAMPAIGNS_IN_FULL;
 }
 
 // It gives known files to the settings that lack theirs, and learns those of the others.

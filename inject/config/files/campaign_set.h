@@ -26,7 +26,8 @@ struct campaign_set *campaign_set_new(const struct config *command_line, const c
                                       GError **error);
 DEFINE_OBJECT(campaign_set)
 
-// Whether it has so many campaigns that they are followed and reported as a whole.
+// More campaigns than this are followed and reported as a whole.
+enum { MOST_CAMPAIGNS_IN_FULL = 10 };
 bool campaign_set_is_large(const struct campaign_set *set);
 
 // campaign_plan, with campaign_set_prefix_error. `store` is the set's database, or NULL if the
