@@ -48,7 +48,7 @@ function(add_layer name)
     target_link_libraries(flipsim_${name} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(base ${CMAKE_DL_LIBS} PkgConfig::expat PkgConfig::glib-2.0 PkgConfig::yaml-0.1)
+add_layer(base ${CMAKE_DL_LIBS} m PkgConfig::expat PkgConfig::glib-2.0 PkgConfig::yaml-0.1)
 add_layer(isa flipsim_base Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(flipsim_isa SYSTEM PRIVATE ${capstone_INCLUDEDIR})
 add_layer(sim flipsim_isa PkgConfig::libelf PkgConfig::libdw m)

@@ -133,6 +133,7 @@ static bool run_or_submit(struct call *call, struct campaign_set *set, FILE *str
 bool flipsim_campaign(const char *program, const struct flipsim_options *options, FILE *out,
                       flipsim_watcher *watch, void *context, struct flipsim_results **results,
                       struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     OWNED(flipsim_options) own = options_for_call(options, FLIPSIM_CAMPAIGN, &cause);
     OWNED(campaign_set) set = own ? campaign_set_new(own->config, program, &cause) : NULL;
@@ -161,6 +162,7 @@ static bool add_cost(struct campaign_set *set, unsigned index, bool needs_time,
 
 bool flipsim_estimate(const char *program, const struct flipsim_options *options, uint64_t *faults,
                       double *seconds, uint64_t *bytes, struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     OWNED(flipsim_options) own = options_for_call(options, FLIPSIM_CAMPAIGN, &cause);
     OWNED(campaign_set) set = own ? campaign_set_new(own->config, program, &cause) : NULL;

@@ -44,6 +44,7 @@ static bool inject(const char *program, struct flipsim_options *options, FILE *s
 
 bool flipsim_inject(const char *program, const struct flipsim_options *options, FILE *out,
                     enum flipsim_outcome *outcome, struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     OWNED(flipsim_options) own = options_for_call(options, FLIPSIM_INJECT, &cause);
     return (own && inject(program, own, out, outcome, &cause)) || error_publish(cause, error);

@@ -27,6 +27,7 @@ static bool load(struct flipsim_machine *machine, const char *program, GError **
 struct flipsim_machine *flipsim_machine_open(const char *program,
                                              const struct flipsim_options *options,
                                              struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     struct flipsim_machine *machine = OBJECT_NEW(flipsim_machine);
     machine->options =
@@ -54,6 +55,7 @@ bool machine_check_caller(const struct flipsim_machine *machine, bool hooks_may,
 }
 
 const struct flipsim_status *flipsim_machine_status(struct flipsim_machine *machine) {
+    USE_NUMERIC_DEFAULTS();
     const struct state *state = machine->machine->state;
     const GByteArray *console = machine->machine->recorded[STREAM_CONSOLE];
     g_free(machine->exception);
@@ -152,6 +154,7 @@ static bool check_element(const struct flipsim_machine *machine, const struct kn
 bool flipsim_machine_get(struct flipsim_machine *machine, const struct flipsim_location *location,
                          size_t element, struct flipsim_number *number,
                          struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     const struct known_location *known = (const struct known_location *)location;
     if (!check_element(machine, known, element, error))
         return false;
@@ -202,6 +205,7 @@ static void write_register(struct flipsim_machine *machine, const struct registe
 bool flipsim_machine_set(struct flipsim_machine *machine, const struct flipsim_location *location,
                          size_t element, struct flipsim_number number,
                          struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     const struct known_location *known = (const struct known_location *)location;
     if (!check_element(machine, known, element, error))
         return false;

@@ -229,6 +229,7 @@ static bool run_until(struct flipsim_machine *machine, struct when when,
 
 bool flipsim_machine_run(struct flipsim_machine *machine, const char *until,
                          struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     const struct system *system = machine->machine->system;
     struct when when = {.limit = {NEVER, NEVER}};
@@ -242,6 +243,7 @@ bool flipsim_machine_run(struct flipsim_machine *machine, const char *until,
 
 bool flipsim_machine_step(struct flipsim_machine *machine, uint64_t instructions,
                           struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     uint64_t now = machine->machine->state->time;
     struct when when = {.limit = limit_at_time(now + MIN(instructions, NEVER - now))};
     return machine_check_caller(machine, false, error) && run_until(machine, when, error);

@@ -133,6 +133,7 @@ static struct setting *set_option(struct flipsim_options *options, const char *n
 
 bool flipsim_options_set(struct flipsim_options *options, const char *name, const char *value,
                          struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     return set_option(options, name, value, &cause) || error_publish(cause, error);
 }
@@ -174,6 +175,7 @@ static bool check_writable(const struct flipsim_options *options, struct flipsim
 
 char *flipsim_options_as_command(const struct flipsim_options *options, const char *operand,
                                  struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     if (!check_writable(options, error))
         return NULL;
     g_autofree char *path = g_strconcat(operand[0] == '-' ? "./" : "", operand, NULL);
@@ -184,6 +186,7 @@ char *flipsim_options_as_command(const struct flipsim_options *options, const ch
 
 char *flipsim_options_as_yaml(const struct flipsim_options *options, const char *program,
                               struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     if (!check_writable(options, error))
         return NULL;

@@ -2,6 +2,7 @@
 #ifndef LIBRARY_OPTIONS_H
 #define LIBRARY_OPTIONS_H
 
+#include "base/numeric_defaults.h"
 #include "library/errors.h"
 #include "metrics/render/printer.h"
 #include "metrics/tally/campaign_runner.h"

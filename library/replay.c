@@ -126,6 +126,7 @@ static bool replay_faults(const char *database, const char *const *words,
 bool flipsim_replay(const char *database, const char *const *ids,
                     const struct flipsim_options *options, FILE *out,
                     struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     OWNED(flipsim_options) own = options_for_call(options, FLIPSIM_REPLAY, &cause);
     return (own && replay_faults(database, ids, own, out, &cause)) || error_publish(cause, error);

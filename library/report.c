@@ -212,6 +212,7 @@ static bool make_report(const char *database, struct flipsim_options *options, F
 
 bool flipsim_report(const char *database, const struct flipsim_options *options, FILE *out,
                     struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     OWNED(flipsim_options) own = options_for_call(options, FLIPSIM_REPORT, &cause);
     return (own && make_report(database, own, out, &cause)) || error_publish(cause, error);

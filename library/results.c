@@ -32,6 +32,7 @@ static bool read_campaigns(struct flipsim_results *results, const char *const *p
 
 struct flipsim_results *flipsim_results_open(const char *database, const char *const *campaigns,
                                              struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     struct flipsim_results *results = OBJECT_NEW(flipsim_results);
     results->store = OWN(results, store_open(database, STORE_READ, &cause), store_free);
@@ -56,6 +57,7 @@ flipsim_results_campaign(const struct flipsim_results *results, size_t index) {
 
 struct flipsim_options *flipsim_results_options(const struct flipsim_results *results, size_t index,
                                                 struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     if (index >= results->campaigns->len) {
         error_publish_refusal(error, "the results have only %u campaigns", results->campaigns->len);
         return NULL;
@@ -94,6 +96,7 @@ static bool pass_batch(void *context, const struct experiment_batch *batch) {
 
 bool flipsim_results_experiments(struct flipsim_results *results, flipsim_batch_visitor *visit,
                                  void *context, struct flipsim_error **error) {
+    USE_NUMERIC_DEFAULTS();
     g_autoptr(GError) cause = NULL;
     struct reading reading = {visit, context, false};
     if (!reader_experiments(results->store, (const char *const *)results->names, pass_batch,

@@ -18,6 +18,8 @@
 // Threads    A handle serves one thread at a time. Different handles are independent, and options
 //            may be shared while nothing changes them. Callbacks are called on the caller's thread,
 //            except for those of environments.
+// Numbers    Results do not depend on the caller's locale or floating-point modes. During a call,
+//            and so in callbacks, the thread has a decimal point and the default modes.
 // Structures The library allocates those that it shows to the caller, and may add members at their
 //            ends.
 #ifndef FLIPSIM_FLIPSIM_H
@@ -113,7 +115,8 @@ struct flipsim_option {
 const struct flipsim_option *flipsim_options_describe(const struct flipsim_options *options,
                                                       size_t index);
 
-// A machine: one run of a program, under the caller's control.
+// A machine: one run of a program, under the caller's control. It classifies nothing, so it calls
+// no environment's `judge`.
 
 struct flipsim_machine *flipsim_machine_open(const char *program,
                                              const struct flipsim_options *options,
@@ -181,7 +184,7 @@ bool flipsim_machine_set(struct flipsim_machine *machine, const struct flipsim_l
                          struct flipsim_error **error);
 
 // All of the state, with devices, environments and the console. It can be restored any number of
-// times, but only to its own machine, and may be freed after that.
+// times, but only to its own machine. It may be freed before or after the machine is closed.
 struct flipsim_snapshot *flipsim_machine_snapshot(struct flipsim_machine *machine,
                                                   struct flipsim_error **error);
 bool flipsim_machine_restore(struct flipsim_machine *machine,

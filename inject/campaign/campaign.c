@@ -7,6 +7,7 @@
 #include "inject/campaign/campaign_facts.h"
 #include "inject/campaign/storage_survey.h"
 #include "inject/campaign/stored_paths.h"
+#include "inject/campaign/threads.h"
 #include "inject/campaign/time_left.h"
 #include "inject/campaign/worker_pool.h"
 #include "inject/config/identity.h"
@@ -61,7 +62,7 @@ static bool list_faults_and_facts(struct campaign *campaign, GError **error) {
     struct golden_analysis analysis = {.setup = setup};
     pthread_t thread;
     bool has_thread =
-        campaign->jobs > 1 && pthread_create(&thread, NULL, analyse_golden_run, &analysis) == 0;
+        campaign->jobs > 1 && threads_start_one(&thread, analyse_golden_run, &analysis);
     bool is_listed = list_faults(campaign, error);
     if (has_thread)
         pthread_join(thread, NULL);

@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 
+bool threads_start_one(pthread_t *thread, void *(*work)(void *context), void *context);
+
 // Even if it fails, `*threads` has those that were started, and must be joined.
 bool threads_start(GArray **threads, unsigned count, void *(*work)(void *context), void *context,
                    GError **error);

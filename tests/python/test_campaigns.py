@@ -3,15 +3,17 @@
 import html
 import itertools
 import json
+import locale
 import os
 import re
 import signal
+import subprocess
 import threading
 import typing
 from pathlib import Path
 
 import pytest
-from conftest import CRC32, TOP, WORKLOADS, command, rows
+from conftest import CONTROLLER, CRC32, LOOP, LOOP_FLAGS, TOP, WORKLOADS, command, rows
 
 import flipsim
 from flipsim import _option_types
@@ -186,3 +188,23 @@ def test_the_manuals_examples_run(page):
     examples = re.findall(r"^```python\n(.*?)^```", (TOP / "docs" / page).read_text(), re.M | re.S)
     assert examples
     exec("\n".join(examples), {"__name__": "example"})
+
+
+def test_a_decimal_comma_changes_no_result(monkeypatch, tmp_path):
+    (tmp_path / "source").write_text(
+        'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
+    )
+    # Its status is 1, as the other categories are missing.
+    subprocess.run(["localedef", "-c", "-i", "./source", "./comma"], capture_output=True)
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    motor = "motor:load=800.5"
+    flags = ["--environment", motor, "--samples", 100, "--db", "c.db"]
+    command("campaign", CONTROLLER, *LOOP_FLAGS, *flags)
+    locale.setlocale(locale.LC_NUMERIC, "comma")
+    try:
+        result = flipsim.campaign(CONTROLLER, **LOOP, environment=motor, samples=100, db="py.db")
+        assert result.report(format="csv") == command("report", "py.db", "--format", "csv")
+        assert locale.str(0.5) == "0,5"
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, "C")
+    assert rows("py.db") == rows("c.db")

@@ -1,5 +1,6 @@
 // The shared library through its header, where the Python tests do not reach. `./dev sanitize` runs
 // these too, and so finds leaks.
+#include <fenv.h>
 #include <glib.h>
 #include <glib/gstdio.h>
 
@@ -218,5 +219,24 @@ TEST(a_campaign_whose_environment_fails_again_and_again_ends_with_the_right_rows
     }
     ck_assert_uint_gt(failures, 20);
     ck_assert_uint_eq(checksum_of("pieces.db"), checksum_of("whole.db"));
+    remove_folder();
+}
+
+#define MOTOR "set=external_plant=1", "loop=control_step", "loops=8", "environment=motor", "jobs=2"
+
+static void run_motor(const char *database) {
+    g_autoptr(options) given =
+        options_with(FLIPSIM_CAMPAIGN, SETTINGS(MOTOR, "samples=300", database));
+    ck_assert(flipsim_campaign(CONTROLLER, given, NULL, NULL, NULL, NULL, NULL));
+}
+
+TEST(the_callers_rounding_mode_changes_no_row_and_is_kept) {
+    enter_empty_folder();
+    run_motor("db=nearest.db");
+    ck_assert_int_eq(fesetround(FE_UPWARD), 0);
+    run_motor("db=upward.db");
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
+    fesetround(FE_TONEAREST);
+    ck_assert_uint_eq(checksum_of("upward.db"), checksum_of("nearest.db"));
     remove_folder();
 }
