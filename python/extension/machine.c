@@ -15,10 +15,14 @@ struct machine {
     unsigned long runner; // The thread that runs it.
 };
 
+static bool is_run_elsewhere(const struct machine *machine) {
+    return machine->is_running && machine->runner != PyThread_get_thread_ident();
+}
+
 static struct flipsim_machine *handle_of(const struct machine *machine) {
     if (!machine->handle)
         PyErr_SetString(PyExc_ValueError, "the machine is closed");
-    else if (machine->is_running && machine->runner != PyThread_get_thread_ident())
+    else if (is_run_elsewhere(machine))
         PyErr_SetString(PyExc_RuntimeError, "another thread is running the machine");
     else
         return machine->handle;
@@ -258,12 +262,32 @@ static PyObject *machine_get(struct machine *machine, PyObject *key) {
                : NULL;
 }
 
+// A list with one bad number changes nothing.
+static int set_list(const struct variable *variable, PyObject *value) {
+    const struct machine *machine = variable->machine;
+    const struct flipsim_location place = *variable->location;
+    struct flipsim_error *error = NULL;
+    SCOPED before = PyBytes_FromStringAndSize(NULL, place.size);
+    if (!before)
+        return -1;
+    char *bytes = PyBytes_AsString(before);
+    flipsim_machine_read(machine->handle, place.address, bytes, place.size, &error);
+    if (!check_call(NULL, error))
+        return -1;
+    int status = elements_set(&variable->elements, NULL, value);
+    if (status != 0 && machine->handle && !is_run_elsewhere(machine))
+        flipsim_machine_write(machine->handle, place.address, bytes, place.size, NULL);
+    return status;
+}
+
 static int machine_set(struct machine *machine, PyObject *key, PyObject *value) {
     struct variable variable;
     PyObject *element;
-    return find_variable(machine, key, &variable, &element)
+    if (!find_variable(machine, key, &variable, &element))
+        return -1;
+    return element || variable.elements.count == 1 || variable.location->is_register
                ? elements_set(&variable.elements, element, value)
-               : -1;
+               : set_list(&variable, value);
 }
 
 static PyObject *machine_locate(struct machine *machine, PyObject *name) {

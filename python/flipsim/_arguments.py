@@ -91,6 +91,8 @@ def _text(name: str, value: object) -> str:
 def _pair(name: str, key: object, value: object) -> str:
     if value is None:
         return _text(name, key)
+    if isinstance(value, bool):
+        value = int(value)
     if isinstance(value, Iterable) and _is_list(value):
         value = "{" + ",".join(_text(name, number) for number in value) + "}"
     return f"{_text(name, key)}={_text(name, value)}"
@@ -130,6 +132,11 @@ class Call:
                 self.environments.append(item)
             if option.flag == "environment" and is_environment(item):
                 add_environment(self.options, item)
+            elif option.flag == "environment" and not isinstance(item, str | os.PathLike):
+                raise TypeError(
+                    "environment takes an object with exchange() or judge(), a name or a path, "
+                    f"and not {item!r}"
+                )
             else:
                 self.options.set(option.flag, os.fsencode(_text(name, item)))
 

@@ -43,6 +43,16 @@ def _save(environment: object) -> bytes:
     return pickle.dumps(environment.__dict__, pickle.HIGHEST_PROTOCOL)
 
 
+def _are_equal(state: bytes, earlier: bytes) -> bool:
+    """Equal values may pickle differently, as with the order of a set. Quick tests come first."""
+    if state == earlier:
+        return True
+    attributes = pickle.loads(earlier)
+    if state == pickle.dumps(attributes, pickle.HIGHEST_PROTOCOL):
+        return True
+    return fingerprint(pickle.loads(state)) == fingerprint(attributes)
+
+
 class _Adapter:
     def __init__(self, environment: object) -> None:
         self.kind = type(environment)
@@ -65,7 +75,13 @@ class _Adapter:
         return _save(environment)
 
     def judge(self, target: _core.Target, state: bytes) -> int:
-        ruling = self._load(state).judge(target)
+        environment = self._load(state)
+        ruling = environment.judge(target)
+        if not _are_equal(_save(environment), state):
+            raise TypeError(
+                f"{self.kind.__name__}.judge() has changed an attribute, which would be lost; "
+                "change attributes in exchange(), or use a local variable"
+            )
         if ruling is None or isinstance(ruling, Ruling):
             return ruling or _core.NO_RULING
         raise TypeError(f"judge() must return a flipsim.Ruling or None, and not {ruling!r}")
@@ -77,7 +93,19 @@ def add_environment(options: _core.Options, environment: object) -> None:
         raise TypeError(f"give an environment, such as {environment.__name__}(), and not its class")
     if any(vars(base).get("__slots__") for base in kind.__mro__):
         raise TypeError(f"{kind.__name__} has __slots__; keep its state in ordinary attributes")
-    adapter = _Adapter(environment)
+    try:
+        object.__new__(kind)
+    except TypeError:
+        raise TypeError(
+            f"{kind.__name__} is or extends a built-in type; give an object of an ordinary class"
+        ) from None
+    try:
+        adapter = _Adapter(environment)
+    except (AttributeError, TypeError, pickle.PicklingError) as error:
+        raise TypeError(
+            f"the attributes of {kind.__name__} are its state, and cannot be pickled ({error}); "
+            "keep functions, files and the like in attributes of the class"
+        ) from error
     most = _core.STATE_LIMIT - HEADER_BYTES
     room = min(getattr(environment, "state_size", 2 * len(adapter.initial) + SPARE_BYTES), most)
     if len(adapter.initial) > most:

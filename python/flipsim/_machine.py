@@ -10,6 +10,7 @@ from flipsim._arguments import Call, Path
 from flipsim._option_types import RunOptions
 
 AnyMachine = TypeVar("AnyMachine", bound="Machine")
+ADDRESSES = 1 << 32
 
 
 class Location(NamedTuple):
@@ -46,9 +47,11 @@ class Hook:
 def _place(where: str | int | range | None) -> str | None:
     if where is None or isinstance(where, str):
         return where
-    if isinstance(where, range):
-        return f"{where.start:#x}..{where.stop:#x}"
-    return f"{operator.index(where):#x}:1"
+    if not isinstance(where, range):
+        where = range(where, operator.index(where) + 1)
+    if where.step != 1 or not 0 <= where.start < where.stop <= ADDRESSES:
+        raise ValueError(f"give a 32-bit address, or a range of them without gaps, and not {where}")
+    return None if len(where) == ADDRESSES else f"{where.start:#x}:{len(where)}"
 
 
 class Machine(_core.Machine):

@@ -4,6 +4,7 @@ import itertools
 import subprocess
 import sys
 import threading
+import types
 
 import numpy
 import pytest
@@ -139,6 +140,35 @@ def plant(body):
 def test_a_mistake_in_a_plant_is_explained(body, raised, message):
     with pytest.raises(raised, match=message):
         flipsim.campaign(CONTROLLER, **LOOP, environment=plant(body), db="r.db")
+
+
+class Counter:
+    def __init__(self, step):
+        self.count, self.step = 0, step
+        self.names = {8 * number for number in range(50)} - {0, 8}
+
+    def judge(self, target):
+        self.count += self.step
+
+
+def test_a_judge_that_changes_its_attributes_is_refused():
+    flipsim.campaign(CRC32, environment=Counter(0), samples=5, db="r.db")
+    with pytest.raises(TypeError, match="would be lost"):
+        flipsim.campaign(CRC32, environment=Counter(1), samples=5, db="other.db")
+
+
+@pytest.mark.parametrize(
+    ("environment", "message"),
+    [
+        (print, "exchange"),
+        (Counter, "not its class"),
+        (Counter(lambda: 1), "attributes of the class"),
+        (types.SimpleNamespace(judge=print), "ordinary class"),
+    ],
+)
+def test_what_cannot_be_an_environment_is_explained(environment, message):
+    with pytest.raises(TypeError, match=message):
+        flipsim.Machine(CRC32, environment=environment)
 
 
 def test_a_plant_reaches_neither_its_machine_nor_an_old_target():

@@ -105,6 +105,21 @@ def test_variables_have_their_types_and_the_cores_byte_order():
         assert (machine["r5"], machine["r5:int32"], machine["f1"]) == (2**32 - 1, -1, 0.25)
 
 
+def test_true_sets_a_variable_to_one():
+    with flipsim.Machine(CONTROLLER, set={"external_plant": True}) as machine:
+        machine.run("main")
+        assert machine["external_plant"] == 1
+
+
+def test_a_range_of_addresses_may_reach_the_end_of_the_address_space(machine):
+    seen = {where: [] for where in [None, range(2**32), range(1, 2**32)]}
+    for where, stores in seen.items():
+        machine.on_store(lambda *store, stores=stores: stores.append(store), where)
+    machine.run()
+    assert seen[None]
+    assert all(stores == seen[None] for stores in seen.values())
+
+
 def test_a_hook_may_skip_a_function_and_remove_itself(machine):
     def skip(pc):
         machine.write(machine["r5"], bytes.fromhex("1234abcd"))
@@ -186,6 +201,10 @@ def test_ctrl_c_and_other_threads_stop_an_endless_run():
         (lambda m: m.step(-1), ValueError),
         (lambda m: m.run("nowhere"), flipsim.InputError),
         (lambda m: m.on_instruction(print, 0x90000000), flipsim.InputError),
+        (lambda m: m.__setitem__("crc32:8:uint32", [0, -1]), flipsim.InputError),
+        (lambda m: m.__setitem__("crc32:8:uint32", [0, "1"]), TypeError),
+        (lambda m: m.on_load(print, -1), ValueError),
+        (lambda m: m.on_load(print, range(0, 64, 8)), ValueError),
         (lambda m: m.on_load(None), TypeError),
         (lambda m: m.restore(None), TypeError),
         (lambda m: m.restore(flipsim.Machine(CRC32).snapshot()), flipsim.InputError),
