@@ -3,6 +3,7 @@
 
 Usage: broken_target.py SOCKET TEXT
 """
+
 import contextlib
 import socket
 import sys

@@ -16,6 +16,7 @@
 The pages have the functions of page_tools.js. A script's error, a message on the console, a dialog
 or a request for another file or server ends it with status 1.
 """
+
 import base64
 import json
 import os
@@ -25,34 +26,68 @@ import subprocess
 import sys
 import tempfile
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --disable-extensions --disable-dev-shm-usage
-    --disable-features=BackForwardCache --no-proxy-server --hide-scrollbars --remote-debugging-pipe""".split()
-KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36, "ArrowLeft": 37,
-             "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
-COMPLAINTS = {"Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded",
-              "Page.javascriptDialogOpening"}
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-extensions",
+    "--disable-dev-shm-usage",
+    "--disable-features=BackForwardCache",
+    "--no-proxy-server",
+    "--hide-scrollbars",
+    "--remote-debugging-pipe",
+]
+KEY_CODES = {
+    "Tab": 9,
+    "Enter": 13,
+    "Escape": 27,
+    " ": 32,
+    "End": 35,
+    "Home": 36,
+    "ArrowLeft": 37,
+    "ArrowUp": 38,
+    "ArrowRight": 39,
+    "ArrowDown": 40,
+}
+COMPLAINTS = {
+    "Runtime.exceptionThrown",
+    "Runtime.consoleAPICalled",
+    "Log.entryAdded",
+    "Page.javascriptDialogOpening",
+}
 
 
 class Browser:
     """Speaks the DevTools protocol on the two pipes that Chromium expects as files 3 and 4."""
 
     def __init__(self, profile):
-        flags = FLAGS + ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-                         f"--user-data-dir={profile}"]
+        flags = [
+            *FLAGS,
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            f"--user-data-dir={profile}",
+        ]
         if os.geteuid() == 0:
             flags.append("--no-sandbox")
         self.process = subprocess.Popen(
             ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *flags],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+        )
         self.pending, self.calls, self.session, self.url, self.is_loaded = b"", 0, {}, None, False
         self.also_awaited = "none"
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in "Page", "Runtime", "Log", "Network":
             self.call(f"{domain}.enable")
-        self.call("Page.addScriptToEvaluateOnNewDocument",
-                  source=pathlib.Path(__file__).with_name("page_tools.js").read_text())
+        self.call(
+            "Page.addScriptToEvaluateOnNewDocument",
+            source=pathlib.Path(__file__).with_name("page_tools.js").read_text(),
+        )
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.resize(1366, 768)
 
@@ -66,11 +101,13 @@ class Browser:
         message = json.loads(text)
         method = message.get("method")
         params = message.get("params", {})
-        is_stray = (method == "Network.requestWillBeSent"
-                    and not params["request"]["url"].startswith((self.url, "data:", "blob:")))
+        is_stray = method == "Network.requestWillBeSent" and not params["request"][
+            "url"
+        ].startswith((self.url, "data:", "blob:"))
         # The workbench shows what its server refuses, and the tests read it there.
-        is_refusal = (params.get("entry", {}).get("source") == "network"
-                      and "/api/" in params["entry"].get("url", ""))
+        is_refusal = params.get("entry", {}).get("source") == "network" and "/api/" in params[
+            "entry"
+        ].get("url", "")
         if (method in COMPLAINTS and not is_refusal) or is_stray or "error" in message:
             sys.exit(text.decode())
         self.is_loaded |= method in ("Page.loadEventFired", self.also_awaited)
@@ -85,8 +122,13 @@ class Browser:
         return message["result"]
 
     def resize(self, width, height):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=1, mobile=False)
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
 
     def open(self, address):
         path, mark, place = address.partition("#")
@@ -112,8 +154,13 @@ class Browser:
     def press(self, key):
         text = {"Enter": "\r"}.get(key, key if len(key) == 1 else "")
         for kind in "keyDown", "keyUp":
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, text=text,
-                      windowsVirtualKeyCode=KEY_CODES.get(key, 0))
+            self.call(
+                "Input.dispatchKeyEvent",
+                type=kind,
+                key=key,
+                text=text,
+                windowsVirtualKeyCode=KEY_CODES.get(key, 0),
+            )
         self.evaluate("settle()")
 
     def tab_to(self, label):
@@ -125,13 +172,21 @@ class Browser:
 
     def drag(self, x, y, to_x, to_y):
         for kind, at in ("Pressed", (x, y)), ("Moved", (to_x, to_y)), ("Released", (to_x, to_y)):
-            self.call("Input.dispatchMouseEvent", type="mouse" + kind, x=at[0], y=at[1],
-                      button="left", buttons=1, clickCount=1)
+            self.call(
+                "Input.dispatchMouseEvent",
+                type="mouse" + kind,
+                x=at[0],
+                y=at[1],
+                button="left",
+                buttons=1,
+                clickCount=1,
+            )
         self.evaluate("settle()")
 
     def evaluate(self, expression):
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True,
-                           awaitPromise=True)
+        answer = self.call(
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        )
         if "exceptionDetails" in answer:
             sys.exit(f"{expression}: {answer['result'].get('description')}")
         return answer["result"].get("value")
@@ -150,8 +205,10 @@ class Browser:
         elif word == "reload":
             self.load(self.url, "Page.reload")
         elif word in ("dark", "light"):
-            self.call("Emulation.setEmulatedMedia",
-                      features=[{"name": "prefers-color-scheme", "value": word}])
+            self.call(
+                "Emulation.setEmulatedMedia",
+                features=[{"name": "prefers-color-scheme", "value": word}],
+            )
         elif word.startswith("key:"):
             for key in word[4:].split(","):
                 self.press(key)

@@ -18,6 +18,7 @@ It runs $FLIPSIM_PROGRAM on flipsim's own server, and rewrites the packets. The 
               debugger has then stored at BUFFER is appended too.
   xml=TEXT    target.xml is this text.
 """
+
 import contextlib
 import os
 import re
@@ -43,7 +44,7 @@ NAMES = {number: name for name, number in NUMBERS.items()}
 
 
 def values_of(key):
-    return [habit[len(key):] for habit in HABITS if habit.startswith(key)]
+    return [habit[len(key) :] for habit in HABITS if habit.startswith(key)]
 
 
 def own_digits(name):
@@ -63,11 +64,13 @@ def feature(title, names):
     return text + "</feature>"
 
 
-FILES = {"target.xml": text for text in values_of("xml=")}
+FILES = dict(("target.xml", text) for text in values_of("xml="))
 if "described" in HABITS:
-    FILES = {"target.xml": '<?xml version="1.0"?><!DOCTYPE target SYSTEM "gdb-target.dtd"><target>'
-                           f'<xi:include href="core.xml"/>{feature("fpu", FLOATS)}</target>',
-             "core.xml": feature("core", CORE)}
+    FILES = {
+        "target.xml": '<?xml version="1.0"?><!DOCTYPE target SYSTEM "gdb-target.dtd"><target>'
+        f'<xi:include href="core.xml"/>{feature("fpu", FLOATS)}</target>',
+        "core.xml": feature("core", CORE),
+    }
 
 
 class Link:
@@ -83,7 +86,7 @@ class Link:
             if not piece:
                 raise ConnectionError
             self.pending += piece.decode()
-        self.pending = self.pending[packet.end():]
+        self.pending = self.pending[packet.end() :]
         return packet[1]
 
     def ask(self, payload):
@@ -96,13 +99,13 @@ def read_register(name):
 
 
 def write_register(name, value):
-    return server.ask(f"P{DEFAULT.index(name):x}={value[-own_digits(name):]}")
+    return server.ask(f"P{DEFAULT.index(name):x}={value[-own_digits(name) :]}")
 
 
 def read_file(name, offset, length):
     if name not in FILES:
         return "E00"
-    part = FILES[name][offset:offset + min(length, 61 if "terse" in HABITS else length)]
+    part = FILES[name][offset : offset + min(length, 61 if "terse" in HABITS else length)]
     mark = "m" if offset + len(part) < len(FILES[name]) else "l"
     return mark + re.sub(r"[$#}*]", lambda special: "}" + chr(ord(special[0]) ^ 0x20), part)
 
@@ -119,7 +122,7 @@ def call(request, data=""):
             data = data[:start] + value[0]
             packet = client.ask("OK")
         else:
-            packet = client.ask(data[start:start + 2 * int(length, 16)])
+            packet = client.ask(data[start : start + 2 * int(length, 16)])
     return packet, data
 
 
@@ -149,8 +152,8 @@ def answer(packet):
         return "".join(map(read_register, IN_G))
     if kind == "G":
         for name in IN_G:
-            write_register(name, rest[:digits(name)])
-            rest = rest[digits(name):]
+            write_register(name, rest[: digits(name)])
+            rest = rest[digits(name) :]
         return "OK"
     if kind == "p":
         return "" if "core-only" in HABITS else read_register(NAMES[int(rest, 16)])
@@ -164,11 +167,15 @@ def answer(packet):
 
 calls = values_of("call=")
 command = [os.environ["FLIPSIM"], "run", os.environ["FLIPSIM_PROGRAM"], "--gdb=0", "--wait=600"]
-with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process, \
-        socket.socket(socket.AF_UNIX) as listener:
+with (
+    subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process,
+    socket.socket(socket.AF_UNIX) as listener,
+):
     port = int(re.search(rb"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
-    with socket.create_connection(("127.0.0.1", port)) as inner, \
-            contextlib.suppress(ConnectionError, TimeoutError):
+    with (
+        socket.create_connection(("127.0.0.1", port)) as inner,
+        contextlib.suppress(ConnectionError, TimeoutError),
+    ):
         listener.bind(sys.argv[1])
         listener.listen()
         listener.settimeout(600)

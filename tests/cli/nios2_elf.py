@@ -9,18 +9,38 @@ Besides labels and the instructions below, with the manual's operand order, it k
     .section NAME, TEXT   .section NAME, @FILE  .mark SECTION, ADDRESS
 The last three add sections that are not loaded. The entry point is _start, or else ADDRESS.
 """
+
 import re
 import struct
 import sys
+from pathlib import Path
 
 IMMEDIATE = {"addi": 0x04, "andi": 0x0C, "ori": 0x14, "orhi": 0x34, "cmplti": 0x10, "muli": 0x24}
-MEMORY = {"ldbu": 0x03, "stw": 0x15, "ldw": 0x17, "stwio": 0x35, "ldwio": 0x37,
-          "stb": 0x05, "ldb": 0x07, "sth": 0x0D, "ldh": 0x0F, "ldhu": 0x0B}
+MEMORY = {
+    "ldbu": 0x03,
+    "stw": 0x15,
+    "ldw": 0x17,
+    "stwio": 0x35,
+    "ldwio": 0x37,
+    "stb": 0x05,
+    "ldb": 0x07,
+    "sth": 0x0D,
+    "ldh": 0x0F,
+    "ldhu": 0x0B,
+}
 BRANCH = {"bne": 0x1E, "beq": 0x26, "bge": 0x0E, "blt": 0x16, "bgeu": 0x2E, "bltu": 0x36}
 DATA_CACHE = {"flushd": 0x3B, "flushda": 0x1B, "initd": 0x33, "initda": 0x13}
 INSTRUCTION_CACHE = {"flushi": 0x0C, "initi": 0x29}
-REGISTER = {"div": 0x25, "mul": 0x27, "add": 0x31, "sub": 0x39,
-            "xor": 0x1E, "sll": 0x13, "sra": 0x3B, "cmpltu": 0x30}
+REGISTER = {
+    "div": 0x25,
+    "mul": 0x27,
+    "add": 0x31,
+    "sub": 0x39,
+    "xor": 0x1E,
+    "sll": 0x13,
+    "sra": 0x3B,
+    "cmpltu": 0x30,
+}
 NAMED_REGISTERS = {"zero": 0, "sp": 27, "ea": 29, "ra": 31}
 FIXED = {"eret": 0xEF80083A, "ret": 0xF800283A, "nop": 0x0001883A}
 CONTROL = {"status": 0, "estatus": 1, "ienable": 3}
@@ -79,17 +99,19 @@ class Assembly:
         if name == "movia":
             value = self.value(y)
             return [i_type(0x34, "r0", x, value >> 16), i_type(0x14, x, x, value)]
-        return [{
-            "movi": lambda: i_type(0x04, "r0", x, self.value(y)),
-            "br": lambda: i_type(0x06, "r0", "r0", self.value(x) - self.here() - 4),
-            "call": lambda: self.value(x) >> 2 << 6,
-            "callr": lambda: r_type(0x1D, x, c="ra"),
-            "jmp": lambda: r_type(0x0D, x),
-            "srli": lambda: r_type(0x1A, y, c=x, immediate=int(z)),
-            "break": lambda: r_type(0x34, c="r30", immediate=int(x)),
-            "rdctl": lambda: r_type(0x26, c=x, immediate=CONTROL[y]),
-            "wrctl": lambda: r_type(0x2E, y, immediate=CONTROL[x]),
-        }.get(name, lambda: FIXED[name])()]
+        return [
+            {
+                "movi": lambda: i_type(0x04, "r0", x, self.value(y)),
+                "br": lambda: i_type(0x06, "r0", "r0", self.value(x) - self.here() - 4),
+                "call": lambda: self.value(x) >> 2 << 6,
+                "callr": lambda: r_type(0x1D, x, c="ra"),
+                "jmp": lambda: r_type(0x0D, x),
+                "srli": lambda: r_type(0x1A, y, c=x, immediate=int(z)),
+                "break": lambda: r_type(0x34, c="r30", immediate=int(x)),
+                "rdctl": lambda: r_type(0x26, c=x, immediate=CONTROL[y]),
+                "wrctl": lambda: r_type(0x2E, y, immediate=CONTROL[x]),
+            }.get(name, lambda: FIXED[name])()
+        ]
 
     def directive(self, name, rest, operands):
         if name == "word":
@@ -111,7 +133,7 @@ class Assembly:
         else:
             assert name == "section", name
             text = operands[1]
-            data = open(text[1:], "rb").read() if text.startswith("@") else text.encode()
+            data = Path(text[1:]).read_bytes() if text.startswith("@") else text.encode()
             self.sections.append((operands[0], 0, data))
 
 
@@ -124,24 +146,61 @@ def elf_file(assembly, machine=EM_ALTERA_NIOS2):
         return len(names) - len(name) - 1
 
     def add_section(name, kind, data, address=0, flags=0, link=0, entry_size=0):
-        headers.append(struct.pack("<10I", name, kind, flags, address, start + len(body), len(data),
-                                   link, 0, 4, entry_size))
+        headers.append(
+            struct.pack(
+                "<10I",
+                name,
+                kind,
+                flags,
+                address,
+                start + len(body),
+                len(data),
+                link,
+                0,
+                4,
+                entry_size,
+            )
+        )
         body.extend(data + bytes(-len(data) % 4))
 
     add_section(name_offset(".text"), SHT_PROGBITS, assembly.code, assembly.base, flags=7)
     for name, address, data in assembly.sections:
         add_section(name_offset(name), SHT_PROGBITS, data, address)
     symbols = bytes(16) + b"".join(
-        struct.pack("<3I2BH", name_offset(name), address, assembly.sizes.get(name, 0),
-                    GLOBAL | (OBJECT if name in assembly.sizes else 0), 0,
-                    SHN_ABS if name in assembly.absolute else 1)
-        for name, address in assembly.labels.items())
+        struct.pack(
+            "<3I2BH",
+            name_offset(name),
+            address,
+            assembly.sizes.get(name, 0),
+            GLOBAL | (OBJECT if name in assembly.sizes else 0),
+            0,
+            SHN_ABS if name in assembly.absolute else 1,
+        )
+        for name, address in assembly.labels.items()
+    )
     add_section(name_offset(".symtab"), SHT_SYMTAB, symbols, link=len(headers) + 1, entry_size=16)
     add_section(name_offset(".strtab"), SHT_STRTAB, bytes(names))
     base, size = assembly.base, len(assembly.code)
-    header = b"\x7fELF\1\1\1" + bytes(9) + struct.pack(
-        "<2H5I6H", 2, machine, 1, assembly.labels.get("_start", base), 52, start + len(body),
-        assembly.flags, 52, 32, 1, 40, len(headers), len(headers) - 1)
+    header = (
+        b"\x7fELF\1\1\1"
+        + bytes(9)
+        + struct.pack(
+            "<2H5I6H",
+            2,
+            machine,
+            1,
+            assembly.labels.get("_start", base),
+            52,
+            start + len(body),
+            assembly.flags,
+            52,
+            32,
+            1,
+            40,
+            len(headers),
+            len(headers) - 1,
+        )
+    )
     segment = struct.pack("<8I", 1, start, base, base, size, size, 7, 4)
     return header + segment + body + b"".join(headers)
 

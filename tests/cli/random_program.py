@@ -8,6 +8,7 @@ loops, loads, stores, calls, device accesses, a timer's interrupt and code that 
 In a template, {a} and {b} are data registers, {n} is a small number, {word} and {byte} are offsets
 into the data, {label} is new, {counter} and {turns} are a loop's, and {body} is more of the same.
 """
+
 import random
 import sys
 
@@ -25,22 +26,42 @@ MPC565 = {
     "data": 0x3F8000,
     "waiting": "mr r11, r21; {label}: cmpw r11, r21; beq {label}",
     "plain": [
-        "add {a}, {a}, {b}", "subf. {a}, {b}, {a}", "addi {a}, {b}, {n}", "mr {a}, {b}",
-        "xor {a}, {a}, {b}", "mullw {a}, {a}, {b}", "divwu {a}, {a}, {b}", "sraw {a}, {a}, {b}",
-        "addc {a}, {a}, {b}; adde {b}, {b}, {a}", "rlwimi {a}, {b}, {n}, 4, 20", "mfcr {a}",
-        "lwz {a}, {word}(r30)", "stw {a}, {word}(r30)", "lbz {a}, {byte}(r30)",
-        "stb {a}, {byte}(r30)", "lha {a}, {byte}(r30)", "stw {a}, {byte}(r30)",
+        "add {a}, {a}, {b}",
+        "subf. {a}, {b}, {a}",
+        "addi {a}, {b}, {n}",
+        "mr {a}, {b}",
+        "xor {a}, {a}, {b}",
+        "mullw {a}, {a}, {b}",
+        "divwu {a}, {a}, {b}",
+        "sraw {a}, {a}, {b}",
+        "addc {a}, {a}, {b}; adde {b}, {b}, {a}",
+        "rlwimi {a}, {b}, {n}, 4, 20",
+        "mfcr {a}",
+        "lwz {a}, {word}(r30)",
+        "stw {a}, {word}(r30)",
+        "lbz {a}, {byte}(r30)",
+        "stb {a}, {byte}(r30)",
+        "lha {a}, {byte}(r30)",
+        "stw {a}, {byte}(r30)",
         "lwz r11, {word}(r30); addi r11, r11, {n}; stw r11, {word}(r30)",
-        "andi. r11, {b}, 63; lwzx {a}, r30, r11", "andi. r11, {b}, 62; sthx {a}, r30, r11",
-        "andi. r11, {b}, 60; lbzux {a}, r11, r30", "mr r11, r30; stwu {a}, {word}(r11)",
-        "andi. r11, {b}, 0x3C; lwz {a}, 0x2000(r11)", "stmw r27, {word}(r30)",
-        "lfs f1, {word}(r30); fadd f2, f2, f1; stfd f2, 40(r30)", "bl leaf",
+        "andi. r11, {b}, 63; lwzx {a}, r30, r11",
+        "andi. r11, {b}, 62; sthx {a}, r30, r11",
+        "andi. r11, {b}, 60; lbzux {a}, r11, r30",
+        "mr r11, r30; stwu {a}, {word}(r11)",
+        "andi. r11, {b}, 0x3C; lwz {a}, 0x2000(r11)",
+        "stmw r27, {word}(r30)",
+        "lfs f1, {word}(r30); fadd f2, f2, f1; stfd f2, 40(r30)",
+        "bl leaf",
         "li r11, {n} * 20 + 1; mtctr r11; {label}: addi {a}, {a}, 3; bdnz {label}",
     ],
     "system": [
-        "stb {a}, SCI_DATA + 1(r31)", "lhz {a}, SCI_STATUS(r31)", "lhz {a}, SCI_DATA(r31)",
-        "li r11, {n} & 12; sth r11, SCI_CONTROL(r31)", "lhz {a}, SCI_CONTROL(r31)",
-        "li r11, {n} & 1; sth r11, SCI_BAUD(r31)", "mftb {a}",
+        "stb {a}, SCI_DATA + 1(r31)",
+        "lhz {a}, SCI_STATUS(r31)",
+        "lhz {a}, SCI_DATA(r31)",
+        "li r11, {n} & 12; sth r11, SCI_CONTROL(r31)",
+        "lhz {a}, SCI_CONTROL(r31)",
+        "li r11, {n} & 1; sth r11, SCI_BAUD(r31)",
+        "mftb {a}",
         "andi. r11, {a}, 255; add r11, r11, r28; stw r11, 0(r29); mtlr r29; blrl",
     ],
     "caches": ["li r11, {byte}; dcbf r30, r11", "dcbst 0, r29; icbi 0, r29"],
@@ -77,24 +98,46 @@ NIOS2 = {
     "devices": 0x700,
     "waiting": "add r11, r21, r0; {label}: beq r11, r21, {label}",
     "plain": [
-        "add {a}, {a}, {b}", "sub {a}, {b}, {a}", "addi {a}, {b}, {n}", "add {a}, {b}, r0",
-        "xor {a}, {a}, {b}", "mul {a}, {a}, {b}", "sll {a}, {a}, {b}", "sra {a}, {a}, {b}",
-        "cmpltu {a}, {a}, {b}", "cmplti {a}, {b}, {n}", "ori r11, {b}, 1; div {a}, {a}, r11",
-        "ldw {a}, {word}(r16)", "stw {a}, {word}(r16)", "ldb {a}, {byte}(r16)",
-        "stb {a}, {byte}(r16)", "ldh {a}, {word}(r16)", "sth {a}, {word}(r16)",
+        "add {a}, {a}, {b}",
+        "sub {a}, {b}, {a}",
+        "addi {a}, {b}, {n}",
+        "add {a}, {b}, r0",
+        "xor {a}, {a}, {b}",
+        "mul {a}, {a}, {b}",
+        "sll {a}, {a}, {b}",
+        "sra {a}, {a}, {b}",
+        "cmpltu {a}, {a}, {b}",
+        "cmplti {a}, {b}, {n}",
+        "ori r11, {b}, 1; div {a}, {a}, r11",
+        "ldw {a}, {word}(r16)",
+        "stw {a}, {word}(r16)",
+        "ldb {a}, {byte}(r16)",
+        "stb {a}, {byte}(r16)",
+        "ldh {a}, {word}(r16)",
+        "sth {a}, {word}(r16)",
         "ldw r11, {word}(r16); addi r11, r11, {n}; stw r11, {word}(r16)",
         "andi r11, {b}, 60; add r11, r11, r16; ldw {a}, 0(r11)",
-        "andi r11, {b}, 63; add r11, r11, r16; stb {a}, 0(r11)", "call leaf",
+        "andi r11, {b}, 63; add r11, r11, r16; stb {a}, 0(r11)",
+        "call leaf",
         "movi r11, {n}1; {label}: addi {a}, {a}, 3; addi r11, r11, -1; bne r11, r0, {label}",
     ],
     "system": [
-        "stwio {a}, 32(r17)", "ldwio {a}, 32(r17)", "ldwio {a}, 36(r17)", "stwio r0, 36(r17)",
-        "stwio r0, 16(r17); ldwio {a}, 16(r17)", "ldwio {a}, 48(r17)",
+        "stwio {a}, 32(r17)",
+        "ldwio {a}, 32(r17)",
+        "ldwio {a}, 36(r17)",
+        "stwio r0, 36(r17)",
+        "stwio r0, 16(r17); ldwio {a}, 16(r17)",
+        "ldwio {a}, 48(r17)",
         "andi r11, {a}, 0xFC0; add r11, r11, r19; stw r11, 0(r18); call changing",
     ],
     "caches": [
-        "flushd {word}(r16)", "flushda {word}(r16)", "initd {word}(r16)", "initda {word}(r16)",
-        "flushda 0(r18); flushi r18", "ldwio {a}, {word}(r16)", "stwio {a}, {word}(r16)",
+        "flushd {word}(r16)",
+        "flushda {word}(r16)",
+        "initd {word}(r16)",
+        "initda {word}(r16)",
+        "flushda 0(r18); flushi r18",
+        "ldwio {a}, {word}(r16)",
+        "stwio {a}, {word}(r16)",
         "orhi r11, r16, 0x8000; stw {a}, {word}(r11); ldw {b}, {word}(r16)",
     ],
     "nested": [
@@ -112,8 +155,11 @@ NIOS2 = {
         " port: {type: jtag_uart, address: 0x720, irq: 1}}\nvalues: {0x730: {0: 1, 8us: 2}}"
         for variant, waits in (("f", 0), ("s", "{fetch: 1, load: 2, store: 3}"))
         for strays in ("alias", "ignore", "fault")
-        for more in ("", ", big: {address: 0x8000, size: 24K, waits: 1}",
-                     ", odd: {address: 0xE04, size: 0x1400}")
+        for more in (
+            "",
+            ", big: {address: 0x8000, size: 24K, waits: 1}",
+            ", odd: {address: 0xE04, size: 0x1400}",
+        )
     ],
 }
 
@@ -125,31 +171,60 @@ OPTIONS = [
     ["", "", "--deliver-exceptions"],
     ["", "--input=board.yaml"],
     ["", "", "", "--stub=leaf=3", "--corrected=leaf#3", "--set-at=150 --set={data:#x}:4=7"],
-    ["", "", "", "", "--targets=code,mem", "--model=set", "--model=stuck1 --samples=200",
-     "--model=intermittent --period=90 --samples=400", "--duration=1us --samples=200",
-     "--faults=2 --samples=600", "--model=skip"],
+    [
+        "",
+        "",
+        "",
+        "",
+        "--targets=code,mem",
+        "--model=set",
+        "--model=stuck1 --samples=200",
+        "--model=intermittent --period=90 --samples=400",
+        "--duration=1us --samples=200",
+        "--faults=2 --samples=600",
+        "--model=skip",
+    ],
     ["", "--ftti=2us", "--detected={data:#x}:4=0x55AA", "--ftti=300cycles --output=@devices"],
 ]
 
 # For faults in other storage, these replace the line of fault models.
-MODELS = ["", "", "--model=clear", "--trigger=time --samples=1500", "--trigger=write",
-          "--model=stuck0 --samples=300", "--model=stuck1 --samples=300",
-          "--model=stuck1 --bits=2 --trigger=read --samples=300",
-          "--bits=3 --spread=random --samples=600", "--bits=2 --samples=400",
-          "--model=intermittent --period=90 --samples=300",
-          "--model=set --duration=U(0us,4us) --samples=300", "--faults=3 --samples=400"]
+MODELS = [
+    "",
+    "",
+    "--model=clear",
+    "--trigger=time --samples=1500",
+    "--trigger=write",
+    "--model=stuck0 --samples=300",
+    "--model=stuck1 --samples=300",
+    "--model=stuck1 --bits=2 --trigger=read --samples=300",
+    "--bits=3 --spread=random --samples=600",
+    "--bits=2 --samples=400",
+    "--model=intermittent --period=90 --samples=300",
+    "--model=set --duration=U(0us,4us) --samples=300",
+    "--faults=3 --samples=400",
+]
 STORAGE = {
     "protected": [
         MODELS,
-        ["--protect=ram=secded", "--protect=ram=secded:2us", "--protect=ram=parity",
-         "--protect=ram=parity:500cycles"],
+        [
+            "--protect=ram=secded",
+            "--protect=ram=secded:2us",
+            "--protect=ram=parity",
+            "--protect=ram=parity:500cycles",
+        ],
         ["--targets={data:#x}:32", "--targets={data:#x}:32,r3,pc", "--targets=code,{data:#x}:32"],
     ],
     "caches": [
         MODELS,
-        ["--targets=dcache", "--targets=dcache", "--targets=dcache.tag,dcache.valid,r16,r30",
-         "--targets=icache", "--targets=icache,dcache", "--caches",
-         "--caches --targets=code,{data:#x}:32"],
+        [
+            "--targets=dcache",
+            "--targets=dcache",
+            "--targets=dcache.tag,dcache.valid,r16,r30",
+            "--targets=icache",
+            "--targets=icache,dcache",
+            "--caches",
+            "--caches --targets=code,{data:#x}:32",
+        ],
     ],
     "devices": [MODELS, ["--targets=devices", "--targets=devices", "--targets=devices,r3"]],
 }
@@ -163,10 +238,20 @@ class Writer:
     def fill(self, template: str, depth: int = 0, **more: object) -> str:
         pick = self.chance.randrange
         self.labels += 1
-        values = {"a": f"r{pick(3, 8)}", "b": f"r{pick(3, 8)}", "n": pick(1, 24),
-                  "word": 4 * pick(8), "byte": pick(32), "label": f"l{self.labels}",
-                  "counter": f"r{12 + depth}", "turns": pick(2, 9), "tick": pick(12, 60),
-                  "is_ticking": int(self.is_ticking), **self.core, **more}
+        values = {
+            "a": f"r{pick(3, 8)}",
+            "b": f"r{pick(3, 8)}",
+            "n": pick(1, 24),
+            "word": 4 * pick(8),
+            "byte": pick(32),
+            "label": f"l{self.labels}",
+            "counter": f"r{12 + depth}",
+            "turns": pick(2, 9),
+            "tick": pick(12, 60),
+            "is_ticking": int(self.is_ticking),
+            **self.core,
+            **more,
+        }
         if "{body}" in template:
             values["body"] = self.block(pick(1, 4), depth + 1)
         return template.format(**values)
@@ -183,13 +268,25 @@ class Writer:
         return "\n".join(self.piece(depth) for _ in range(length))
 
     def constants(self) -> list[str]:
-        return [self.fill(self.core["constant"], a=f"r{number}",
-                          value=self.chance.getrandbits(self.chance.choice([4, 32])))
-                for number in range(3, 8)]
+        return [
+            self.fill(
+                self.core["constant"],
+                a=f"r{number}",
+                value=self.chance.getrandbits(self.chance.choice([4, 32])),
+            )
+            for number in range(3, 8)
+        ]
 
     def program(self) -> str:
-        return "\n".join([self.fill(self.core["start"]), *self.constants(), self.block(20, 0),
-                          self.core["end"], ""])
+        return "\n".join(
+            [
+                self.fill(self.core["start"]),
+                *self.constants(),
+                self.block(20, 0),
+                self.core["end"],
+                "",
+            ]
+        )
 
 
 def options(core: dict, chance: random.Random, storage: str | None) -> list[str]:
@@ -202,6 +299,7 @@ def options(core: dict, chance: random.Random, storage: str | None) -> list[str]
 
 def caches(chance: random.Random) -> str:
     """Small ones, so that lines are replaced all the time."""
+
     def geometry() -> str:
         line, ways, sets = (chance.choice(some) for some in ([4, 16, 32], [1, 1, 2, 4], [1, 2, 8]))
         return f"size: {line * ways * sets}, line: {line}, ways: {ways}"
@@ -221,8 +319,11 @@ def main() -> None:
     chance = random.Random(int(sys.argv[2]))
     storage = sys.argv[3] if len(sys.argv) > 3 else None
     if storage == "caches":
-        core = {**core, "system": core["system"] + core["caches"],
-                "start": core["start"] + core.get("flush_new_code", "")}
+        core = {
+            **core,
+            "system": core["system"] + core["caches"],
+            "start": core["start"] + core.get("flush_new_code", ""),
+        }
     program = Writer(core, chance).program()
     board = chance.choice(core["boards"]) + (caches(chance) if storage == "caches" else "")
     write_files(program, board, options(core, chance, storage))

@@ -13,6 +13,7 @@ The templates here are Nios II assembly, which is translated for the PowerPC. r8
 r9 counts the rounds, r10 points to a table of 256 bytes and a buffer after it, and r14 and r15 are
 scratch.
 """
+
 import random
 import re
 import sys
@@ -27,10 +28,23 @@ TO_POWERPC = {
     r"jmp (\S+)": r"mtctr \1; bctr",
     r"stw ra, (\S+)": r"mflr r0; stw r0, \1",
     r"ldw ra, (\S+)": r"lwz r0, \1; mtlr r0",
-    **{rf"{nios2}\b(.*)": rf"{powerpc}\1" for nios2, powerpc in {
-        "andi": "andi.", "br": "b", "call": "bl", "ldbu": "lbz", "ldh": "lha", "ldhu": "lhz",
-        "ldw": "lwz", "movi": "li", "movia": "set", "muli": "mulli", "ret": "blr", "srli": "srwi",
-    }.items()},
+    **{
+        rf"{nios2}\b(.*)": rf"{powerpc}\1"
+        for nios2, powerpc in {
+            "andi": "andi.",
+            "br": "b",
+            "call": "bl",
+            "ldbu": "lbz",
+            "ldh": "lha",
+            "ldhu": "lhz",
+            "ldw": "lwz",
+            "movi": "li",
+            "movia": "set",
+            "muli": "mulli",
+            "ret": "blr",
+            "srli": "srwi",
+        }.items()
+    },
 }
 
 
@@ -40,6 +54,7 @@ def to_powerpc(template: str) -> str:
             if whole := re.fullmatch(pattern, match[0]):
                 return whole.expand(replacement)
         return match[0]
+
     return re.sub(r"\bsp\b", "r1", re.sub(r"[^\s;:][^\n;:]*", statement, template))
 
 
@@ -73,7 +88,9 @@ NIOS2 = {
         f"memories: {{ram: {{address: 0, size: {size}}}}}\n"
         "devices: {timer: {type: timer, address: 0x100000, irq: 0},"
         " port: {type: jtag_uart, address: 0x100020, irq: 1}}\nvalues: {0x100030: {0: 1, 80us: 2}}"
-        for variant in "fs" for strays in ("alias", "ignore", "fault") for size in ("32K", "1M")
+        for variant in "fs"
+        for strays in ("alias", "ignore", "fault")
+        for size in ("32K", "1M")
     ],
 }
 
@@ -93,14 +110,18 @@ OUTER_LOOP = """
 CALLS = ["call {name}", "call {name}", "movia r11, {name}; callr r11"]
 FROM_ROUND = ["muli {a}, r9, {n}71", "addi {a}, r9, {n}", "movi {a}, {n}"]
 ACCUMULATORS = [
-    "add r8, r8, {a}", "xor r8, r8, {a}", "muli r8, r8, 31; add r8, r8, {a}",
+    "add r8, r8, {a}",
+    "xor r8, r8, {a}",
+    "muli r8, r8, 31; add r8, r8, {a}",
     "bgeu r8, {a}, {label}; addi r8, {a}, 0; {label}:",
     "blt {a}, {b}, {label}; addi r8, r8, 1; {label}:",
     "ldw r11, -4(r10); add r11, r11, {a}; stw r11, -4(r10)",
     "ldbu r11, -7(r10); add r11, r11, {a}; stb r11, -7(r10)",
 ]
 SIMPLE = [
-    *FROM_ROUND, "andi {a}, {a}, {n}", "srli {a}, {b}, {n}",
+    *FROM_ROUND,
+    "andi {a}, {a}, {n}",
+    "srli {a}, {b}, {n}",
     "muli {a}, {a}, 1103; addi {a}, {a}, 7",
     "andi r11, {b}, 252; add r11, r11, r10; ldw {a}, 0(r11)",
     "andi r11, {b}, 254; add r11, r11, r10; ldh {a}, 0(r11)",
@@ -135,23 +156,59 @@ NESTED = [
 # One of each line is taken.
 OPTIONS = [
     ["", "", "--output=r3 --output=@console", "--output={buffer:#x}:64 --output=@status"],
-    ["", "", "", "", "--lockstep", "--output=@writes:{data:#x} --output=@status",
-     "--loop=round --log=r5", "--deadline={late}"],
-    ["--timeout=2x", "--timeout=3x", "--timeout=1x", "--timeout=10x",
-     "--timeout={many_cycles}cycles"],
-    ["", "", "", "", "", "--until=finish --output=r8", "--until={late} --output=r8",
-     "--until={late_cycles}cycles --output=r8"],
+    [
+        "",
+        "",
+        "",
+        "",
+        "--lockstep",
+        "--output=@writes:{data:#x} --output=@status",
+        "--loop=round --log=r5",
+        "--deadline={late}",
+    ],
+    [
+        "--timeout=2x",
+        "--timeout=3x",
+        "--timeout=1x",
+        "--timeout=10x",
+        "--timeout={many_cycles}cycles",
+    ],
+    [
+        "",
+        "",
+        "",
+        "",
+        "",
+        "--until=finish --output=r8",
+        "--until={late} --output=r8",
+        "--until={late_cycles}cycles --output=r8",
+    ],
     ["", "", "", "--deliver-exceptions"],
-    ["", "", "", "", "--stub=leaf=3", "--corrected=repair", "--detected={data:#x}:4=0x55AA",
-     "--set-at={middle} --set={data:#x}:4=7"],
+    [
+        "",
+        "",
+        "",
+        "",
+        "--stub=leaf=3",
+        "--corrected=repair",
+        "--detected={data:#x}:4=0x55AA",
+        "--set-at={middle} --set={data:#x}:4=7",
+    ],
 ]
 MODELS = [
-    "--samples=600", "--model=stuck1 --samples=150 {window}", "--model=skip {wide}",
-    "--faults=2 --samples=400", "--model=intermittent --period={period} --samples=150",
-    "--targets=code,mem {window}", "--model=set {window}", "--duration=3us --samples=300",
-    "--bits=3 --samples=400 {window}", "--model=stuck0 --samples=150",
+    "--samples=600",
+    "--model=stuck1 --samples=150 {window}",
+    "--model=skip {wide}",
+    "--faults=2 --samples=400",
+    "--model=intermittent --period={period} --samples=150",
+    "--targets=code,mem {window}",
+    "--model=set {window}",
+    "--duration=3us --samples=300",
+    "--bits=3 --samples=400 {window}",
+    "--model=stuck0 --samples=150",
     "--trigger=write --samples=600",
-    "--model=clear --trigger=time --samples=600", "--sampling=weight --samples=600",
+    "--model=clear --trigger=time --samples=600",
+    "--sampling=weight --samples=600",
     "--model=set --period={period} --bursts=3 --duration=20 --samples=200",
 ]
 
@@ -197,15 +254,25 @@ class Writer(random_program.Writer):
         parts = [self.one_of(*CALLS, name=name) for name in self.some(self.callees, 2)]
         parts += [self.piece(0) for _ in range(self.chance.randrange(1, 5))]
         if pick() < 0.4:
-            parts.append(self.one_of("andi r11, r9, {n}; bne r11, r0, {label}; {code}; {label}:",
-                                     code=self.fill(self.core["print"])))
+            parts.append(
+                self.one_of(
+                    "andi r11, r9, {n}; bne r11, r0, {label}; {code}; {label}:",
+                    code=self.fill(self.core["print"]),
+                )
+            )
         if self.is_ticking and pick() < 0.5:
             parts.append(self.fill(self.core["waiting"]))
         self.chance.shuffle(parts)
         # A round that sets all the data registers anew depends little on the one before.
         fresh = range(3, 8) if pick() < 0.6 else self.some(range(3, 8), 2)
-        return "\n".join([*(self.one_of(*FROM_ROUND, a=f"r{number}") for number in fresh), *parts,
-                          self.one_of(*ACCUMULATORS), self.one_of(*ACCUMULATORS)])
+        return "\n".join(
+            [
+                *(self.one_of(*FROM_ROUND, a=f"r{number}") for number in fresh),
+                *parts,
+                self.one_of(*ACCUMULATORS),
+                self.one_of(*ACCUMULATORS),
+            ]
+        )
 
     def results(self) -> list[str]:
         total = self.one_of("ldw r11, -4(r10); add r8, r8, r11; ldw r11, -8(r10); add r8, r8, r11")
@@ -215,22 +282,36 @@ class Writer(random_program.Writer):
 
     def long_program(self, rounds: int) -> str:
         data = self.core["data"]
-        return "\n".join([
-            self.fill(self.core["start"], tick=self.chance.randrange(14, 120)), self.core["open"],
-            *self.constants(), self.one_of(FILL_TABLE, table=data + 0x100, stack=data + 0xF00),
-            self.one_of("br begin; repair: ret"), *self.functions(), "begin:",
-            self.one_of(OUTER_LOOP, code=self.round(), rounds=rounds), *self.results(),
-            self.core["end"], ""])
+        return "\n".join(
+            [
+                self.fill(self.core["start"], tick=self.chance.randrange(14, 120)),
+                self.core["open"],
+                *self.constants(),
+                self.one_of(FILL_TABLE, table=data + 0x100, stack=data + 0xF00),
+                self.one_of("br begin; repair: ret"),
+                *self.functions(),
+                "begin:",
+                self.one_of(OUTER_LOOP, code=self.round(), rounds=rounds),
+                *self.results(),
+                self.core["end"],
+                "",
+            ]
+        )
 
 
 def campaign(core: dict, chance: random.Random, faults: str, length: int, cycles: int) -> str:
     start = int(length * chance.uniform(0.02, 0.7))
     return " ".join(["--board=board.yaml", faults, *map(chance.choice, OPTIONS)]).format(
         window=f"--during={start}..{start + chance.randrange(8, 32)}",
-        wide=f"--during={start}..{start + 500}", period=length // 7,
-        middle=length // 2, late=length * 9 // 10,
-        late_cycles=cycles * 9 // 10, many_cycles=cycles * 3,
-        data=core["data"], buffer=core["data"] + 0x200)
+        wide=f"--during={start}..{start + 500}",
+        period=length // 7,
+        middle=length // 2,
+        late=length * 9 // 10,
+        late_cycles=cycles * 9 // 10,
+        many_cycles=cycles * 3,
+        data=core["data"],
+        buffer=core["data"] + 0x200,
+    )
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ Usage: toy_elf.py OUTPUT.elf <SOURCE
 A line has a label, an instruction or both, and may end in a comment. Besides the instructions, it
 knows `.org ADDRESS`, `.half VALUE`, `.word VALUE...` and `.size LABEL, BYTES`.
 """
+
 import struct
 import sys
 from collections import defaultdict
@@ -13,10 +14,21 @@ from collections import defaultdict
 from nios2_elf import elf_file
 
 # The opcode and the operands: registers, an immediate, or a branch target.
-INSTRUCTIONS = {"add": (1, "dab"), "xor": (2, "dab"), "movs": (3, "di"), "bnz": (4, "dt"),
-                "jr": (5, "a"), "addi": (6, "di"), "halt": (7, ""), "movw": (8, "di"),
-                "ldw": (9, "dai"), "stw": (10, "dai"), "call": (11, "t"), "sth": (12, "dai"),
-                "bne": (13, "dat")}
+INSTRUCTIONS = {
+    "add": (1, "dab"),
+    "xor": (2, "dab"),
+    "movs": (3, "di"),
+    "bnz": (4, "dt"),
+    "jr": (5, "a"),
+    "addi": (6, "di"),
+    "halt": (7, ""),
+    "movw": (8, "di"),
+    "ldw": (9, "dai"),
+    "stw": (10, "dai"),
+    "call": (11, "t"),
+    "sth": (12, "dai"),
+    "bne": (13, "dat"),
+}
 REGISTER_SHIFTS = {"d": 4, "a": 8, "b": 12}
 EM_TOY = 0x7070
 

@@ -2,6 +2,7 @@
 
 Usage: python3 workload_models.py MODEL ARGUMENTS...
 """
+
 import hashlib
 import struct
 import subprocess
@@ -16,15 +17,16 @@ def numbers_on_stdin():
 def matmul(order):
     """Reads both matrices."""
     cells = numbers_on_stdin()
-    rows = [cells[at:at + order] for at in range(0, 2 * order * order, order)]
+    rows = [cells[at : at + order] for at in range(0, 2 * order * order, order)]
     for row in rows[:order]:
-        sums = (sum(a * b for a, b in zip(row, column)) for column in zip(*rows[order:]))
+        columns = zip(*rows[order:], strict=True)
+        sums = (sum(a * b for a, b in zip(row, column, strict=True)) for column in columns)
         print("".join(f"{total % 2**32:08x}" for total in sums))
 
 
 def distances(nodes):
     """Reads the weights. This is Bellman and Ford's algorithm, not the workload's."""
-    weights = numbers_on_stdin()[:nodes * nodes]
+    weights = numbers_on_stdin()[: nodes * nodes]
     edges = [(*divmod(at, nodes), weight) for at, weight in enumerate(weights) if weight]
     best = [0] + [2**32 - 1] * (nodes - 1)
     for _ in range(nodes):
