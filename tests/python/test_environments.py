@@ -54,13 +54,15 @@ def test_an_exception_at_any_moment_reaches_the_caller_and_the_campaign_resumes(
     counter = itertools.count(1)
     run_unreliable(monkeypatch, counter, db="whole.db", jobs=2)
     total = next(counter)
-    for calls in [0, 20, 60, 100, 140, 180, 220, 300, total // 4, total // 2]:
+    # Threads run only a few chunks ahead of the database, so by then some are stored.
+    late = total * 9 // 10
+    for calls in [0, 20, 60, 100, 140, 180, 220, 300, total // 4, late]:
         with pytest.raises(ZeroDivisionError, match="the plant's own"):
             run_unreliable(monkeypatch, itertools.count(calls, -1), db=f"{calls}.db", jobs=2)
-    stored = rows(f"{total // 2}.db")
+    stored = rows(f"{late}.db")
     assert 0 < len(stored) < 150
-    run_unreliable(monkeypatch, itertools.count(1), db=f"{total // 2}.db")
-    assert rows(f"{total // 2}.db") == rows("whole.db")
+    run_unreliable(monkeypatch, itertools.count(1), db=f"{late}.db")
+    assert rows(f"{late}.db") == rows("whole.db")
 
 
 def classifier(limit):
