@@ -7,8 +7,7 @@
 static locale_t use_decimal_point(void) {
     locale_t copy = duplocale(uselocale(NULL));
     locale_t own = copy ? newlocale(LC_NUMERIC_MASK, "C", copy) : NULL;
-    if (!own)
-        g_error("no memory for a locale");
+    g_assert(own); // Only a lack of memory can fail here.
     return uselocale(own);
 }
 
