@@ -28,13 +28,19 @@ struct worker_pool {
 // chunk takes a few seconds at the rate of the thread's last one, which is 0 before the first.
 static uint64_t chunk_size(const struct campaign *campaign, double faults_per_second) {
     enum { MOST_IF_SHORT = 1 << 17, MOST = 1 << 19 }; // Merging saves little in a short run.
-    enum { SECONDS = 4, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21 };
+    enum { SECONDS = 4, CHUNKS_FOR_EACH_JOB = 4, MOST_NOTES = 1 << 21, FEW = 64 };
     const struct campaign_facts *facts = fault_list_facts(campaign->faults);
     bool is_fast = campaign->settings.kind == ENGINE_FAST;
     uint64_t instructions = (uint64_t)1 << (is_fast ? 36 : 28);
     uint64_t size = is_fast && faults_per_second > 0 ? (uint64_t)(SECONDS * faults_per_second)
                                                      : instructions / (facts->instructions + 1);
-    size = CLAMP(size, is_fast ? 1024U : 1U, CLAMP(facts->instructions, MOST_IF_SHORT, MOST));
+    uint64_t least = is_fast ? 1024 : 1;
+    // The calling program's environment, such as one in Python, may be slow beyond any guess.
+    if (observer_has_hosted_environment(campaign->setup->criteria->observer)) {
+        least = MIN(least, FEW);
+        size = is_fast && faults_per_second > 0 ? size : MIN(size, FEW);
+    }
+    size = CLAMP(size, least, CLAMP(facts->instructions, MOST_IF_SHORT, MOST));
     // Each fault may add to the observation log as many notes as the golden run has.
     size = MIN(size, MOST_NOTES / (campaign->setup->criteria->observer->golden->len + 1) + 1);
     unsigned fewest = is_fast && campaign->jobs == 1 ? 1 : CHUNKS_FOR_EACH_JOB * campaign->jobs;

@@ -202,6 +202,13 @@ static void record_calls(const struct observer *observer, bool is_recording) {
     }
 }
 
+bool observer_has_hosted_environment(const struct observer *observer) {
+    for (unsigned i = 0; i < observer->environments->len; i++)
+        if (((const struct environment *)observer->environments->pdata[i])->hosted)
+            return true;
+    return false;
+}
+
 bool observer_check_environments(const struct observer *observer, GError **error) {
     for (unsigned i = 0; i < observer->environments->len; i++)
         if (!environment_check(observer->environments->pdata[i], error))

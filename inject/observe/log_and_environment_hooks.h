@@ -57,6 +57,8 @@ DEFINE_OBJECT(observer)
 void observer_begin_recording(struct observer *observer, const struct machine *golden);
 bool observer_end_recording(struct observer *observer, struct machine *golden, GError **error);
 
+// Whether one of them is part of the calling program.
+bool observer_has_hosted_environment(const struct observer *observer);
 // environment_check for each of them.
 bool observer_check_environments(const struct observer *observer, GError **error);
 // Whether an environment finds fault with the golden run.

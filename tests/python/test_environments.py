@@ -65,6 +65,13 @@ def test_an_exception_at_any_moment_reaches_the_caller_and_the_campaign_resumes(
     assert rows(f"{late}.db") == rows("whole.db")
 
 
+def test_a_plant_of_unknown_speed_stores_its_first_faults_early():
+    with pytest.raises(flipsim.Stopped):
+        options = {"samples": 5000, "db": "r.db", "progress": lambda progress: progress.done == 0}
+        flipsim.campaign(CONTROLLER, **LOOP, environment=Motor(), **options)
+    assert 0 < len(rows("r.db")) < 500
+
+
 def classifier(limit):
     class Classifier:
         weights = numpy.array([1.0, limit])

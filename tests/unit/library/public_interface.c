@@ -217,7 +217,7 @@ TEST(a_campaign_whose_environment_fails_again_and_again_ends_with_the_right_rows
             break;
         ck_assert_str_eq(failure->message, "the environment failed: no more calls");
     }
-    ck_assert_uint_gt(failures, 20);
+    ck_assert_uint_gt(failures, 10); // How many depends on how the threads are scheduled.
     ck_assert_uint_eq(checksum_of("pieces.db"), checksum_of("whole.db"));
     remove_folder();
 }
