@@ -3,6 +3,7 @@
 #include "inject/replay/paired_run.h"
 #include "inject/replay/propagation.h"
 #include "metrics/explore/explore_json.h"
+#include "metrics/explore/typed_values.h"
 #include "sim/machine/codewords.h"
 #include "sim/machine/fault_force.h"
 
@@ -13,6 +14,7 @@ static const char *const sides[] = {"faulty", "golden"};
 struct stepper {
     struct paired_run *pair;
     struct variable_tracker *variables;
+    const GPtrArray *globals;
     GTree *wrong; // The slots that differ. Unlike the pair's, they are kept after the paths part.
 };
 
@@ -69,12 +71,14 @@ static json_t *differences_json(const struct stepper *stepper) {
         uint32_t faulty = force_word_at(pair->faulty, slot);
         uint32_t golden = force_word_at(pair->golden, slot);
         struct variable variable = variable_tracker_find(stepper->variables, slot, faulty ^ golden);
-        json_array_append_new(list,
-                              json_pack("{so so so so}", "location",
-                                        shown_text_json(paired_run_name_slot(pair, slot).text),
-                                        "variable", take_text_json(variable_describe(&variable)),
-                                        "faulty", json_sprintf("0x%08x", faulty), "golden",
-                                        json_sprintf("0x%08x", golden)));
+        json_array_append_new(
+            list,
+            json_pack("{so so so so so}", "location",
+                      shown_text_json(paired_run_name_slot(pair, slot).text), "variable",
+                      take_text_json(variable_describe(&variable)), "faulty",
+                      json_sprintf("0x%08x", faulty), "golden", json_sprintf("0x%08x", golden),
+                      "values",
+                      differing_values_json(pair, stepper->globals, stepper->variables, slot)));
     }
     return list;
 }
@@ -128,7 +132,8 @@ json_t *steps_json(const struct replay *replay, const struct site *fault, struct
     OWNED(paired_run) pair = paired_run_new(replay->setup, fault, steps_first_time(fault));
     OWNED(variable_tracker) variables = variable_tracker_new(pair->faulty);
     g_autoptr(GTree) wrong = g_tree_new(compare_slots);
-    struct stepper stepper = {pair, variables, wrong};
+    g_autoptr(GPtrArray) globals = variable_tree_new(replay->setup->system->program);
+    struct stepper stepper = {pair, variables, globals, wrong};
     compare_struck(&stepper);
     const struct state *state = pair->faulty->state;
     bool is_end = false;

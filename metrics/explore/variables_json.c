@@ -1,7 +1,7 @@
 // The tree of a program's variables, with their values.
 #include "inject/observe/numeric_variable.h"
 #include "metrics/explore/explore_json.h"
-#include "sim/elf/variable_tree.h"
+#include "metrics/explore/typed_values.h"
 
 enum { PREVIEW_PARTS = 8, PREVIEW_BYTES = 16 };
 
@@ -11,13 +11,7 @@ static bool can_read(const struct machine *machine, struct span span) {
 
 static void append_number(GString *text, const struct variable_node *node,
                           struct machine *machine) {
-    double value = number_from_bits(node->number, memory_read_number(machine, node->span));
-    if (g_str_has_suffix(node->type, "*"))
-        g_string_append_printf(text, "0x%08x", (uint32_t)value);
-    else if (node->number.kind == NUMBER_FLOAT)
-        g_string_append_printf(text, "%.*g", node->number.bytes == 4 ? 7 : 15, value);
-    else
-        g_string_append_printf(text, "%.0f", value);
+    typed_value_append(text, node->number, memory_read_number(machine, node->span));
 }
 
 static void append_bytes(GString *text, struct span span, struct machine *machine) {

@@ -8,7 +8,7 @@
 
 // Where a piece of a variable, or the frame base, is while the PC is in a range.
 struct placement {
-    const char *name;
+    struct local local; // Without its offset.
     struct piece piece;
     struct range range;
     bool is_listed; // The compiler gave the range.
@@ -86,17 +86,41 @@ static void note_base_register(struct function *function, const struct piece *pi
         function->base_registers |= 1U << piece->number | 1U << function->stack_pointer;
 }
 
+static struct local describe_local(const char *name, Dwarf_Die *variable) {
+    struct local local = {.name = name};
+    struct type_entry type;
+    Dwarf_Die range;
+    if (!type_entry_of(variable, &type))
+        return local;
+    Dwarf_Die outer = type.die;
+    local.is_array = dwarf_tag(&outer) == DW_TAG_array_type && dwarf_child(&outer, &range) == 0 &&
+                     dwarf_siblingof(&range, &range) != 0 && type_entry_of(&outer, &type);
+    if (!type_is_shown_number(&type, &local.number))
+        local.number.bytes = 0;
+    return local;
+}
+
+static struct local local_at(const struct placement *placement, uint32_t offset) {
+    struct local local = placement->local;
+    local.offset = placement->piece.start + offset;
+    return local;
+}
+
 static void add_variable(struct locals *locals, struct function *function, Dwarf_Die *scope,
                          Dwarf_Die *variable) {
     const char *name = dwarf_diename(variable);
     if (!name)
         return;
+    struct local local = describe_local(g_string_chunk_insert_const(locals->names, name), variable);
     g_autoptr(GArray) placements = placements_of(function, variable, DW_AT_location);
     for (unsigned i = 0; i < placements->len; i++) {
         struct placement placement = g_array_index(placements, struct placement, i);
         struct piece *piece = &placement.piece;
         struct type_entry type;
-        placement.name = g_string_chunk_insert_const(locals->names, name);
+        placement.local = local;
+        // A part of a number has no value of its own.
+        if (piece->size && piece->size < local.number.bytes)
+            placement.local.number.bytes = 0;
         if (piece->kind == PIECE_IN_REGISTER) {
             add_in_scope(function->in_registers, placement, scope);
         } else if (piece->kind == PIECE_FROM_BASE || piece->kind == PIECE_FROM_REGISTER) {
@@ -206,9 +230,9 @@ struct local locals_in_frame(const struct frame *frame, uint32_t address) {
                                                     : range_holds(placement->range, frame->pc) &&
                                                           points_into_frame(frame, piece->number)))
             continue;
-        if (found.name && found.name != placement->name)
+        if (found.name && found.name != placement->local.name)
             return (struct local){0};
-        found = (struct local){placement->name, piece->start + offset};
+        found = local_at(placement, offset);
     }
     return found;
 }
@@ -218,7 +242,7 @@ struct local locals_in_register(const struct function *function, uint32_t pc, un
         const struct placement *placement =
             &g_array_index(function->in_registers, struct placement, i);
         if (placement->piece.number == number && range_holds(placement->range, pc))
-            return (struct local){placement->name, placement->piece.start};
+            return local_at(placement, 0);
     }
     return (struct local){0};
 }

@@ -5,7 +5,7 @@
 #ifndef SIM_ELF_LOCALS_H
 #define SIM_ELF_LOCALS_H
 
-#include "sim/elf/program.h"
+#include "sim/elf/variable_layout.h"
 
 // The program keeps them.
 const struct locals *program_locals(const struct program *program);
@@ -30,8 +30,10 @@ struct frame {
 };
 
 struct local {
-    const char *name; // NULL when there is none.
-    uint32_t offset;  // Within the variable.
+    const char *name;          // NULL when there is none.
+    uint32_t offset;           // Within the variable.
+    struct number_type number; // Its type, or that of its elements. It has no bytes for any other.
+    bool is_array;             // Of one dimension.
 };
 
 // There is none either where variables share a slot.

@@ -104,6 +104,15 @@ bool type_is_number(struct type_entry *type, struct number_type *number) {
     return type->size == 1 || type->size == 2 || type->size == 4;
 }
 
+bool type_is_shown_number(struct type_entry *type, struct number_type *number) {
+    int tag = dwarf_tag(&type->die);
+    if (!type_is_number(type, number))
+        return false;
+    if (tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type)
+        number->kind = NUMBER_BITS;
+    return true;
+}
+
 // DWARF 2 gives it as an expression that adds a constant, and libdw gives later ones in that form.
 static bool find_offset(Dwarf_Die *member, uint32_t *offset) {
     Dwarf_Attribute attribute;

@@ -66,6 +66,7 @@ static void free_node(void *data) {
     g_free(node->name);
     g_free(node->type);
     g_ptr_array_unref(node->children);
+    g_clear_pointer(&node->bounds, g_array_unref);
     g_free(node);
 }
 
@@ -94,14 +95,22 @@ static void add_part(struct builder *builder, struct variable_node *whole, char 
     describe(builder, add_node(whole->children, taken, whole->symbol, span), owner, depth + 1);
 }
 
-// Like "[2][0]", for the element at that position in memory.
-static char *name_element(Dwarf_Die *array, uint32_t position, uint32_t count) {
-    GString *name = g_string_new(NULL);
+static GArray *bounds_of(Dwarf_Die *array) {
+    GArray *bounds = g_array_new(false, false, sizeof(uint32_t));
     Dwarf_Die range;
-    FOR_EACH_CHILD (range, array) {
-        count = MAX((uint32_t)(count / MAX(type_range_length(&range), 1U)), 1U);
-        g_string_append_printf(name, "[%u]", position / count);
-        position %= count;
+    FOR_EACH_CHILD (range, array)
+        g_array_append_vals(bounds, &(uint32_t){(uint32_t)type_range_length(&range)}, 1);
+    return bounds;
+}
+
+// Like "[2][0]", for the element at that position in memory.
+static char *name_element(const GArray *bounds, uint32_t position) {
+    GString *name = g_string_new(NULL);
+    for (unsigned i = bounds->len; i-- > 0;) {
+        uint32_t length = i ? MAX(g_array_index(bounds, uint32_t, i), 1U) : UINT32_MAX;
+        g_autofree char *index = g_strdup_printf("[%u]", position % length);
+        g_string_prepend(name, index);
+        position /= length;
     }
     return g_string_free(name, false);
 }
@@ -114,13 +123,14 @@ static void describe(struct builder *builder, struct variable_node *node, Dwarf_
     node->type = name_type_of(owner, 0);
     if (depth == DEPTH_LIMIT || !type_entry_of(owner, &type))
         return;
-    if (type_is_number(&type, &number)) {
+    if (type_is_shown_number(&type, &number)) {
         node->number = number.bytes == node->span.size ? number : node->number;
     } else if (dwarf_tag(&type.die) == DW_TAG_array_type) {
         bool has_elements = type_entry_of(&type.die, &element) && element.size;
         uint32_t count = has_elements ? node->span.size / element.size : 0;
+        node->bounds = bounds_of(&type.die);
         for (uint32_t i = 0; i < MIN(count, TREE_ELEMENT_LIMIT); i++)
-            add_part(builder, node, name_element(&type.die, i, count), &type.die,
+            add_part(builder, node, name_element(node->bounds, i), &type.die,
                      (uint64_t)i * element.size, depth);
     } else {
         Dwarf_Die member;
@@ -167,4 +177,42 @@ GPtrArray *variable_tree_new(const struct program *program) {
             describe(&builder, root, entry, 0);
     }
     return roots;
+}
+
+// NULL unless exactly one of them holds it.
+static const struct variable_node *node_holding(const GPtrArray *nodes, uint32_t address) {
+    const struct variable_node *found = NULL;
+    for (unsigned i = 0; i < nodes->len; i++) {
+        const struct variable_node *node = nodes->pdata[i];
+        if (!span_holds(node->span, address))
+            continue;
+        if (found)
+            return NULL;
+        found = node;
+    }
+    return found;
+}
+
+// An array's first element stands for the others, and `shift` is how far the real one is from it.
+bool variable_tree_find(const GPtrArray *roots, uint32_t address, GString *name,
+                        struct number_run *number) {
+    const struct variable_node *node = node_holding(roots, address);
+    uint32_t shift = 0;
+    g_string_append(name, node ? node->name : "");
+    while (node && node->children->len) {
+        const GArray *bounds = node->bounds;
+        if (bounds) {
+            node = node->children->pdata[0];
+            uint32_t position = (address - shift - node->span.address) / node->span.size;
+            g_autofree char *index = name_element(bounds, position);
+            g_string_append(name, index);
+            shift += position * node->span.size;
+        } else {
+            node = node_holding(node->children, address - shift);
+            g_string_append_printf(name, ".%s", node ? node->name : "");
+        }
+    }
+    if (node)
+        *number = (struct number_run){node->span.address + shift, 1, node->number};
+    return node && node->number.bytes;
 }

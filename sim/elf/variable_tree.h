@@ -15,9 +15,15 @@ struct variable_node {
     struct span span;
     struct number_type number; // It has no bytes unless this is one number.
     GPtrArray *children;
+    GArray *bounds; // For an array, the length of each dimension as uint32_t; else NULL.
 };
 
 // Returns an array of struct variable_node, by address. The program must outlive it.
 GPtrArray *variable_tree_new(const struct program *program);
+
+// Finds the number that holds that byte, even among the elements that are not listed, and appends
+// its name, like "state.gains[3]". False if there is none, or if a union leaves a choice.
+bool variable_tree_find(const GPtrArray *roots, uint32_t address, GString *name,
+                        struct number_run *number);
 
 #endif

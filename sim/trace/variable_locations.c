@@ -88,7 +88,8 @@ struct variable variable_tracker_find_on_stack(const struct variable_tracker *tr
         if (!local.name)
             continue;
         const struct symbol *symbol = program_symbol_at(machine->system->program, frame.entry);
-        return (struct variable){local.name, symbol ? symbol->name : NULL, local.offset};
+        return (struct variable){local.name, symbol ? symbol->name : NULL, local.offset,
+                                 local.number, local.is_array};
     }
     return (struct variable){0};
 }
@@ -100,7 +101,8 @@ struct variable variable_in_register(const struct program *program, uint32_t pc,
     if (!function)
         return (struct variable){0};
     struct local local = locals_in_register(function, pc, slot);
-    return (struct variable){local.name, local.name ? symbol->name : NULL, local.offset};
+    return (struct variable){local.name, local.name ? symbol->name : NULL, local.offset,
+                             local.number, local.is_array};
 }
 
 struct variable variable_tracker_find(const struct variable_tracker *tracker, uint32_t slot,
@@ -121,7 +123,7 @@ struct variable variable_tracker_find(const struct variable_tracker *tracker, ui
     struct variable variable = variable_tracker_find_on_stack(tracker, address);
     const struct symbol *symbol = program_symbol_at(system->program, address);
     if (!variable.name && symbol)
-        variable = (struct variable){symbol->name, NULL, address - symbol->address};
+        variable = (struct variable){symbol->name, .offset = address - symbol->address};
     // The word's value is shown, so the offset is the word's.
     variable.offset -= MIN(variable.offset, address % 4);
     return variable;

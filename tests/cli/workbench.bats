@@ -149,7 +149,7 @@ FINISHED='until(() => all(".finding").length).then(settle)'
         "$(at 'fault?campaign=weak&id=99999999')" 'text(".failure")'
     assert_equal "${lines[0]}" "Instruction $time: the fault strikes"
     assert_contains "${lines[1]}" samples
-    assert_contains "${lines[2]}" 0x00000003 0x00000013
+    assert_contains "${lines[2]}" 0x00000003 0x00000013 'samples[0]: 3 → 19'
     assert_contains "${lines[3]}" '1 before the fault|The fault has not struck yet.'
     assert_contains "${lines[4]}" '2 after the fault'
     assert_contains "${lines[5]}" 'total 0x0000001c 0x0000002c'

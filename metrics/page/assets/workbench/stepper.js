@@ -8,6 +8,16 @@ const STEPS_PER_REQUEST = 400,
 /** @param {string} name @param {string} value */
 const inlay = (name, value) => element('span.inlay', `${name} = ${value}`);
 
+/** Its numbers as their types give them, or else its whole word.
+ * @param {Difference} difference @returns {Value[]} */
+const valuesOf = ({values, variable, location, golden, faulty}) =>
+    values.length ? values : [{name: variable?.split(' in ')[0] ?? location, golden, faulty}];
+
+/** Marks the digits that are not those of the golden word.
+ * @param {Difference} difference */
+const markedWord = ({faulty, golden}) =>
+    [...faulty].map((digit, i) => (digit === golden[i] ? digit : element('mark', digit)));
+
 /** The identifiers that name a difference in source, like `crc` for "crc in crc32", or in an instruction.
  * @param {Difference} difference */
 const identifiersOf = ({variable, location}) => [
@@ -30,11 +40,15 @@ function sourcePane(side, step, files) {
     }
     const marked = new Set(step.differences.flatMap(identifiersOf));
     const words = new Set(file.lines[place.line]?.match(/\w+/g));
-    const values = step.differences
-        .filter(({variable}) => variable)
-        .sort((a, b) => Number(words.has(identifiersOf(b)[1])) - Number(words.has(identifiersOf(a)[1])))
-        .slice(0, INLAYS)
-        .map(difference => inlay(difference.variable?.split(' in ')[0] ?? '', difference[side]));
+    // Both words of a double have its value.
+    const named = new Map(
+        step.differences
+            .filter(({variable}) => variable)
+            .sort((a, b) => Number(words.has(identifiersOf(b)[1])) - Number(words.has(identifiersOf(a)[1])))
+            .flatMap(valuesOf)
+            .map(value => [value.name, value[side]]),
+    );
+    const values = [...named].slice(0, INLAYS).map(([name, value]) => inlay(name, value));
     const rows = Object.keys(file.lines)
         .map(Number)
         .flatMap((line, i, lines) => [
@@ -57,12 +71,17 @@ function sourcePane(side, step, files) {
 function runColumn(side, step, around, files) {
     const place = step[side],
         file = place && files[place.file];
-    const marked = new Set(step.differences.map(({location}) => location));
+    // The halves of a floating-point register are shown as one.
+    const registers = step.differences.map(
+        ({location, values, golden, faulty}) =>
+            values.find(({name}) => name === location.split('.')[0]) ?? {name: location, golden, faulty},
+    );
+    const marked = new Set(registers.map(({name}) => name));
     const operands = new Set(place?.text.match(/\w+/g));
-    const values = step.differences
-        .filter(({location}) => operands.has(location))
+    const values = registers
+        .filter(({name}) => operands.has(name))
         .slice(0, 1)
-        .map(difference => inlay(difference.location, difference[side]));
+        .map(value => inlay(value.name, value[side]));
     const instructions = around.map(other => {
         const own = other?.[side];
         return element(
@@ -110,15 +129,12 @@ function differencesTable(fault, step) {
                 {title: 'Differs', style: 'mono', cell: row => row.location},
                 {title: 'Variable', style: 'mono', cell: row => row.variable},
                 {title: 'Golden', style: 'mono', cell: row => row.golden},
+                {title: 'Faulty', style: 'mono', cell: markedWord},
                 {
-                    title: 'Faulty',
+                    title: 'Value',
                     style: 'mono',
                     cell: row =>
-                        [...row.faulty].map((digit, i) =>
-                            row.faulty.length === row.golden.length && digit === row.golden[i]
-                                ? digit
-                                : element('mark', digit),
-                        ),
+                        row.values.map(({name, golden, faulty}) => element('div', `${name}: ${golden} → ${faulty}`)),
                 },
             ],
             step.differences,

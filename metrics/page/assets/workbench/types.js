@@ -41,7 +41,8 @@
  *     outcome: string, detail: ?string, explanation: string, command: string, warnings: string[], firstTime: number,
  *     lastTime: number, divergence: ?number, signals: Signal[], console: {golden: string, faulty: string}}} Fault
  * @typedef {{pc: number, text: string, function: ?string, file: number, line: number}} Place
- * @typedef {{location: string, variable: ?string, faulty: string, golden: string}} Difference
+ * @typedef {{name: string, faulty: string, golden: string}} Value
+ * @typedef {{location: string, variable: ?string, faulty: string, golden: string, values: Value[]}} Difference
  * @typedef {{time: number, faulty: ?Place, golden: ?Place, differences: Difference[], more: number}} RunStep
  * @typedef {{steps: RunStep[], isEnd: boolean, files: SourceFile[]}} RunSteps
  * @typedef {{file: string, function: ?string, text: ?string, beforeLine: ?number, afterLine: ?number,
