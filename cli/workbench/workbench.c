@@ -60,7 +60,7 @@ struct workbench *workbench_new(struct config *config, const char *program, GErr
     workbench->database = database;
     workbench->program = program;
     g_autofree char *bundled = toolchain_find_sources(NULL);
-    workbench->examples = bundled ? g_build_filename(bundled, "workloads", NULL) : NULL;
+    workbench->examples = toolchain_find_examples();
     g_autofree char *runtime = bundled ? g_build_filename(bundled, "runtime", NULL) : NULL;
     file_confine(NAMES(".", program ? program : ".", workbench->examples, runtime), database);
     for (const char *const *folder = NAMES(".", workbench->examples); *folder; folder++)

@@ -1,11 +1,13 @@
 #include "inject/sources/verified_sources.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
 #include "inject/sources/source_match.h"
 #include "inject/sources/source_search.h"
+#include "sim/compiler/toolchain.h"
 
 // A checkout or a copy of a folder writes a program and its sources at nearly one time, in any
 // order.
@@ -14,7 +16,9 @@ enum { COPY_MICROSECONDS = G_USEC_PER_SEC };
 // Why a campaign has no hash for a file.
 enum reason { REASON_MISSING, REASON_EDITED, REASON_NEWER, REASON_UNKNOWN, REASON_COUNT };
 
-#define ASK_FOR_FOLDER "To see it, write the page again with `source` FOLDER."
+// The workbench shows these notes too, and it has no such option.
+#define ASK_FOR_FOLDER \
+    "flipsim report shows it if `source` names a folder with the version that was compiled."
 
 static const struct {
     const char *word, *note;
@@ -43,11 +47,20 @@ static int64_t modification_time(const char *path) {
                : INT64_MAX / 2;
 }
 
+// The bundled programs come with the sources that they were built from, and a pull or an
+// installation dates those in any order.
+static bool is_bundled(const char *path) {
+    g_autofree char *folder = toolchain_find_examples();
+    g_autofree char *real = realpath(path, NULL);
+    return folder && real && g_str_has_prefix(real, folder) && real[strlen(folder)] == '/';
+}
+
 // `flipsim place` builds the program elsewhere, and the file at its path is then an older one.
 static int64_t time_of_build(const struct program *program) {
     const struct program *linked = program_as_linked(program);
-    return file_holds(linked->path, linked->file) ? modification_time(linked->path)
-                                                  : g_get_real_time();
+    return file_holds(linked->path, linked->file) && !is_bundled(linked->path)
+               ? modification_time(linked->path)
+               : g_get_real_time();
 }
 
 // Returns REASON_COUNT if there is no reason to doubt the file.
@@ -143,8 +156,7 @@ static char **read_by_hash(const struct sources *sources, const struct line *lin
         if (g_strcmp0(own, hash) == 0)
             return source_split_lines(text);
     }
-    *note = paths->len ? "has changed since the campaign, and so is not shown. If a folder has the "
-                         "version that was compiled, write the page again with `source` FOLDER."
+    *note = paths->len ? "has changed since the campaign, and so is not shown. " ASK_FOR_FOLDER
                        : "was not found. " ASK_FOR_FOLDER;
     return NULL;
 }
@@ -158,11 +170,10 @@ static char **read_without_hash(struct sources *sources, const struct line *line
     for (unsigned i = 0; i < paths->len; i++) {
         g_autoptr(GBytes) text = file_read(paths->pdata[i], NULL);
         enum match match = text ? source_match(sources->matcher, line->path, text) : MATCH_NONE;
-        *note =
-            match == MATCH_CERTAIN ? NULL
-            : match == MATCH_NONE
-                ? "has changed since it was compiled, and so is not shown."
-                : "comes from `source`. The campaign has no hash of it, so it may have changed.";
+        *note = match == MATCH_CERTAIN ? NULL
+                : match == MATCH_NONE
+                    ? "has changed since it was compiled, and so is not shown."
+                    : "may have changed since it was compiled, as the campaign has no hash of it.";
         if (match != MATCH_NONE)
             return source_split_lines(text);
     }

@@ -39,6 +39,11 @@ char *toolchain_find_sources(GError **error) {
     return runtime ? g_path_get_dirname(runtime) : NULL;
 }
 
+char *toolchain_find_examples(void) {
+    g_autofree char *sources = toolchain_find_sources(NULL);
+    return sources ? g_build_filename(sources, "workloads", NULL) : NULL;
+}
+
 // A file's own `name` could be that of a built-in board, which would then be run in its place.
 static char *name_for_programs(const struct board *board, const struct setting *setting) {
     g_autofree char *file = g_path_get_basename(setting->text);

@@ -19,6 +19,8 @@ struct toolchain *toolchain_new(struct setting_list boards, GError **error);
 
 // The folder that holds runtime/, tools/ and workloads/. The caller frees it.
 char *toolchain_find_sources(GError **error);
+// The folder of the bundled programs, or NULL. The caller frees it.
+char *toolchain_find_examples(void);
 
 // Where the headers of the runtime and of the C library are, or would be once it is built. Free the
 // list with g_strfreev.

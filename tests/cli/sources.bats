@@ -66,6 +66,16 @@ add_three_lines() {
     assert_page shown 'may have changed' --source src
 }
 
+@test "a bundled program shows its source whatever their dates" {
+    mkdir -p tree/runtime tree/workloads bin
+    cp "$FLIPSIM" bin/flipsim
+    ln -s ../tree/runtime bin/runtime
+    cp -p weak.elf tree/workloads
+    touch -d '1 minute ago' tree/workloads/weak.elf
+    FLIPSIM=bin/flipsim weak_campaign tree/workloads/weak.elf weak.db
+    assert_page shown 'no note'
+}
+
 @test "the MD5 sum is found in a compressed line table" {
     clang --target=powerpc-none-eabi -gdwarf-5 -ffreestanding -I "$WORKLOADS/mpc565" -c src/weak.c
     mpc565_gcc -T "$WORKLOADS/mpc565/link.ld" "$WORKLOADS/mpc565/start.S" weak.o -gz=zlib -o weak.elf
