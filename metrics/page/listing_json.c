@@ -8,7 +8,8 @@
 #include "metrics/tally/report_figures.h"
 
 enum { INSTRUCTION_LIMIT = 10000, SOURCE_BYTE_LIMIT = 1000000, CONTEXT_LINES = 4, TAB_WIDTH = 8 };
-enum { WIDE_CONTEXT_LINES = 40 }; // For the workbench, which need not fit in a file.
+// For the workbench, which need not fit in a file.
+enum { WIDE_CONTEXT_LINES = 40, INSTRUCTIONS_WITH_SOURCE_LIMIT = 100000 };
 
 struct source {
     json_t *shown; // The text of lines, by their numbers.
@@ -25,7 +26,7 @@ struct listing {
     GHashTable *sources;   // Maps paths to struct source.
     json_t *instruction_list, *function_list, *file_list;
     size_t source_bytes;
-    unsigned context_lines;
+    unsigned context_lines, instruction_limit;
     bool is_cut;
 };
 DEFINE_OBJECT(listing)
@@ -100,7 +101,7 @@ static void add_failures(json_t *instruction, const struct tally *tally,
 // full.
 static bool add_instruction(struct listing *listing, uint32_t pc, const struct tally_row *row) {
     const struct symboliser *symboliser = listing->symboliser;
-    if (g_hash_table_size(listing->listed) == INSTRUCTION_LIMIT)
+    if (g_hash_table_size(listing->listed) == listing->instruction_limit)
         return false;
     if (!g_hash_table_add(listing->listed, GUINT_TO_POINTER(pc)))
         return true;
@@ -152,7 +153,8 @@ static void add_code(struct listing *listing) {
 static struct listing *listing_new(const struct symboliser *symboliser,
                                    const struct key_values *facts,
                                    struct setting_list source_folders) {
-    struct listing *listing = OBJECT_NEW(listing, symboliser, .context_lines = CONTEXT_LINES);
+    struct listing *listing = OBJECT_NEW(listing, symboliser, .context_lines = CONTEXT_LINES,
+                                         .instruction_limit = INSTRUCTION_LIMIT);
     listing->reader =
         OWN(listing, sources_new(symboliser->program, facts, source_folders), sources_free);
     listing->instruction_list = OWN(listing, json_array(), json_decref);
@@ -178,6 +180,18 @@ json_t *listing_json(const struct tally *tally, struct setting_list source_folde
     return finished_json(listing);
 }
 
+static void add_functions(struct listing *listing, bool with_source, unsigned most_instructions) {
+    const struct program *program = listing->symboliser->program;
+    listing->instruction_limit = g_hash_table_size(listing->listed) + most_instructions;
+    for (unsigned i = 0; i < program->symbols->len; i++) {
+        const struct symbol *symbol = &g_array_index(program->symbols, struct symbol, i);
+        if (symbol->is_code &&
+            with_source == (lines_at(program_lines(program), symbol->address) != NULL))
+            add_rest_of_function(listing, symbol->address);
+    }
+    listing->is_cut |= g_hash_table_size(listing->listed) == listing->instruction_limit;
+}
+
 json_t *program_listing_json(const struct program *program, struct setting_list source_folders) {
     OWNED(program_names) names = program_names_new(program);
     OWNED(key_values) facts = key_values_new();
@@ -185,12 +199,9 @@ json_t *program_listing_json(const struct program *program, struct setting_list 
     struct symboliser symboliser = {.program = program, .names = names};
     OWNED(listing) listing = listing_new(&symboliser, facts, source_folders);
     listing->context_lines = WIDE_CONTEXT_LINES;
-    for (unsigned i = 0; i < program->symbols->len; i++) {
-        const struct symbol *symbol = &g_array_index(program->symbols, struct symbol, i);
-        if (symbol->is_code)
-            add_rest_of_function(listing, symbol->address);
-    }
-    listing->is_cut |= g_hash_table_size(listing->listed) == INSTRUCTION_LIMIT;
+    // A C library must not crowd out the user's own code, wherever the linker has put that.
+    add_functions(listing, true, INSTRUCTIONS_WITH_SOURCE_LIMIT);
+    add_functions(listing, false, INSTRUCTION_LIMIT);
     return finished_json(listing);
 }
 

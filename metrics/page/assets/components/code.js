@@ -237,7 +237,10 @@ function codeBrowser(code, view, options) {
     const names = routines.map(routine => routine.name);
     const notes = [
         note(code.note),
-        note(code.isCut && 'To keep the page small, the code with the least corruption is left out.'),
+        code.isCut &&
+            (options.total === undefined
+                ? element('p.lead', 'Not all code is listed. Functions that have source come first.')
+                : note('To keep the page small, the code with the least corruption is left out.')),
     ];
     if (routines.length === 0) return element('div', notes, element('p.lead', 'There is no code to show.'));
     const holder = element('div');

@@ -50,8 +50,8 @@ function runOptionsCards(table, program, error) {
             note(sentenceOf(program.problem)),
             element(
                 'p.lead',
-                'For a controller, name the function that it calls in each loop, and how many loops to test. ' +
-                    'For other firmware that never exits, give a time such as 20ms.',
+                'If it has a bug, fix that, rebuild it and run it again. If it is not meant to exit, name the ' +
+                    'function that it calls in each loop and how many loops to test, or give a time such as 20ms.',
             ),
             form(END_OPTIONS),
         );
