@@ -1,5 +1,6 @@
 // Setting a campaign up: its options, its program, what it would cost, and starting it.
 #include "base/file.h"
+#include "base/number.h"
 #include "cli/workbench/parameters.h"
 #include "inject/campaign/campaign_facts.h"
 #include "inject/campaign/size_estimate.h"
@@ -97,7 +98,9 @@ json_t *plan_endpoint(struct workbench *workbench, const json_t *parameters, GEr
     if (!campaign || !find_state(workbench, campaign, &state, error))
         return NULL;
     uint64_t population = fault_list_facts(campaign->faults)->population;
-    struct campaign_cost cost = campaign_estimate_cost(campaign, QUICK_TRIAL);
+    bool is_count_only = json_is_true(json_object_get(parameters, "countOnly"));
+    struct campaign_cost cost =
+        campaign_estimate_cost(campaign, is_count_only ? NO_TRIAL : QUICK_TRIAL);
     g_autoptr(GPtrArray) outputs = criteria_output_names(campaign->setup->criteria);
     OWNED(flipsim_options) options = options_from_config(FLIPSIM_CAMPAIGN, form->given, NULL);
     return json_pack("{so so so so so so so so sb ss?}", "name", text_json(campaign->name),
@@ -107,17 +110,23 @@ json_t *plan_endpoint(struct workbench *workbench, const json_t *parameters, GEr
                      take_library_text(flipsim_options_as_command(options, form->operand, NULL)),
                      "yaml", take_library_text(as_yaml(form, options)), "warnings",
                      warnings_json(campaign->setup->system->board->warnings), "needsYes",
-                     cost.faults > FAULTS_WITHOUT_ASKING && !form->given->is_confirmed, "existing",
-                     states[state]);
+                     campaign_needs_confirming(campaign), "existing", states[state]);
 }
 
 json_t *run_endpoint(struct workbench *workbench, const json_t *parameters, GError **error) {
     OWNED(form) form = form_read(workbench, parameters, campaign_options, error);
     OWNED(campaign) campaign = form ? campaign_set_plan(form->set, 0, NULL, error) : NULL;
     enum campaign_state state;
-    if (!campaign || !find_state(workbench, campaign, &state, error) ||
-        !check_campaign_size(campaign, error))
+    if (!campaign || !find_state(workbench, campaign, &state, error))
         return NULL;
+    // The form has the estimated time already, and check_campaign_size would take long to repeat
+    // it.
+    if (campaign_needs_confirming(campaign)) {
+        error_set(error, ERROR_BAD_INPUT,
+                  "this campaign has more than %s faults; take a sample, or allow them all",
+                  GROUPED(FAULTS_WITHOUT_ASKING));
+        return NULL;
+    }
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&workbench->storing);
     OWNED(store) store = store_open(workbench->database, STORE_WRITE, error);
     if (!store || !campaign_reserve_name(campaign, store, error))

@@ -142,9 +142,13 @@ struct campaign_cost campaign_estimate_cost(const struct campaign *campaign,
             : 0};
 }
 
+bool campaign_needs_confirming(const struct campaign *campaign) {
+    return faults_to_run(campaign) > FAULTS_WITHOUT_ASKING && !campaign->config->is_confirmed &&
+           campaign->plan;
+}
+
 bool check_campaign_size(const struct campaign *campaign, GError **error) {
-    uint64_t planned = faults_to_run(campaign);
-    if (planned <= FAULTS_WITHOUT_ASKING || campaign->config->is_confirmed || !campaign->plan)
+    if (!campaign_needs_confirming(campaign))
         return true;
     struct campaign_cost cost = campaign_estimate_cost(campaign, FULL_TRIAL);
     g_autofree char *time = describe_seconds(cost.seconds);
@@ -158,6 +162,6 @@ bool check_campaign_size(const struct campaign *campaign, GError **error) {
     return refuse(error,
                   "this %s has %s faults%s, and will take roughly %s on this machine and %s; add "
                   "`yes` to run it, or take a sample: %s",
-                  campaign->shard.count ? "shard" : "campaign", GROUPED(planned), idle, time, size,
-                  advice);
+                  campaign->shard.count ? "shard" : "campaign", GROUPED(cost.faults), idle, time,
+                  size, advice);
 }

@@ -19,8 +19,9 @@ enum trial_parts { NO_TRIAL = 0, QUICK_TRIAL = 2, FULL_TRIAL = 8 };
 struct campaign_cost campaign_estimate_cost(const struct campaign *campaign,
                                             enum trial_parts parts);
 
-// Refuses a campaign with more faults than that unless the user has confirmed it, and says what it
-// would cost.
+// Whether it has more than FAULTS_WITHOUT_ASKING faults to run, and the user has not confirmed it.
+bool campaign_needs_confirming(const struct campaign *campaign);
+// Refuses such a campaign, and says what it would cost.
 bool check_campaign_size(const struct campaign *campaign, GError **error);
 
 // Says which options give a sample that stands for all those faults. The caller frees the text.

@@ -93,10 +93,21 @@ END
 @test "a plan counts the faults, and a mistake names its field" {
     assert_equal "$(post plan "$(form crc32.elf targets gpr during 0..300)" | jq .faults)" \
         "$("$FLIPSIM" faults crc32.elf --targets gpr --during 0..300 --list --format json | jq length)"
+    local sample='"program": "crc32.elf", "options": [["samples", "9"]]'
+    assert_equal "$(post plan "{$sample}" | jq -c '[.faults, .seconds > 0]')" '[9,true]'
+    assert_equal "$(post plan "{$sample, \"countOnly\": true}" | jq -c '[.faults, .seconds]')" '[9,0]'
     assert_error "$(post plan "$(form crc32.elf output absent)")" absent '[output]'
     assert_error "$(post plan "$(form crc32.elf bits 99)")" '[bits]'
     assert_error "$(post plan "$(form crc32.elf name crc)")" 'another campaign' '[name]'
     assert_equal "$(post plan "$(form crc32.elf name crc during 0..600)" | jq -r .existing)" complete
+}
+
+@test "a very large campaign is not started unless it is confirmed" {
+    compile_c busy.elf <<<'int main(void) { for (volatile int i = 0; i < 100000; i++) {} return 0; }'
+    local large='"program": "busy.elf", "options": [["name", "large"]'
+    assert_equal "$(post plan "{$large], \"countOnly\": true}" | jq .needsYes)" true
+    assert_equal "$(post plan "{$large, [\"yes\", \"\"]], \"countOnly\": true}" | jq .needsYes)" false
+    assert_error "$(post run "{$large]}")" 20,000,000
 }
 
 @test "a campaign has the rows of the command and of the YAML that it shows" {
@@ -179,6 +190,49 @@ END
     assert_equal "$(jq -c '[.steps[0].differences[].variable]' steps.json)" '["crc in crc32"]'
     assert_equal "$(get steps campaign=crc "id=$id" "from=$(jq '.steps[0].time - 1' steps.json)" |
         jq -c '[.steps[0].differences, .steps[1:31]]')" "$(jq -c '[[], .steps]' steps.json)"
+}
+
+# struck_value CONDITION: the typed values at the first such fault of the campaign `typed`.
+struck_value() {
+    get steps campaign=typed count=1 "id=$(sqlite3 results.db "SELECT min(id) FROM experiments
+        WHERE campaign = 'typed' AND $1")" |
+        jq -r '.steps[0].differences[].values[] | "\(.name) \(.golden) \(.faulty)"'
+}
+
+@test "what differs at a step has the name and the value that its C type gives it" {
+    compile_c typed.elf -O0 <<'END'
+struct { float gain; short trims[2]; double offset; } cal = {1.5F, {-3, -120}, 0.25};
+signed char grid[40][3] = {[39][1] = -5};
+int *pointer = (int *)0x1000, total;
+int main(void) {
+    int low = -250;
+    short pair[2] = {7, -8};
+    register int kept = -9;
+    total = cal.gain * cal.offset + cal.trims[1] + grid[39][1] + !pointer;
+    total += low + pair[1] + kept;
+    return 0;
+}
+END
+    run_to_end typed typed.elf output total in main
+    assert_equal "$(struck_value "variable = 'cal' AND bit = 31")" 'cal.gain 1.5 -1.5'
+    assert_equal "$(struck_value "variable = 'cal' AND bit = 0")" 'cal.gain 1.5 1.5000001'
+    assert_equal "$(struck_value "variable = 'grid' AND bit = 8")" 'grid[39][1] -5 -6'
+    assert_equal "$(struck_value "variable = 'pointer' AND bit = 0")" 'pointer 0x00001000 0x00001001'
+    assert_equal "$(struck_value "variable = 'low in main' AND bit = 0")" 'low -250 -249'
+    assert_equal "$(struck_value "variable = 'pair in main' AND bit = 0")" 'pair[1] -8 -7'
+    assert_equal "$(struck_value "variable = 'kept in main' AND bit = 0 AND outcome = 'VF'")" 'kept -9 -10'
+    assert_contains "$(struck_value "location GLOB 'f[0-9]*' AND bit = 63")" ' 1.5 -1.5'
+    local cal
+    cal=0x$(powerpc-linux-gnu-nm typed.elf | sed -n 's/ . cal$//p')
+    assert_equal "$(struck_value "location = printf('0x%08x', $cal + 4) AND bit = 0")" 'cal.trims[1] -120 -119'
+    assert_equal "$(struck_value "location = printf('0x%08x', $cal + 8) AND bit = 20")" 'cal.offset 0.25 0.125'
+}
+
+@test "a program's own functions are listed, however much code comes before them" {
+    printf '%s\n' .text '.globl padding' '.type padding, @function' padding: '.rept 11000' nop .endr \
+        '.size padding, . - padding' | powerpc-linux-gnu-as -o padding.o
+    compile_c large.elf padding.o -Wl,--undefined=padding <<<'int main(void) { return 0; }'
+    assert_equal "$(post program "$(form large.elf)" | jq -c '.code | [.isCut, any(.functions[]; . == "main")]')" '[true,true]'
 }
 
 @test "a fault has its logged signals beside the golden ones" {
