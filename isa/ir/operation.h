@@ -83,7 +83,7 @@ struct status_layout {
     X(SET_BELOW, WHEN(BELOW, a, B_PLUS_IMM, 1))                                          \
     X(SET_NOT_BELOW, WHEN(NOT_BELOW, a, B_PLUS_IMM, 1))
 
-// Name, operands, function of register_semantics.h. These use the status_layout.
+// Name, operands, function of register_operations.h. These use the status_layout.
 #define STATUS_OPERATIONS(X)                                             \
     X(COMPARE_SIGNED, READS_D | USES_STICKY, execute_compare_signed)     \
     X(COMPARE_UNSIGNED, READS_D | USES_STICKY, execute_compare_unsigned) \

@@ -152,7 +152,8 @@ void x86_vector(struct x86 *code, unsigned opcode, unsigned reg, unsigned first,
     put_vector(code, code->vector_bytes, opcode, reg, first, second);
 }
 
-// The instruction keeps the result where its mask is clear, so clearing that ends a dependency.
+// The instruction keeps the result where its mask is clear, so clearing the result first ends a
+// dependency.
 void x86_gather(struct x86 *code, unsigned result, unsigned base, unsigned offsets) {
     enum { GATHER = 0x290 };
     bool has_masks = x86_has_masks(code);

@@ -1,7 +1,6 @@
 // Loads and stores. The inline code handles one address for all active lanes, in the likely memory.
 // The slow paths try scattered addresses, the page table and the console, and then call the owner.
-// A load of a word that
-// has no row goes through row 0, which is first filled with that word.
+// A load of a word that has no row goes through row 0, which is first filled with that word.
 #include "sim/jit/vector/vector.h"
 #include "sim/jit/vector/warp_access.h"
 

@@ -100,8 +100,8 @@ static void write_link(struct emitter *emitter) {
     vector_emit_ir(emitter, &ir);
 }
 
-// A callee comes before its callers, so a call does not look for other lanes. It is refused if the
-// lanes' targets differ, as warp_jump writes no link.
+// A callee comes before its callers, so an indirect call does not look for other lanes. It is
+// refused if the lanes' targets differ, as warp_jump writes no link.
 static void jump_indirectly(struct emitter *emitter) {
     struct x86 *code = emitter->code;
     const struct op *op = emitter->op;

@@ -11,7 +11,7 @@ static void mark_divergent(struct emitter *emitter, const struct slow_path *path
     x86_jump(emitter->code, ALWAYS, path->after);
 }
 
-// The base that was last used is kept, as the caller may need it beside this one.
+// `kept` is the base of the operation's first operand, which is needed beside this one.
 static uint8_t allocate_base(struct vector_jit *jit, unsigned kept) {
     unsigned base;
     do

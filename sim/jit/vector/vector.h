@@ -38,7 +38,8 @@ enum { SLOT_ACCESSED = REG_PRIVATE, SLOT_ACCESS_SHIFT };
 enum { CONSTANT_LIMIT = 4096, MOST_CONSTANTS_OF_BLOCK = 16 * LONGEST_BLOCK };
 
 // What is known of a register in the current block: in all active lanes it is the host register
-// `base` plus `offset`, unless that holds DIVERGENT. With RSP it is the constant `offset`.
+// `base` plus `offset`, unless uniform_registers.c has marked that base as divergent. With RSP it
+// is the constant `offset`.
 struct uniform {
     bool is_known;
     uint8_t base;
@@ -129,8 +130,8 @@ void vector_emit_ir(struct emitter *emitter, const struct ir *ir);
 // These two clobber RAX and RCX, and leave the flags unequal if they find any active lane. The
 // first looks for one in which that slot differs from the host's vector `reg`.
 void vector_test_unequal(struct emitter *emitter, unsigned slot, unsigned reg);
-// The second looks for one whose current access is misaligned, or is further than that from `base`.
-// It fills row 0 of memory with the offsets, and with valid ones in their place for such lanes.
+// The second looks for one whose current access is misaligned, or more than `last_offset` past
+// `base`. Row 0 of memory gets each lane's offset, clamped and aligned so that a gather is safe.
 void vector_test_outside(struct emitter *emitter, struct x86_operand base,
                          struct x86_operand last_offset);
 struct x86_operand vector_constant(struct vector_jit *jit, uint32_t value);

@@ -10,7 +10,7 @@
 #include "sim/jit/vector/warp.h"
 
 // Executes an operation for the warp's active lanes, on their rows, and charges its extra cycles.
-// Returns the lanes that need a reference step instead.
+// Returns the lanes that need a reference step instead. The JIT only tests whether there are any.
 typedef lane_set vector_call(void *owner, const struct op *op, struct warp *warp);
 
 // Where the lanes are, and what translated code calls for what it does not do itself.

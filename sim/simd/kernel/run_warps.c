@@ -110,7 +110,11 @@ static void step_refused(struct lanes *lanes, lane_set active, const struct op *
     row_add(&lanes->time.left, served, UINT32_MAX);
     row_add(&lanes->cycles.left, served, -(uint32_t)op->cycles);
     add_cost(lanes, lanes->warp.refused, STEP_COST);
-    lanes_step_access(lanes, lanes->warp.refused, op);
+    // Another lane's store may have dropped the operation.
+    if (op_is_access(op))
+        lanes_step_access(lanes, lanes->warp.refused, op);
+    else
+        lanes_step(lanes, lanes->warp.refused);
 }
 
 // Returns the lanes whose next instruction is for the interpreter.
