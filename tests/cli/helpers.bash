@@ -187,3 +187,10 @@ assert_pruning_is_exact() {
 reference_outcomes() {
     sqlite3 "$BATS_TEST_TMPDIR/reference.db" 'SELECT DISTINCT outcome FROM experiments ORDER BY 1' | xargs
 }
+
+# Makes the Debian packages here. Installing writes the man pages into the build folder, so suites
+# take turns. Finding the libraries' packages would take longer than all their tests.
+make_packages() {
+    local build=${FLIPSIM%/*}
+    flock "$build" cpack --config "$build/CPackConfig.cmake" -B . -D CPACK_DEBIAN_PACKAGE_SHLIBDEPS=OFF
+}

@@ -6,8 +6,7 @@ load tutorial
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    # Finding the libraries' packages would take longer than all these tests.
-    cpack --config "${FLIPSIM%/*}/CPackConfig.cmake" -B . -D CPACK_DEBIAN_PACKAGE_SHLIBDEPS=OFF
+    make_packages
     dpkg-deb --extract flipsim_*.deb 'moved here'
 }
 

@@ -8,7 +8,7 @@ PYTHON=$(sed -n 's/^Python3_EXECUTABLE:.*=//p' "$BUILD/CMakeCache.txt")
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    cpack --config "$BUILD/CPackConfig.cmake" -B . -D CPACK_DEBIAN_PACKAGE_SHLIBDEPS=OFF
+    make_packages
     dpkg-deb --extract flipsim_*.deb root
     dpkg-deb --extract python3-flipsim_*.deb root
 }
