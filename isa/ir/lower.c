@@ -124,16 +124,13 @@ static op_word append_call(struct ir *ir, const struct op *op, op_word a, op_wor
     return result;
 }
 
-void ir_lower(struct ir *ir, const struct op *op, const struct status_layout *status,
-              enum ir_part parts) {
+void ir_lower(struct ir *ir, const struct op *op, const struct status_layout *status) {
     ir->count = 0;
     op_word a = read_register(ir, op->a, UINT32_MAX);
     op_word b = read_register(ir, op->b, UINT32_MAX);
     if (op_is_branch(op)) {
-        if (parts & IR_EFFECTS)
-            op_count(ir, op->kind, op, a);
-        if (parts & IR_CONDITION)
-            append_test(ir, op, a, b);
+        op_count(ir, op->kind, op, a);
+        append_test(ir, op, a, b);
     } else {
         op_word result = op_class(op) == CLASS_COMPUTE ? append_call(ir, op, a, b)
                                                        : op_execute(ir, status, op->kind, op, a, b);

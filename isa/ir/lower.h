@@ -29,12 +29,8 @@ struct ir {
     struct ir_node nodes[IR_NODE_LIMIT]; // From 1.
 };
 
-// The parts of a branch, which can be lowered apart.
-enum ir_part { IR_EFFECTS = 1 << 0, IR_CONDITION = 1 << 1, IR_WHOLE = IR_EFFECTS | IR_CONDITION };
-
 // For CLASS_REGISTERS, CLASS_COMPUTE and CLASS_BRANCH. A branch's condition is the last node.
-void ir_lower(struct ir *ir, const struct op *op, const struct status_layout *status,
-              enum ir_part parts);
+void ir_lower(struct ir *ir, const struct op *op, const struct status_layout *status);
 
 // If `branch` tests the outcome of the comparison just before it, lowers it to a test of the same
 // operands, which need not wait for the condition field. False for any other two operations.

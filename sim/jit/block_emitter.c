@@ -69,6 +69,25 @@ void emit_goto_indirect(struct emitter *emitter, struct progress progress) {
     x86_unary(code, X86_JMP, x86_indexed(HOST_JIT, RAX, 3, offsetof(struct jit, entries)));
 }
 
+uint32_t emitter_direct_target(const struct emitter *emitter) {
+    const struct map *map = emitter->map;
+    const struct op *op = emitter->op;
+    if (op_stays_near(op))
+        return near_target(emitter, op, emitter->before);
+    const struct region *region = &emitter_area(emitter)->region;
+    uint32_t pc = map_code_address(map, index_at(emitter, emitter->before));
+    uint32_t target = (pc & op->mask) + op->imm;
+    bool is_direct = op->kind == OP_JUMP && op->a == REG_ZERO &&
+                     target - region->base < region->size && !(target & ~map->board->core->pc_mask);
+    return is_direct ? map_code_index(map, target) : NO_SLOT;
+}
+
+void emitter_lower(const struct emitter *emitter, const struct op *op, struct ir *ir) {
+    bool may_fuse = op_is_branch(op) && emitter->before.instructions;
+    if (!may_fuse || !ir_lower_fused_branch(ir, op - 1, op, emitter->status))
+        ir_lower(ir, op, emitter->status);
+}
+
 // A region may appear at several addresses, so a code index alone does not give the PC.
 void emit_pc(struct emitter *emitter, unsigned result, uint32_t offset) {
     const struct map *map = emitter->map;

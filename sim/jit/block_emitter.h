@@ -85,6 +85,11 @@ void emit_slow_paths(struct emitter *emitter);
 void emit_goto(struct emitter *emitter, struct progress progress, uint32_t index);
 // The same for the index in RDX.
 void emit_goto_indirect(struct emitter *emitter, struct progress progress);
+// The code index of a target that the current branch or jump names, or NO_SLOT if there is none in
+// its region.
+uint32_t emitter_direct_target(const struct emitter *emitter);
+// As ir_lower, but a branch is fused with a comparison just before it in the block.
+void emitter_lower(const struct emitter *emitter, const struct op *op, struct ir *ir);
 // The current instruction's address, plus the offset.
 void emit_pc(struct emitter *emitter, unsigned result, uint32_t offset);
 // Leaves the index of the target of the current jump or indirect branch in RDX, or refuses it.

@@ -143,6 +143,6 @@ const struct ir *decode_cache_lower(struct decode_cache *cache, const struct op 
     if (op_is_access(op))
         ir_lower_access(&entry->ir, op, (struct ir_location){LOWERED_MEMORY, shift, REG_ZERO});
     else
-        ir_lower(&entry->ir, op, cache->machine->system->core->arch->status, IR_WHOLE);
+        ir_lower(&entry->ir, op, cache->machine->system->core->arch->status);
     return &entry->ir;
 }

@@ -38,7 +38,7 @@ static void branch(struct emitter *emitter) {
     enum x86_condition condition = emit_deferred_test(emitter);
     if (condition == ALWAYS) {
         settle_for(emitter, op);
-        condition = scalar_condition(emit_lowered(emitter, op, IR_WHOLE));
+        condition = scalar_condition(emit_lowered(emitter, op));
     }
     if (op->flags & OP_INDIRECT) {
         emit_slow_path_if(emitter, condition, take_indirect_branch);
@@ -63,20 +63,14 @@ static void write_link(struct emitter *emitter) {
 
 // A call names its target, unless the code is being run at an alias of its region.
 static void try_direct_jump(struct emitter *emitter, struct progress after) {
-    const struct map *map = emitter->map;
-    const struct op *op = emitter->op;
-    const struct region *region = &emitter_area(emitter)->region;
-    uint32_t pc = map_code_address(map, index_at(emitter, emitter->before));
-    uint32_t target = (pc & op->mask) + op->imm;
-    if (op->a != REG_ZERO || target - region->base >= region->size ||
-        (target & ~map->board->core->pc_mask))
+    uint32_t target = emitter_direct_target(emitter);
+    if (target == NO_SLOT)
         return;
-    x86_with_constant(emitter->code, X86_CMP, IN_CONTEXT(window.base), region->base);
+    x86_with_constant(emitter->code, X86_CMP, IN_CONTEXT(window.base),
+                      emitter_area(emitter)->region.base);
     uint8_t *if_aliased = x86_jump(emitter->code, IF_UNEQUAL, NULL);
     write_link(emitter);
-    emit_goto(emitter, after,
-              index_at(emitter, emitter->before) +
-                  (uint32_t)((int32_t)(target - pc) >> map->parcel_shift));
+    emit_goto(emitter, after, target);
     x86_land(emitter->code, if_aliased);
 }
 
@@ -104,7 +98,7 @@ static void on_registers(struct emitter *emitter) {
     if (op.flags & OP_RECORD)
         emit_settling(emitter);
     settle_for(emitter, &op);
-    emit_lowered(emitter, &op, IR_WHOLE);
+    emit_lowered(emitter, &op);
     if (defers)
         emit_record(emitter, cache_read(emitter, op.d));
 }

@@ -73,7 +73,7 @@ static void emit_as_value(struct emitter *emitter, const struct op *value) {
         value->d >= REG_PRIVATE ? emitter_add_slow_path(emitter, call_and_rejoin) : NULL;
     if (path)
         call_if_write_matters(emitter, path);
-    emit_lowered(emitter, value, IR_WHOLE);
+    emit_lowered(emitter, value);
     if (path)
         emitter_rejoin(emitter, path);
 }

@@ -146,11 +146,9 @@ void emit_ir(struct emitter *emitter, const struct ir *ir) {
     }
 }
 
-enum ir_kind emit_lowered(struct emitter *emitter, const struct op *op, enum ir_part parts) {
+enum ir_kind emit_lowered(struct emitter *emitter, const struct op *op) {
     struct ir ir;
-    bool may_fuse = op_is_branch(op) && (parts & IR_CONDITION) && emitter->before.instructions;
-    if (!may_fuse || !ir_lower_fused_branch(&ir, op - 1, op, emitter->status))
-        ir_lower(&ir, op, emitter->status, parts);
+    emitter_lower(emitter, op, &ir);
     emit_ir(emitter, &ir);
-    return op_is_branch(op) && (parts & IR_CONDITION) ? ir.nodes[ir.count].value : IR_EQUAL;
+    return op_is_branch(op) ? ir.nodes[ir.count].value : IR_EQUAL;
 }

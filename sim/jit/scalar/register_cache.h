@@ -21,6 +21,6 @@ void cache_forget(struct emitter *emitter);
 // The list must have no IR_CALL.
 void emit_ir(struct emitter *emitter, const struct ir *ir);
 // Lowers the operation and emits that. For a branch's condition it returns the comparison.
-enum ir_kind emit_lowered(struct emitter *emitter, const struct op *op, enum ir_part parts);
+enum ir_kind emit_lowered(struct emitter *emitter, const struct op *op);
 
 #endif

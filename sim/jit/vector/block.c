@@ -14,28 +14,14 @@ static warp_key key_of(const struct emitter *emitter, uint32_t index) {
     return warp_key_of(is_in_memory ? code_order_edge(order, from, index) : 0, index);
 }
 
-// The code index of a target that the current instruction names, or NO_SLOT if there is none in its
-// region.
-static uint32_t direct_target(const struct emitter *emitter) {
-    const struct map *map = emitter->map;
-    const struct op *op = emitter->op;
-    if (op_stays_near(op))
-        return near_target(emitter, op, emitter->before);
-    const struct region *region = &emitter_area(emitter)->region;
-    uint32_t pc = map_code_address(map, index_at(emitter, emitter->before));
-    uint32_t target = (pc & op->mask) + op->imm;
-    bool is_direct = op->kind == OP_JUMP && op->a == REG_ZERO &&
-                     target - region->base < region->size && !(target & ~map->board->core->pc_mask);
-    return is_direct ? map_code_index(map, target) : NO_SLOT;
-}
-
 // Hands the lanes in RAX, which take the current branch or jump, and the others to warp.c. After
 // any other operation all of them go on.
 static void reschedule(struct emitter *emitter, const struct slow_path *path) {
     struct x86 *code = emitter->code;
     const struct op *op = path->op;
     struct progress after = progress_after(path->before, charged_cycles(op));
-    uint32_t target = op_transfers_control(op) ? direct_target(emitter) : next_index(emitter);
+    uint32_t target =
+        op_transfers_control(op) ? emitter_direct_target(emitter) : next_index(emitter);
     struct warp_exit exit = {.taken = target == NO_SLOT ? 0 : key_of(emitter, target),
                              .not_taken =
                                  op_is_branch(op) ? key_of(emitter, next_index(emitter)) : 0,
@@ -68,13 +54,16 @@ static void yield_before(struct emitter *emitter, struct slow_path *path, uint32
     emit_jump_to_slow_path(emitter, path, IF_NOT_ABOVE);
 }
 
+static void on_registers(struct emitter *emitter) {
+    struct ir ir;
+    emitter_lower(emitter, emitter->op, &ir);
+    vector_emit_ir(emitter, &ir);
+}
+
 static void branch(struct emitter *emitter) {
     struct x86 *code = emitter->code;
     const struct op *op = emitter->op;
-    struct ir ir;
-    if (!emitter->before.instructions || !ir_lower_fused_branch(&ir, op - 1, op, emitter->status))
-        ir_lower(&ir, op, emitter->status, IR_WHOLE);
-    vector_emit_ir(emitter, &ir);
+    on_registers(emitter);
     struct slow_path *path = emitter_add_slow_path(emitter, reschedule);
     if (op->flags & OP_INDIRECT) {
         emit_jump_to_slow_path(emitter, path, IF_UNEQUAL);
@@ -82,9 +71,9 @@ static void branch(struct emitter *emitter) {
         uint8_t *if_none = x86_jump(code, IF_EQUAL, NULL);
         x86_emit(code, X86_CMP | X86_64, RAX, IN_JIT(warp.active));
         emit_jump_to_slow_path(emitter, path, IF_UNEQUAL);
-        yield_before(emitter, path, direct_target(emitter));
+        yield_before(emitter, path, emitter_direct_target(emitter));
         emit_goto(emitter, progress_after(emitter->before, op->taken_cycles),
-                  direct_target(emitter));
+                  emitter_direct_target(emitter));
         x86_land(code, if_none);
     }
     yield_before(emitter, path, next_index(emitter));
@@ -96,7 +85,7 @@ static void write_link(struct emitter *emitter) {
     uint32_t pc = map_code_address(emitter->map, index_at(emitter, emitter->before));
     struct op set = {OP_ADD, op->d, REG_ZERO, REG_ZERO, .imm = pc + op->length};
     struct ir ir;
-    ir_lower(&ir, &set, emitter->status, IR_WHOLE);
+    ir_lower(&ir, &set, emitter->status);
     vector_emit_ir(emitter, &ir);
 }
 
@@ -127,7 +116,7 @@ static void jump_indirectly(struct emitter *emitter) {
 }
 
 static void jump(struct emitter *emitter) {
-    uint32_t target = direct_target(emitter);
+    uint32_t target = emitter_direct_target(emitter);
     if (target == NO_SLOT) {
         jump_indirectly(emitter);
         return;
@@ -139,12 +128,6 @@ static void jump(struct emitter *emitter) {
 
 static void call_to_compute(struct emitter *emitter, const struct slow_path *path) {
     vector_emit_call(emitter, path, vector_jit_of(emitter)->owner.compute);
-}
-
-static void on_registers(struct emitter *emitter) {
-    struct ir ir;
-    ir_lower(&ir, emitter->op, emitter->status, IR_WHOLE);
-    vector_emit_ir(emitter, &ir);
 }
 
 static void emit_operation(struct emitter *emitter) {

@@ -83,7 +83,7 @@ TEST_EACH(an_operation_means_the_same_executed_and_lowered, examples) {
             [A] = example->a, [B] = example->b, [APSR] = example->apsr};
         struct core core = {.arch = &(struct arch){.status = &status}};
         struct ir ir;
-        ir_lower(&ir, &op, &status, IR_WHOLE);
+        ir_lower(&ir, &op, &status);
         if (lowers)
             interpret(&ir, registers);
         else
@@ -108,7 +108,7 @@ TEST(the_table_of_operands_agrees_with_what_is_lowered) {
             struct ir ir;
             if (op_class(&op) != CLASS_REGISTERS && (!op_is_branch(&op) || flags))
                 continue;
-            ir_lower(&ir, &op, &status, IR_WHOLE);
+            ir_lower(&ir, &op, &status);
             ck_assert_uint_eq(slots_of(&ir, IR_READ), op_reads(&op, &status));
             ck_assert_uint_eq(slots_of(&ir, IR_WRITE), op_writes(&op, &status));
         }
